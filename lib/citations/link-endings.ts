@@ -22,12 +22,19 @@ export async function callEdit(
   urgency: { priority: number; group: string },
 ): Promise<void> {
   const ref = { wiki, pageId, page };
+  let isUnanswered = false;
   const { id, created } = await jobs.enqueue(editKind, pageIdentity(ref), ref, {
     ...urgency,
-    reopen: true,
     again: true,
+    reopen({ data }) {
+      isUnanswered = data.intent !== undefined;
+      return !isUnanswered;
+    },
   });
-  if (!created) await jobs.wake(id);
+  // A job that gave up may have had its edit saved. Only its intent can tell, so it goes on and is not replaced.
+  if (isUnanswered)
+    await jobs.steer(editKind, id, (job) => (isFinished(job) ? { next: 'gather', ...urgency } : undefined));
+  else if (!created) await jobs.wake(id);
 }
 
 /** Hands the plan to the page's edit. A provisional plan is only shown, and the link goes on at `checkAgainAt`. */
