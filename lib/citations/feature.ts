@@ -7,7 +7,7 @@ import { gather } from './gathering.ts';
 import { releaseTask } from './holds.ts';
 import { editKind, linkKind } from './kinds.ts';
 import { LinkChecks } from './link-checks.ts';
-import { askAfterEdit } from './link-endings.ts';
+import { askAfterEdit, keepingRecheck } from './link-endings.ts';
 import { LinkSettler } from './link-settling.ts';
 import { validateLink } from './link-validation.ts';
 import { queueNewLinks } from './new-links.ts';
@@ -44,7 +44,7 @@ export function citationsFeature(context: Context, onEdit?: (edit: ShownEdit) =>
         check: (job) => settler.check(job),
         plan: (job) => settler.plan(job, false),
         search: (job) => settler.plan(job, true),
-        collect: (job) => settler.collect(job),
+        collect: async (job) => keepingRecheck(job, await settler.collect(job), context.clock.now()),
         ready: (job) => askAfterEdit(context, job),
       }),
       defineWorker(editKind, {

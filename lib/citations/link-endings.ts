@@ -2,7 +2,7 @@ import { toTimestamp } from '../core/archive-urls.ts';
 import type { Outcome } from '../core/reporter.ts';
 import { DAY } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
-import { isFinished, Priority } from '../jobs/job.ts';
+import { isFinished, Priority, staysDue } from '../jobs/job.ts';
 import { wikiOf } from '../wiki/wiki.ts';
 import { absolute } from './eligibility.ts';
 import { HOLDS, type Hold, holdName } from './holds.ts';
@@ -14,6 +14,8 @@ import { type Plan, withCapture } from './planner.ts';
 const RECHECK_AFTER_DAYS = [30, 90, 180];
 const LAST_RECHECK_GAP_DAYS = 365;
 const ASK_AFTER_EDIT = 7 * DAY;
+/** Any sooner, a request for a capture can be answered with the result of the one that has just ended. */
+const ASK_ARCHIVE_AGAIN = 2 * DAY;
 
 /** Starts the page's edit, or has it look at the page's links again. */
 export async function callEdit(
@@ -52,12 +54,19 @@ export async function awaitEdit(
 }
 
 /** The edit ends its links. One that is still here a week later asks what became of it. */
-export async function askAfterEdit(context: Context, { data }: LinkJob): Promise<LinkResult> {
-  const edit = await context.jobs.get(editId(data));
+export async function askAfterEdit(context: Context, link: LinkJob): Promise<LinkResult> {
+  const edit = await context.jobs.get(editId(link.data));
   if (edit && !isFinished(edit)) return { next: 'ready', at: context.clock.now() + ASK_AFTER_EDIT };
-  const lastWord = edit?.history.at(-1)?.text ?? '';
-  if (!lastWord.startsWith('No allowance')) return { next: 'validate' };
-  return { end: 'done', outcomes: [{ name: 'no-allowance', reason: lastWord }] };
+  if (!edit?.overdue || staysDue(link)) return { next: 'validate' };
+  return { end: 'done', outcomes: [{ name: 'no-allowance', reason: edit.history.at(-1)?.text ?? '' }] };
+}
+
+/** A recheck outlives the capture that it waited for, if that got no turn. */
+export function keepingRecheck(link: LinkJob, result: LinkResult, now: number): LinkResult {
+  const noTurn = result.outcomes?.find(({ name }) => name === 'no-allowance');
+  if (!noTurn || !staysDue(link)) return result;
+  const data = { ...link.data, plan: undefined, snapshot: undefined };
+  return { next: 'validate', at: now + ASK_ARCHIVE_AGAIN, data, note: noTurn.reason };
 }
 
 export function heldFor(data: LinkData, hold: Hold, note = `Left undone ${HOLDS[hold]}`): LinkResult {

@@ -5,7 +5,7 @@ import { allEntries, LAST, sortable } from '../storage/rows.ts';
 import type { IndexEntry } from '../storage/table.ts';
 import { type BudgetState, freeAt, type ListedBudget, pausedUntil, usableSince } from './budgets.ts';
 import type { Context } from './context.ts';
-import { isFinished, type Job, type Lane } from './job.ts';
+import { isFinished, type Job, type Lane, staysDue } from './job.ts';
 import { activeList, jobIdOf, jobRow, type Line, readPlace } from './places.ts';
 import { dueIn, type LineHead, linesOf, takeTurns } from './ready-list.ts';
 import { backInLine, ended, noted } from './transitions.ts';
@@ -169,13 +169,15 @@ export class Dispatcher {
     const reason = `No allowance: it waited ${MAX_WAIT_DAYS} days for a turn at ${list.name}`;
     for (const { line } of heads.filter(({ dueAt }) => dueAt < cutoff)) {
       for (const entry of await dueIn(table, list.name, line, { to: cutoff, limit: ENDED_PER_ROUND })) {
-        const row = await table.get<Job>(entry.row);
+        const row = await jobs.store.read(jobIdOf(entry.row));
         if (row?.index?.sk !== entry.index.sk) continue;
-        await outcomes.record(row.data, [{ name: 'no-allowance', reason }]);
-        const now = clock.now();
-        const end = (job: Job | undefined): Job | undefined =>
-          job === row.data ? noted(ended({ ...job, turn: job.turn + 1 }, 'done', now), now, reason) : undefined;
-        await jobs.store.change(row.data.id, end, row);
+        const [job, now] = [row.data, clock.now()];
+        if (!staysDue(job)) await outcomes.record(job, [{ name: 'no-allowance', reason }]);
+        // One that stays is kept near the head of its line, and out of this search for a day.
+        const next = staysDue(job)
+          ? backInLine(job, cutoff + DAY)
+          : noted(ended({ ...job, turn: job.turn + 1, overdue: true }, 'done', now), now, reason);
+        await jobs.store.change(job.id, (current) => (current === job ? next : undefined), row);
       }
     }
   }

@@ -8,11 +8,15 @@ export const LANES: readonly Lane[] = ['validate', 'archive', 'edit', 'media', '
 /** Lower goes first, but background work is always given a tenth of the turns. */
 export const Priority = { request: 0, dead: 10, normal: 20, background: 1000 } as const;
 
-/** What a job is about. Its outcomes inherit these fields from its data. */
+/** What the machinery reads of a job's data. Its outcomes inherit `url`, `wiki` and `page`. */
 export interface Subject {
   url?: string;
   wiki?: string;
   page?: string;
+  /** Set on a job that looks after something we wrote. */
+  rechecks?: number;
+  /** Set on a job that must find out whether we wrote something. */
+  intent?: unknown;
 }
 
 export interface Route<Data> {
@@ -70,6 +74,8 @@ export interface Job<Data extends Subject = Subject, Step extends string = strin
   woken?: true;
   /** It was asked for anew while it was under way, so it starts again once it ends. */
   again?: true;
+  /** It ended because it had waited too long for a turn. */
+  overdue?: true;
   /** The job whose end wakes this one. */
   waitsFor?: string;
   awaited?: true;
@@ -132,6 +138,11 @@ export function defineWorker<Data extends Subject, Step extends string>(
 /** An identity of the form `family/member` lets `Jobs.family` list the members together. */
 export function jobId(kind: { name: string }, identity: string): string {
   return `${kind.name}:${identity}`;
+}
+
+/** Nothing else would take such work up again, so it never ends for want of a turn. */
+export function staysDue({ data }: Pick<Job, 'data'>): boolean {
+  return data.rechecks !== undefined || data.intent !== undefined;
 }
 
 export function isFinished(job: Pick<Job, 'state'>): boolean {

@@ -49,6 +49,7 @@ export function advanced(before: Job, kind: AnyKind, result: StepResult<Subject,
     tries: 0,
     crashes: undefined,
     woken: undefined,
+    overdue: undefined,
     waitsFor: 'waitFor' in result ? result.waitFor : undefined,
   });
   if ('end' in result) {
