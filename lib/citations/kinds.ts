@@ -20,6 +20,8 @@ export interface LinkData extends PageRef {
   origin: Origin;
   addedAt?: number;
   revisionId?: number;
+  /** When its wait began, if not at `addedAt`: it was restored, or came with its page. */
+  waitsFrom?: number;
   /** A person asked at this time, so earlier checks do not count as "now". */
   askedAt?: number;
   /** A person has looked at the diff, so one `dead` verdict is enough. */

@@ -6,13 +6,15 @@ import { type LinkJob, type LinkResult, linkIdentity, linkKind, pageIdentity, sk
 import { OpenPage, type PageReader } from './page-reading.ts';
 
 const LONGEST_PUT_OFF = 7 * DAY;
+/** Vandalism can stand for months, and only the ended job tells that the link it removed was never looked after. */
+const MAY_BE_RESTORED = { keep: 365 * DAY };
 
 /** Goes on only if the link is still there, is a reference, and its page may be touched. */
 export async function validateLink(context: Context, reader: PageReader, job: LinkJob): Promise<LinkResult> {
   const wiki = wikiOf(context, job.data.wiki);
   const open = await reader.open(wiki, await wiki.pageById(job.data.pageId));
   if (!(open instanceof OpenPage)) {
-    if (!open.putOff) return skipped(open.reason);
+    if (!open.putOff) return { ...skipped(open.reason), ...MAY_BE_RESTORED };
     const isNews = job.history.at(-1)?.text !== open.reason;
     const told = isNews ? { outcomes: [{ name: 'put-off', reason: open.reason }] } : {};
     const data = { ...job.data, plan: undefined, provisional: undefined };
@@ -24,7 +26,10 @@ export async function validateLink(context: Context, reader: PageReader, job: Li
   // A request starts at the check. Coming back here means that nobody is looking any more.
   const data = { ...job.data, page: open.page.title, plan: undefined, provisional: undefined, reviewed: undefined };
   const found = open.about(data.url, data.origin);
-  if ('reason' in found) return { ...skipped(found.reason), data };
+  if ('reason' in found) {
+    const isAway = !open.links.some(({ url }) => url === data.url);
+    return { ...skipped(found.reason), data, ...(isAway && MAY_BE_RESTORED) };
+  }
   if (data.origin === 'edit' && wiki.config.tasks.includes('rescue-old')) await queueOlderLinks(context, open);
   return { next: 'check', data: { ...data, cited: found.cited } };
 }

@@ -58,6 +58,8 @@ export interface Job<Data extends Subject = Subject, Step extends string = strin
   createdAt: number;
   dueAt: number;
   finishedAt?: number;
+  /** How long the finished row is kept, if not as long as usual. */
+  keep?: number;
   /** Keeps first in, first out within one millisecond. */
   order: string;
   /** Failures at the present step. */
@@ -107,7 +109,11 @@ export type StepResult<Data, Step extends string> = Progress<Data> &
         hold: string;
         next: Step;
       }
-    | { end: 'done' | 'failed' }
+    | {
+        end: 'done' | 'failed';
+        /** Keeps the finished row this long, for a job that something may yet start again. */
+        keep?: number;
+      }
   );
 
 export interface ActiveJob<Data extends Subject> extends Readonly<Job<Data>> {

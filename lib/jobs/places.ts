@@ -51,10 +51,11 @@ function placeOf(job: Job): Key | undefined {
 
 export function jobRow<Stored extends Job>(job: Stored): NewRow<Stored> {
   const expires = isFinished(job) && !job.permanent && !job.lease;
+  const { keep = job.state === 'done' ? KEEP_DONE : KEEP_FAILED } = job;
   return {
     ...jobKey(job.id),
     data: job,
     index: placeOf(job),
-    expiresAt: expires ? (job.finishedAt ?? 0) + (job.state === 'done' ? KEEP_DONE : KEEP_FAILED) : undefined,
+    expiresAt: expires ? (job.finishedAt ?? 0) + keep : undefined,
   };
 }

@@ -50,6 +50,7 @@ export function advanced(before: Job, kind: AnyKind, result: StepResult<Subject,
     crashes: undefined,
     woken: undefined,
     overdue: undefined,
+    keep: 'end' in result ? result.keep : undefined,
     waitsFor: 'waitFor' in result ? result.waitFor : undefined,
   });
   if ('end' in result) {

@@ -30,7 +30,7 @@ const changesJob: JobKind<Batch, 'read' | 'reread'> = {
 
 const CHANGES_PER_JOB = 50;
 /** A revision that seems deleted may only have been asked of a database replica that lags. */
-const REREAD_AFTER = 5 * MINUTE;
+export const REREAD_AFTER: number = 5 * MINUTE;
 
 export async function enqueueChanges(
   wiki: Wiki,
@@ -46,9 +46,12 @@ export async function enqueueChanges(
 async function show(wiki: Wiki, observers: EditObserver[], made: Revision, parent?: Revision): Promise<void> {
   const interested = observers.filter((observer) => observer.wants(wiki.config, made.namespace));
   const edit = interested.length > 0 && (await seenEdit(wiki, made, parent));
-  if (!edit) return;
-  // One observer's failure must not hide the edit from the others.
-  for (const shown of await Promise.allSettled(interested.map(async (observer) => observer.observe(edit)))) {
+  if (edit) await tell(interested, edit);
+}
+
+/** One observer's failure must not hide the edit from the others. */
+export async function tell(observers: EditObserver[], edit: SeenEdit): Promise<void> {
+  for (const shown of await Promise.allSettled(observers.map(async (observer) => observer.observe(edit)))) {
     if (shown.status === 'rejected') throw shown.reason;
   }
 }

@@ -1,5 +1,6 @@
 import type { Context } from '../jobs/context.ts';
 import type { Feature } from '../jobs/feature.ts';
+import { arrivalsWorker } from './arrivals.ts';
 import { budgetsOf } from './budgets.ts';
 import { changesWorker, type EditObserver } from './change-batches.ts';
 import { Poller } from './poll.ts';
@@ -21,7 +22,7 @@ export interface FeedOptions {
 export function wikisFeature(context: Context, { observers, since }: FeedOptions): Feature {
   const wikis = context.config.wikis.map(({ id }) => wikiOf(context, id));
   return {
-    workers: [changesWorker(context, observers)],
+    workers: [changesWorker(context, observers), arrivalsWorker(context, observers)],
     budgets: wikis.flatMap(({ config }) => Object.values(budgetsOf(config))),
     tasks: (observers.length > 0 ? wikis : []).map((wiki) => {
       const poller = new Poller(wiki, observers, since);

@@ -2,11 +2,12 @@ import { messageOf, StoreFullError } from '../core/errors.ts';
 import { HOUR, isoSecond, MINUTE, readableTime, SECOND } from '../core/time.ts';
 import { Priority } from '../jobs/job.ts';
 import { updateRow } from '../storage/rows.ts';
+import { enqueueArrival } from './arrivals.ts';
 import { readBudget } from './budgets.ts';
 import { type EditObserver, enqueueChanges } from './change-batches.ts';
 import { cursorKey, type FeedStatus } from './feed-status.ts';
 import { packIds, unpackIds } from './id-runs.ts';
-import { listedSpan, type RecentChange, recentChanges, wasEdited } from './recent-changes.ts';
+import { changesIn, listedSpan, type RecentChange, recentChanges, wasEdited } from './recent-changes.ts';
 import type { Wiki } from './wiki.ts';
 
 interface Cursor extends FeedStatus {
@@ -84,11 +85,10 @@ export class Poller {
     const freshFrom = this.wiki.context.clock.now() - FRESH;
     for (const priority of [Priority.background, Priority.normal]) {
       const share = rows.filter(({ time }) => time >= freshFrom === (priority === Priority.normal));
-      await enqueueChanges(
-        this.wiki,
-        share.map(({ change }) => change),
-        { priority, reopen },
-      );
+      await enqueueChanges(this.wiki, changesIn(share), { priority, reopen });
+      for (const { rcid, arrival } of share) {
+        if (arrival) await enqueueArrival(this.wiki, this.observers, rcid, arrival, { priority, reopen });
+      }
     }
   }
 

@@ -15,6 +15,8 @@ export interface SeenEdit {
   user?: string;
   time: number;
   isRevert: boolean;
+  /** The page came by a move, an import or an undeletion, so its links can be far older than `time`. */
+  isArrival?: boolean;
   /** Empty for a new page. Undefined when the parent is hidden, and no earlier revision can stand in. */
   before: string | undefined;
   after: string;

@@ -1,4 +1,5 @@
 import { isoSecond } from '../../lib/core/time.ts';
+import { ADMIN } from '../support/test-wiki.ts';
 import { limitOf, type Params, valuesOf } from './wiki-pages.ts';
 import { currentOf, linksIn, type Page, parseTitle, Refusal, type WikiStore } from './wiki-store.ts';
 
@@ -17,7 +18,7 @@ function placeOf({ revisions }: WikiStore, time: number) {
 
 function inNamespaces(list: string | undefined) {
   const wanted = valuesOf(list).map(Number);
-  return (page: Page) => !page.isDeleted && (wanted.length === 0 || wanted.includes(page.ns));
+  return (page: Pick<Page, 'ns' | 'isDeleted'>) => !page.isDeleted && (wanted.length === 0 || wanted.includes(page.ns));
 }
 
 const recentchanges: List = (store, params) => {
@@ -27,22 +28,32 @@ const recentchanges: List = (store, params) => {
   const first =
     step > 0 ? Math.max(oldest, placeOf(store, Date.parse(params.rcstart ?? '') || 0)) : store.revisions.length - 1;
   const isWanted = inNamespaces(params.rcnamespace);
+  const from = Math.max(now - store.switches.retention, Date.parse(params.rcstart ?? '') || 0);
   const rows: object[] = [];
+  // Each log entry goes with the revision that follows it, so a reply can have a few rows more than were asked for.
+  const logged = (params.rctype?.includes('log') ? store.log : []).filter(
+    ({ time, row }) => time >= from && isWanted(row),
+  );
+  const logBefore = (at: number) =>
+    logged.flatMap(({ row, time, after }) =>
+      after === at ? { type: 'log', ...row, user: ADMIN, timestamp: isoSecond(time) } : [],
+    );
   for (let at = Number(params.rccontinue ?? first); at >= oldest && at < store.revisions.length; at += step) {
-    const { id, page, parentId, time, user, listedAt } = store.revisions[at]!;
-    if (listedAt > now || !isWanted(page)) continue;
-    if (rows.length === limitOf(params.rclimit)) return { rows, next: { rccontinue: String(at) } };
+    const { id, page, parentId, time, user, listedAt, listedAs } = store.revisions[at]!;
+    const isListed = listedAt <= now && isWanted(listedAs);
+    if (isListed && rows.length >= limitOf(params.rclimit)) return { rows, next: { rccontinue: String(at) } };
+    rows.push(...logBefore(at));
+    if (!isListed) continue;
     const ids = { pageid: page.id, revid: id, old_revid: parentId, rcid: id + 1000 };
     rows.push({
       type: parentId ? 'edit' : 'new',
-      ns: page.ns,
-      title: page.title,
+      ...listedAs,
       ...ids,
       user,
       timestamp: isoSecond(time),
     });
   }
-  return { rows };
+  return { rows: [...rows, ...logBefore(store.revisions.length)] };
 };
 
 const allrevisions: List = (store, { arvstart = '', arvend = '' }) => {

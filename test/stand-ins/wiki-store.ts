@@ -32,11 +32,30 @@ export interface Revision {
   time: number;
   /** When its row shows in recent changes. */
   listedAt: number;
+  /** The row keeps the name that the page had then. */
+  listedAs: Pick<Page, 'ns' | 'title'>;
   user: string;
   comment: string;
   text: string;
   tags: string[];
   isHidden?: boolean;
+}
+
+/** A log entry in recent changes, under the title that its page had then. */
+export interface LogEntry {
+  time: number;
+  /** How many revisions there were, which places it among them. */
+  after: number;
+  row: {
+    rcid: number;
+    ns: number;
+    title: string;
+    pageid: number;
+    revid: number;
+    logtype: string;
+    logaction: string;
+    logparams: object;
+  };
 }
 
 /** An answer of the form `{ error }`. */
@@ -79,6 +98,7 @@ export class WikiStore {
   readonly byId = new Map<number, Page>();
   /** A revision's id is its place here, plus one. */
   readonly revisions: Revision[] = [];
+  readonly log: LogEntry[] = [];
   readonly blacklist: RegExp[] = [];
   /** Groups beyond the implicit ones, by user. */
   readonly groups = new Map<string, string[]>();
@@ -139,18 +159,45 @@ export class WikiStore {
   }
 
   move(page: Page, to: string) {
-    const from = page.title;
+    const { ns, title: from } = page;
     this.byTitle.delete(from);
     Object.assign(page, parseTitle(to));
     this.byTitle.set(page.title, page);
     const comment = `${ADMIN} moved page [[${from}]] to [[${page.title}]]`;
     this.note(page, comment);
+    const target = { target_ns: page.ns, target_title: page.title, suppressredirect: false };
+    this.logged({ ...page, ns, title: from }, 'move/move', currentOf(page).id, target);
     this.append(this.create(from), { text: `#REDIRECT [[${page.title}]]`, user: ADMIN, comment, tags: [] }, false);
   }
 
   remove(page: Page) {
     page.isDeleted = true;
+    // Its rows leave recent changes, and an undeletion does not bring them back.
+    for (const revision of page.revisions) revision.listedAt = Number.POSITIVE_INFINITY;
     this.byTitle.delete(page.title);
+    this.logged(page, 'delete/delete', 0, {});
+  }
+
+  /** The page gets its id back, and no new revision. */
+  undelete(title: string) {
+    const page = [...this.byId.values()].findLast((other) => other.title === parseTitle(title).title)!;
+    page.isDeleted = false;
+    this.byTitle.set(page.title, page);
+    this.logged(page, 'delete/restore', 0, { count: { revisions: page.revisions.length, files: 0 } });
+  }
+
+  importPage(title: string, text: string) {
+    const page = this.create(title);
+    this.append(page, { text, user: 'other>Ann', comment: '', tags: [] }, false);
+    this.note(page, '1 revision imported');
+    this.logged(page, 'import/upload', currentOf(page).id, { count: 1 });
+  }
+
+  private logged({ id: pageid, ns, title }: Page, event: string, revid: number, logparams: object) {
+    const [logtype = '', logaction = ''] = event.split('/');
+    const now = this.clock.now();
+    const row = { rcid: 1e9 + this.log.length, ns, title, pageid, revid, logtype, logaction, logparams };
+    this.log.push({ time: now - (now % 1000), after: this.revisions.length, row });
   }
 
   private create(title: string) {
@@ -169,6 +216,7 @@ export class WikiStore {
       parentId: page.revisions.at(-1)?.id ?? 0,
       time: now - (now % 1000),
       listedAt: isListed ? now + this.switches.lateRows : Number.POSITIVE_INFINITY,
+      listedAs: { ns: page.ns, title: page.title },
     };
     this.revisions.push(revision);
     page.revisions.push(revision);

@@ -30,6 +30,8 @@ function peopleOf(store: WikiStore): Omit<TestWiki, 'api' | 'bot' | 'close'> {
       (store.page(title)?.revisions ?? []).map(({ id, user, comment }) => ({ id, user, comment })),
     move: async (from, to) => store.move(pageOf(from), to),
     remove: async (title) => store.remove(pageOf(title)),
+    undelete: async (title) => store.undelete(title),
+    importPage: async (title, text) => store.importPage(title, text),
     async protect(title) {
       pageOf(title).isProtected = true;
       store.note(pageOf(title), `Protected "[[${title}]]"`);

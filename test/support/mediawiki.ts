@@ -1,15 +1,18 @@
+import { escapeText } from 'entities/escape';
 import { CookieJar } from 'tough-cookie';
 import { PEOPLES_PASSWORD, serveMediaWiki } from './mediawiki-server.ts';
 import { templatePages } from './mediawiki-templates.ts';
 import { ADMIN, BOT, BOT_NAME, EDITOR, type Templates, type TestWiki } from './test-wiki.ts';
 
-type Call = (params: Record<string, string | number>) => Promise<any>;
+type Call = (params: Record<string, string | number | Blob>) => Promise<any>;
 
 /** A client that shares no code with the one under test. */
 function visitor(api: string): Call {
   const jar = new CookieJar();
   return async (params) => {
-    const body = new URLSearchParams({ format: 'json', formatversion: '2', ...params });
+    const body = new FormData();
+    for (const [name, value] of Object.entries({ format: 'json', formatversion: '2', ...params }))
+      body.set(name, value);
     const response = await fetch(api, { method: 'POST', body, headers: { cookie: jar.getCookieStringSync(api) } });
     for (const line of response.headers.getSetCookie()) jar.setCookieSync(line, api);
     const reply: any = await response.json();
@@ -31,6 +34,12 @@ async function person(api: string, name: string): Promise<Call> {
   await call({ action: 'login', lgname: name, lgpassword: PEOPLES_PASSWORD, lgtoken: await token(call, 'login') });
   const csrf = await token(call, 'csrf');
   return (params) => call({ assertuser: name, ...params, token: csrf });
+}
+
+function dumpOf(title: string, text: string) {
+  const made = '<timestamp>2015-01-01T00:00:00Z</timestamp><contributor><username>Ann</username></contributor>';
+  const page = `<title>${title}</title><revision>${made}<text>${escapeText(text)}</text></revision>`;
+  return new Blob([`<mediawiki version="0.11"><page>${page}</page></mediawiki>`]);
 }
 
 /** A real MediaWiki. `settings` is PHP for LocalSettings.php. */
@@ -60,6 +69,8 @@ export async function startMediaWiki({ language = 'en', templates = 'en' as Temp
       })),
     move: (from, to) => as(ADMIN, { action: 'move', from, to }),
     remove: (title) => as(ADMIN, { action: 'delete', title }),
+    undelete: (title) => as(ADMIN, { action: 'undelete', title }),
+    importPage: (title, text) => as(ADMIN, { action: 'import', interwikiprefix: 'other', xml: dumpOf(title, text) }),
     protect: (title) => as(ADMIN, { action: 'protect', title, protections: 'edit=sysop' }),
     undo: (title, undo) => save(EDITOR, title, { undo }),
     hideRevision: (ids) => as(ADMIN, { action: 'revisiondelete', type: 'revision', ids, hide: 'content' }),

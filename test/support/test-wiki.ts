@@ -19,6 +19,9 @@ export interface TestWiki {
   /** Leaves a redirect behind. */
   move(from: string, to: string): Promise<void>;
   remove(title: string): Promise<void>;
+  undelete(title: string): Promise<void>;
+  /** Brings in a page from another wiki, where it was written long ago. */
+  importPage(title: string, text: string): Promise<void>;
   /** Only administrators may then edit the page. */
   protect(title: string): Promise<void>;
   /** Gives the new revision's id. */

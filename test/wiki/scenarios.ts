@@ -199,6 +199,27 @@ export function describeWiki(start: () => Promise<TestWiki>) {
       expect(await feed.poll()).toEqual([]);
     });
 
+    it('shows a page that is moved in, imported or undeleted as new, and no other log entry', async () => {
+      for (const title of ['User:Editor/Draft', 'Renamed', 'Returning', 'Leaving']) await site.edit(title, title);
+      await site.remove('Returning');
+      await feed.poll();
+      await site.move('User:Editor/Draft', 'Published');
+      await site.move('Renamed', 'Renamed again');
+      await site.move('Leaving', 'User:Editor/Leaving');
+      await site.protect('Renamed again');
+      await site.undelete('Returning');
+      await site.importPage('Imported', 'From afar');
+      await site.importPage('User:Editor/Imported', 'From afar');
+      const seen = await feed.poll();
+      expect(seen.map(({ title, before, after }) => [title, before, after]).sort()).toEqual([
+        ['Imported', '', 'From afar'],
+        ['Published', '', 'User:Editor/Draft'],
+        ['Returning', '', 'Returning'],
+      ]);
+      for (const { time } of seen) expect(Math.abs(time - Date.now())).toBeLessThan(MINUTE);
+      expect(await feed.poll()).toEqual([]);
+    });
+
     it('knows a revert, by undo or by hand', async () => {
       await site.edit('Vandalised', 'http://old.example/');
       await site.undo('Vandalised', await site.edit('Vandalised', 'Rude'));
