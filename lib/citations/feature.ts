@@ -7,9 +7,10 @@ import { gather } from './gathering.ts';
 import { releaseTask } from './holds.ts';
 import { editKind, linkKind } from './kinds.ts';
 import { LinkChecks } from './link-checks.ts';
-import { askAfterEdit, keepingRecheck } from './link-endings.ts';
+import { askAfterEdit, endLook, keepingRecheck } from './link-endings.ts';
 import { LinkSettler } from './link-settling.ts';
 import { validateLink } from './link-validation.ts';
+import { stoppingLooks } from './looks.ts';
 import { queueNewLinks } from './new-links.ts';
 import { PageEditor } from './page-editor.ts';
 import { PageReader } from './page-reading.ts';
@@ -41,11 +42,14 @@ export function citationsFeature(context: Context, onEdit?: (edit: ShownEdit) =>
     workers: [
       defineWorker(linkKind, {
         validate: (job) => validateLink(context, reader, job),
-        check: (job) => settler.check(job),
-        plan: (job) => settler.plan(job, false),
-        search: (job) => settler.plan(job, true),
-        collect: async (job) => keepingRecheck(job, await settler.collect(job), context.clock.now()),
+        check: stoppingLooks(context, (job) => settler.check(job)),
+        plan: stoppingLooks(context, (job) => settler.plan(job, false)),
+        search: stoppingLooks(context, (job) => settler.plan(job, true)),
+        collect: stoppingLooks(context, async (job) =>
+          keepingRecheck(job, await settler.collect(job), context.clock.now()),
+        ),
         ready: (job) => askAfterEdit(context, job),
+        lapse: (job) => endLook(context, job),
       }),
       defineWorker(editKind, {
         gather: (job) => gather(context, job),

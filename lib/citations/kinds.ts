@@ -1,4 +1,5 @@
 import { INDEX, PLAYBACK } from '../archives/budgets.ts';
+import type { WikiConfig } from '../config/wikis.ts';
 import { digest } from '../core/text.ts';
 import { type Job, type JobKind, jobId, type StepResult } from '../jobs/job.ts';
 import { editBudget, readBudget } from '../wiki/budgets.ts';
@@ -24,6 +25,8 @@ export interface LinkData extends PageRef {
   waitsFrom?: number;
   /** A person asked at this time, so earlier checks do not count as "now". */
   askedAt?: number;
+  /** The wiki's mode at that time. */
+  askedIn?: WikiConfig['mode'];
   /** A person has looked at the diff, so one `dead` verdict is enough. */
   reviewed?: boolean;
   cited?: Cited;
@@ -38,7 +41,7 @@ export interface LinkData extends PageRef {
   rechecks?: number;
 }
 
-export type LinkStep = 'validate' | 'check' | 'plan' | 'search' | 'collect' | 'ready';
+export type LinkStep = 'validate' | 'check' | 'plan' | 'search' | 'collect' | 'ready' | 'lapse';
 export type LinkJob = Job<LinkData>;
 export type LinkResult = StepResult<LinkData, LinkStep>;
 
@@ -52,6 +55,7 @@ export const linkKind: JobKind<LinkData, LinkStep> = {
     search: { lane: 'archive', budget: () => INDEX },
     collect: { lane: 'archive' },
     ready: { lane: 'edit' },
+    lapse: { lane: 'validate' },
   },
 };
 
@@ -94,6 +98,15 @@ export function pageIdentity({ wiki, pageId }: Pick<PageRef, 'wiki' | 'pageId'>)
 
 export function linkIdentity(page: Pick<PageRef, 'wiki' | 'pageId'>, url: string): string {
   return `${pageIdentity(page)}/${digest(url)}`;
+}
+
+/** Asked for in a mode that does not edit, and so never to be saved. */
+export function isLook({ askedIn = 'edit' }: Pick<LinkData, 'askedIn'>): boolean {
+  return askedIn !== 'edit';
+}
+
+export function lookIdentity(page: Pick<PageRef, 'wiki' | 'pageId'>, url: string): string {
+  return `${linkIdentity(page, url)}.look`;
 }
 
 export function linkId(page: Pick<PageRef, 'wiki' | 'pageId'>, url: string): string {

@@ -8,6 +8,7 @@ import { absolute } from './eligibility.ts';
 import { HOLDS, type Hold, holdName } from './holds.ts';
 import { editId, editKind, type LinkData, type LinkJob, type LinkResult, type PageRef, pageIdentity } from './kinds.ts';
 import { type Plan, withCapture } from './planner.ts';
+import { dropPreview } from './previews.ts';
 
 /** Where a link goes once it has a plan: to its page's edit, to a hold, or to a recheck. */
 
@@ -67,6 +68,15 @@ export function keepingRecheck(link: LinkJob, result: LinkResult, now: number): 
   if (!noTurn || !staysDue(link)) return result;
   const data = { ...link.data, plan: undefined, snapshot: undefined };
   return { next: 'validate', at: now + ASK_ARCHIVE_AGAIN, data, note: noTurn.reason };
+}
+
+/** The page's preview is made anew without the look, since that part of it will never be saved. */
+export async function endLook(context: Context, { data, priority, group }: LinkJob): Promise<LinkResult> {
+  if (data.plan) {
+    await dropPreview(context.table, data);
+    await callEdit(context, data, { priority, group });
+  }
+  return { end: 'done' };
 }
 
 export function heldFor(data: LinkData, hold: Hold, note = `Left undone ${HOLDS[hold]}`): LinkResult {

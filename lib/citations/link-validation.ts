@@ -2,7 +2,7 @@ import { DAY } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import { Priority } from '../jobs/job.ts';
 import { wikiOf } from '../wiki/wiki.ts';
-import { type LinkJob, type LinkResult, linkIdentity, linkKind, pageIdentity, skipped } from './kinds.ts';
+import { isLook, type LinkJob, type LinkResult, linkIdentity, linkKind, pageIdentity, skipped } from './kinds.ts';
 import { OpenPage, type PageReader } from './page-reading.ts';
 
 const LONGEST_PUT_OFF = 7 * DAY;
@@ -37,7 +37,7 @@ export async function validateLink(context: Context, reader: PageReader, job: Li
 async function queueOlderLinks({ jobs }: Context, open: OpenPage): Promise<void> {
   const page = { wiki: open.wiki.id, pageId: open.page.id, page: open.page.title };
   const known = new Set<string>();
-  for await (const job of jobs.family(linkKind, pageIdentity(page))) known.add(job.data.url);
+  for await (const job of jobs.family(linkKind, pageIdentity(page))) if (!isLook(job.data)) known.add(job.data.url);
   for (const { url, cited } of open.sift('old').workable.filter((link) => !known.has(link.url))) {
     const data = { ...page, url, cited, origin: 'old' as const };
     await jobs.enqueue(linkKind, linkIdentity(page, url), data, { step: 'check', priority: Priority.background });

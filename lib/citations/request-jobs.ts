@@ -125,7 +125,7 @@ async function admit(context: Context, reader: PageReader, job: Job<RequestData>
   if (!(await withinLimits(context, job, 'admitted', limits)))
     return refuse('the limit of requests for today is reached');
   const [page] = await wiki.pagesByTitle([job.data.page], { followRedirects: true });
-  const request = { askedAt: job.createdAt, priority: Priority.request, group: wiki.id };
+  const request = { askedAt: job.createdAt, askedIn: 'edit' as const, priority: Priority.request, group: wiki.id };
   const { pageId, reason } =
     page && !wiki.config.namespaces.includes(page.namespace)
       ? { pageId: undefined, reason: 'The bot does not work in that namespace' }

@@ -4,7 +4,7 @@ import type { SeenEdit } from '../wiki/feed.ts';
 import { scanLinks } from '../wikitext/links.ts';
 import { eligibleLinks } from './eligibility.ts';
 import { isReady, linksOfPage } from './gathering.ts';
-import { type LinkJob, linkId, linkIdentity, linkKind } from './kinds.ts';
+import { isLook, type LinkJob, linkIdentity, linkKind } from './kinds.ts';
 
 /**
  * A link that a revert or a restored section brings back is not new. But if its job ended while it was away, it
@@ -20,7 +20,7 @@ export async function resumeRestoredLinks(context: Context, edit: SeenEdit, rest
   const isEarlier = ({ data }: LinkJob): boolean => (data.revisionId ?? 0) < revisionId;
   const mayHaveMissed = (job: LinkJob): boolean => isFinished(job) || job.state === 'running' || isReady(job);
   const links = (await linksOfPage(context, page)).filter(
-    (job) => job.id === linkId(page, job.data.url) && mayHaveMissed(job) && wasAway(job) && isEarlier(job),
+    (job) => !isLook(job.data) && mayHaveMissed(job) && wasAway(job) && isEarlier(job),
   );
   if (links.length === 0) return;
   const cited = eligibleLinks(scanLinks(edit.after, await wiki.profile(), { bot: wiki.botName }), wiki.config.links);

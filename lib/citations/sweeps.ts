@@ -12,8 +12,9 @@ import { categoryMembers, pagesCiting } from '../wiki/lists.ts';
 import { type Wiki, type WikiPage, wikiOf } from '../wiki/wiki.ts';
 import { absolute } from './eligibility.ts';
 import { isReady } from './gathering.ts';
-import { type LinkData, type LinkResult, linkIdentity, linkKind } from './kinds.ts';
+import { isLook, type LinkData, type LinkResult, linkIdentity, linkKind, lookIdentity } from './kinds.ts';
 import { callEdit } from './link-endings.ts';
+import { isOutdatedLook } from './looks.ts';
 import { OpenPage, type PageReader } from './page-reading.ts';
 
 export type PageSource = { titles: string[] } | { category: string } | { domain: string };
@@ -23,6 +24,7 @@ export interface SweepData {
   wiki: string;
   source: PageSource;
   reviewed?: boolean;
+  askedIn?: LinkData['askedIn'];
   /** Where the wiki's list goes on, and the pages of the present part that are not opened yet. */
   from?: string;
   waiting?: string[];
@@ -50,17 +52,19 @@ export const onDemandGroup = (wiki: string): string => `${wiki}+page`;
 
 const pagesOf = (sweep: Job): string => `swept#${sweep.id}#${sweep.createdAt}`;
 
-/** Asking again for a sweep that is under way joins it. */
+/** Asking again for a sweep that is under way in the same mode joins it. */
 export async function startSweep(
-  { jobs }: Context,
+  context: Context,
   wiki: string,
   source: PageSource,
   reviewed: boolean,
 ): Promise<string> {
   const priority = 'titles' in source && source.titles.length <= 50 ? Priority.request : Priority.background;
-  const data = { wiki, source, reviewed, opened: 0, ...('titles' in source && { waiting: source.titles }) };
-  const identity = `${wiki}.${digest(JSON.stringify([source, reviewed]))}`;
-  return (await jobs.enqueue(sweepKind, identity, data, { priority, group: onDemandGroup(wiki), reopen: true })).id;
+  const askedIn = wikiOf(context, wiki).config.mode;
+  const data = { wiki, source, reviewed, askedIn, opened: 0, ...('titles' in source && { waiting: source.titles }) };
+  const identity = `${wiki}.${digest(JSON.stringify([source, reviewed]))}${isLook(data) ? `.${askedIn}` : ''}`;
+  const options = { priority, group: onDemandGroup(wiki), reopen: true };
+  return (await context.jobs.enqueue(sweepKind, identity, data, options)).id;
 }
 
 export async function sweptPages(table: Table, sweep: Job, from: number, limit: number): Promise<SweptPage[]> {
@@ -73,7 +77,8 @@ export async function openNextPages(
   job: Job<SweepData>,
 ): Promise<StepResult<SweepData, 'open'>> {
   const { table, clock } = context;
-  const { source, reviewed, opened } = job.data;
+  const { source, reviewed, askedIn, opened } = job.data;
+  if (isOutdatedLook(context, job.data)) return { end: 'done', note: 'It was a look, and the mode has changed' };
   const wiki = wikiOf(context, job.data.wiki);
   const wait = job.priority === Priority.background ? await waitForRoom(context, job) : 0;
   if (wait > 0) return { next: 'open', at: clock.now() + wait };
@@ -83,7 +88,12 @@ export async function openNextPages(
   const titles = waiting.slice(0, PAGES_PER_STEP);
   const pages = await wiki.pagesByTitle(titles, { followRedirects: true });
   for (const [at, title] of titles.entries()) {
-    const request = { askedAt: job.createdAt, reviewed, domain: 'domain' in source ? source.domain : undefined };
+    const request = {
+      askedAt: job.createdAt,
+      askedIn,
+      reviewed,
+      domain: 'domain' in source ? source.domain : undefined,
+    };
     const data = await requestPage(context, reader, wiki, pages[at], {
       ...request,
       priority: job.priority,
@@ -118,6 +128,7 @@ async function waitForRoom({ table, clock, budgets }: Context, { data, group }: 
 
 export interface PageRequest {
   askedAt: number;
+  askedIn: LinkData['askedIn'];
   priority: number;
   group: string;
   reviewed?: boolean;
@@ -125,13 +136,13 @@ export interface PageRequest {
   domain?: string;
 }
 
-/** Starts every workable link of a page now, also those that are waiting or held. */
+/** Starts every workable link of a page now, also those that are waiting or held. A look leaves those as they are. */
 export async function requestPage(
   { jobs }: Context,
   reader: PageReader,
   wiki: Wiki,
   page: WikiPage | undefined,
-  { askedAt, priority, group, reviewed, domain }: PageRequest,
+  { askedAt, askedIn, priority, group, reviewed, domain }: PageRequest,
 ): Promise<Omit<SweptPage, 'title'>> {
   if (!page) return { reason: 'There is no such page' };
   const open = await reader.open(wiki, page);
@@ -142,12 +153,13 @@ export async function requestPage(
   const { workable, passedOver } = open.sift('request', urls);
   let someAreReady = false;
   for (const { url, cited } of workable) {
-    const data: LinkData = { ...ref, url, cited, askedAt, reviewed, origin: 'request' };
+    const data: LinkData = { ...ref, url, cited, askedAt, askedIn, reviewed, origin: 'request' };
+    const identity = (isLook(data) ? lookIdentity : linkIdentity)(ref, url);
     const isEarlier = (job: Job<LinkData>): boolean => job.data.askedAt !== askedAt;
     // One that has ended since the request may have changed the page after we read it.
     const reopen = (job: Job<LinkData>): boolean => isEarlier(job) && (job.finishedAt ?? 0) <= askedAt;
     const options = { step: 'check' as const, priority, group, reopen };
-    const { id, created } = await jobs.enqueue(linkKind, linkIdentity(ref, url), data, options);
+    const { id, created } = await jobs.enqueue(linkKind, identity, data, options);
     if (created) continue;
     await jobs.steer(linkKind, id, (job): LinkResult | undefined => {
       someAreReady ||= isReady(job);
@@ -156,7 +168,7 @@ export async function requestPage(
       const urgency = { priority: Math.min(priority, job.priority), group };
       // Its edit may be under way, and must still find it ready.
       if (isReady(job))
-        return { next: 'ready', at: job.dueAt, ...urgency, data: { ...job.data, askedAt, origin: 'request' } };
+        return { next: 'ready', at: job.dueAt, ...urgency, data: { ...job.data, askedAt, askedIn, origin: 'request' } };
       const { addedAt, revisionId, rechecks } = job.data;
       return { next: 'check', ...urgency, data: { ...data, addedAt, revisionId, rechecks } };
     });

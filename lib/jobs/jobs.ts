@@ -109,16 +109,17 @@ export class Jobs {
     return this.listed(FAILED, limit, true);
   }
 
-  /** Lets up to `limit` held jobs go on with the step that they were held before. Says how many did. */
+  /** Lets up to `limit` held jobs go on with the step that they were held before, or as `decide` says. Says how many did. */
   async release<Data extends Subject, Step extends string>(
     kind: JobKind<Data, Step>,
     name: string,
     limit: number,
+    decide: (job: Job<Data, Step>) => StepResult<NoInfer<Data>, NoInfer<Step>> = ({ step }) => ({ next: step }),
   ): Promise<number> {
     let released = 0;
     for (const { id } of await this.held(name, limit)) {
       const goOn = (job: Job<Data, Step>): StepResult<Data, Step> | undefined =>
-        job.state === 'held' && job.list === name ? { next: job.step } : undefined;
+        job.state === 'held' && job.list === name ? decide(job) : undefined;
       if (await this.steer(kind, id, goOn)) released++;
     }
     return released;

@@ -1,9 +1,11 @@
 import { pipelineFeatures } from '../../app/features.ts';
 import { isReady, linksOfPage } from '../../citations/gathering.ts';
+import { isLook } from '../../citations/kinds.ts';
 import { PageReader } from '../../citations/page-reading.ts';
 import { previewEdit } from '../../citations/previews.ts';
 import { SweepProgress } from '../../citations/sweep-progress.ts';
 import { MAX_TITLES, onDemandGroup, type PageSource, type SweptPage, startSweep } from '../../citations/sweeps.ts';
+import type { WikiConfig } from '../../config/wikis.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { MINUTE, readableTime, SECOND } from '../../core/time.ts';
@@ -40,7 +42,7 @@ export const page: Run<Options> = async (titles, options) => {
       for await (const swept of progress.settledPages(evenIfBusy)) {
         say(`[${progress.settled}/${progress.total}] ${swept.title}${swept.reason ? `: ${swept.reason}` : ''}`);
         if (swept.reason?.startsWith('There is no such')) missing++;
-        await showRest(context, wiki.id, swept, options);
+        await showRest(context, wiki, swept, options);
       }
       return progress.isOver;
     };
@@ -65,6 +67,8 @@ export const page: Run<Options> = async (titles, options) => {
       if (!stop.aborted) await showSettled(true);
     }
     if (progress.isOver && progress.settled === 0) say('No page matches.');
+    if (wiki.mode !== 'edit')
+      say(`${wiki.id} is in ${wiki.mode} mode, so this was only a look. To save, run it again in edit mode.`);
     if (!progress.isOver)
       say('Not all pages are done. The same command goes on from here, and so does "citekeeper watch".');
     return missing > 0 || log.hadTrouble || (!progress.isOver && !stop.aborted) ? 1 : 0;
@@ -101,7 +105,7 @@ function throttled(ask: () => Promise<boolean>): () => Promise<boolean> {
 /** What is not saved: the diff that is only a preview or still provisional, and the links that wait. */
 async function showRest(
   context: Context,
-  wiki: string,
+  { id: wiki, mode }: WikiConfig,
   { title, pageId }: SweptPage,
   options: Options & { json?: boolean; stack?: string },
 ): Promise<void> {
@@ -109,14 +113,16 @@ async function showRest(
   const ref = { wiki, pageId, page: title };
   const edit = await previewEdit(context, new PageReader(context), ref);
   if (edit) showEdit(edit, options.json);
-  const links = await linksOfPage(context, ref);
+  const links = (await linksOfPage(context, ref)).filter(({ data }) => isLook(data) === (mode !== 'edit'));
   const unconfirmed = links.filter(({ data }) => data.provisional?.startsWith('dead')).length;
   if (unconfirmed > 0)
     say(`${plural(unconfirmed, 'dead link')} not confirmed yet. If you have checked, add --reviewed.`);
   for (const link of links.filter(({ data }) => data.origin === 'request')) {
     const lastWord = link.history.at(-1)?.text;
     if (options.stack) say(`  ${link.data.url}: ${lastWord}`);
-    else if (isReady(link))
+    else if (link.step === 'lapse') {
+      if (!link.data.plan) say(`  ${link.data.url} is not settled. ${lastWord ?? ''}`);
+    } else if (isReady(link))
       say(`  ${link.data.url} is ready. "citekeeper watch" saves it once the page may be edited.`);
     else if (!isFinished(link) && link.state !== 'held' && !link.data.provisional && link.data.rechecks === undefined) {
       const when = link.step === 'validate' ? `on ${readableTime(link.dueAt)}` : 'when its turn comes';
