@@ -1,13 +1,12 @@
 import { shorten } from '../core/text.ts';
 import { DAY } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
-import { isFinished } from '../jobs/job.ts';
 import { rowsOf, sortable } from '../storage/rows.ts';
 import type { Key, Table } from '../storage/table.ts';
 import { wikiOf } from '../wiki/wiki.ts';
 import { diffOf, draftEdit, type ShownEdit } from './drafts.ts';
-import { linksOfPage } from './gathering.ts';
 import { type PageRef, pageIdentity } from './kinds.ts';
+import { plannedLinks } from './looks.ts';
 import { OpenPage, type PageReader } from './page-reading.ts';
 import { describeChanges } from './summary.ts';
 
@@ -23,9 +22,7 @@ const keyOf = (page: PageRef): Key => ({ pk: `preview#${pageIdentity(page)}`, sk
 
 /** The edit that a page's unfinished links would make, provisional ones included. */
 export async function previewEdit(context: Context, reader: PageReader, ref: PageRef): Promise<ShownEdit | undefined> {
-  const links = (await linksOfPage(context, ref)).flatMap((link) =>
-    !isFinished(link) && link.data.plan ? [link.data] : [],
-  );
+  const links = await plannedLinks(context, ref);
   if (links.length === 0) return undefined;
   const wiki = wikiOf(context, ref.wiki);
   const open = await reader.open(wiki, await wiki.pageById(ref.pageId));
