@@ -1,6 +1,7 @@
 import { MINUTE, SECOND } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import { isFinished, type Job, Priority } from '../jobs/job.ts';
+import { isAhead } from '../jobs/wrong-clock.ts';
 import { wikiOf } from '../wiki/wiki.ts';
 import { editsOfPage } from './edit-records.ts';
 import { type EditData, type EditResult, type LinkJob, linkKind, type PageRef, pageIdentity } from './kinds.ts';
@@ -60,7 +61,8 @@ export async function gather(context: Context, job: Job<EditData>): Promise<Edit
   const ready = links.filter(isReady);
   if (ready.length === 0) return { end: 'done', data: { ...data, since: undefined } };
   const isAttended = ready.some((link) => link.data.origin === 'request' && link.priority === Priority.request);
-  const freeAt = ((await editsOfPage(table, job.data)).at(-1)?.at ?? -pageGap) + pageGap;
+  const last = (await editsOfPage(table, job.data)).findLast(({ at }) => !isAhead(at, now));
+  const freeAt = last ? last.at + pageGap : now;
   if (!isAttended && freeAt > now) return { next: 'gather', at: freeAt, data, note: 'Waiting for pageGap' };
   return { next: 'save', at: since, data };
 }

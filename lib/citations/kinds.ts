@@ -85,6 +85,7 @@ export type EditResult = StepResult<EditData, EditStep>;
 export const editKind: JobKind<EditData, EditStep> = {
   name: 'edit',
   first: 'gather',
+  times: ['since', 'gatheringSince'],
   steps: {
     gather: { lane: 'edit' },
     save: { lane: 'edit', budget: ({ wiki }) => editBudget(wiki) },

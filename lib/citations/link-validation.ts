@@ -1,6 +1,7 @@
 import { DAY } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import { Priority } from '../jobs/job.ts';
+import { isAhead } from '../jobs/wrong-clock.ts';
 import { wikiOf } from '../wiki/wiki.ts';
 import { isLook, type LinkJob, type LinkResult, linkIdentity, linkKind, pageIdentity, skipped } from './kinds.ts';
 import { OpenPage, type PageReader } from './page-reading.ts';
@@ -12,13 +13,17 @@ const MAY_BE_RESTORED = { keep: 365 * DAY };
 /** Goes on only if the link is still there, is a reference, and its page may be touched. */
 export async function validateLink(context: Context, reader: PageReader, job: LinkJob): Promise<LinkResult> {
   const wiki = wikiOf(context, job.data.wiki);
+  const now = context.clock.now();
+  // A clock that was set back can make a job due early.
+  const { origin, addedAt = 0, waitsFrom = addedAt } = job.data;
+  const waitEnds = origin === 'edit' && !isAhead(waitsFrom, now) ? waitsFrom + wiki.config.wait : now;
+  if (isAhead(waitEnds, now)) return { next: 'validate', at: waitEnds };
   const open = await reader.open(wiki, await wiki.pageById(job.data.pageId));
   if (!(open instanceof OpenPage)) {
     if (!open.putOff) return { ...skipped(open.reason), ...MAY_BE_RESTORED };
     const isNews = job.history.at(-1)?.text !== open.reason;
     const told = isNews ? { outcomes: [{ name: 'put-off', reason: open.reason }] } : {};
     const data = { ...job.data, plan: undefined, provisional: undefined };
-    const now = context.clock.now();
     // Some tags stay for years, so the looks grow rarer as the wait grows.
     const gap = Math.min(LONGEST_PUT_OFF, (now - job.createdAt - wiki.config.wait) / 10);
     return { next: 'validate', at: now + Math.max(open.putOff, Math.round(gap)), data, ...told };

@@ -36,7 +36,8 @@ export async function queueNewLinks(context: Context, edit: SeenEdit): Promise<v
   const isEarlier = ({ data, createdAt }: LinkJob): boolean => {
     if (data.revisionId === undefined) return createdAt < time || data.origin === 'old';
     // An undeleted page comes back with the revision that it had.
-    return data.revisionId === revisionId ? (data.waitsFrom ?? data.addedAt ?? 0) < time : data.revisionId < revisionId;
+    const hasReturned = edit.isArrival === true && (data.waitsFrom ?? data.addedAt ?? 0) < time;
+    return data.revisionId === revisionId ? hasReturned : data.revisionId < revisionId;
   };
   const [came, how] = edit.isArrival ? [{ waitsFrom: time }, 'Came with its page'] : [{ addedAt: time }, 'Added'];
 

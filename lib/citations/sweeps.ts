@@ -89,7 +89,7 @@ export async function openNextPages(
   const pages = await wiki.pagesByTitle(titles, { followRedirects: true });
   for (const [at, title] of titles.entries()) {
     const request = {
-      askedAt: job.createdAt,
+      askedAt: Math.min(job.createdAt, clock.now()),
       askedIn,
       reviewed,
       domain: 'domain' in source ? source.domain : undefined,

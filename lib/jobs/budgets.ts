@@ -3,6 +3,7 @@ import { type Clock, DAY, HOUR, MINUTE, SECOND } from '../core/time.ts';
 import { updateRow } from '../storage/rows.ts';
 import type { Key, Table } from '../storage/table.ts';
 import type { Lane } from './job.ts';
+import { isAhead } from './wrong-clock.ts';
 
 /** One limiter and one circuit breaker, shared by the whole deployment. */
 export interface Budget {
@@ -46,6 +47,8 @@ export interface BudgetState {
   recent?: number[];
   /** What has failed since the last success, while that is too little to blame the service. */
   suspects?: string[];
+  /** By the writer's clock. */
+  writtenAt?: number;
 }
 
 export interface Slot {
@@ -138,6 +141,15 @@ function withPause(state: BudgetState, from: number, until: number): BudgetState
     : [...state.pauses.slice(1 - MAX_PAUSES), { from, until }];
 }
 
+/** A budget that was written by a clock that ran ahead has no wait left. A stop holds. */
+function present(state: BudgetState, now: number): BudgetState {
+  const { writtenAt = Math.max(state.nextAt, state.plannedUntil, state.pauses.at(-1)?.until ?? 0) - DAY } = state;
+  if (!isAhead(writtenAt, now)) return state;
+  const pauses = state.pauses.flatMap(({ from, until }) => (from < now ? { from, until: Math.min(until, now) } : []));
+  const stopped = state.stopped && { ...state.stopped, since: Math.min(state.stopped.since, now) };
+  return { ...UNUSED, turn: state.turn, pauses, stopped };
+}
+
 export class Budgets {
   /** Budgets last seen with failures, so that a success costs a write only after trouble. */
   private readonly troubled = new Set<string>();
@@ -148,7 +160,7 @@ export class Budgets {
   ) {}
 
   async state(name: string): Promise<BudgetState> {
-    return (await this.table.get<BudgetState>(keyOf(name)))?.data ?? UNUSED;
+    return present((await this.table.get<BudgetState>(keyOf(name)))?.data ?? UNUSED, this.clock.now());
   }
 
   /** Call before each use. Sleeps for a turn that is near, and throws `RetryLater` for one that is not. */
@@ -284,9 +296,9 @@ export class Budgets {
   ): Promise<BudgetState> {
     const row = await updateRow<BudgetState>(this.table, keyOf(name), (state = UNUSED) => {
       const now = this.clock.now();
-      const data = change(state, now);
-      return data && { data, expiresAt: data.stopped ? undefined : now + KEEP_IDLE };
+      const data = change(present(state, now), now);
+      return data && { data: { ...data, writtenAt: now }, expiresAt: data.stopped ? undefined : now + KEEP_IDLE };
     });
-    return row?.data ?? UNUSED;
+    return present(row?.data ?? UNUSED, this.clock.now());
   }
 }

@@ -1,5 +1,6 @@
 import pMap from 'p-map';
-import { DAY, MINUTE } from '../core/time.ts';
+import { digest } from '../core/text.ts';
+import { DAY, HOUR, MINUTE } from '../core/time.ts';
 import type { Message, Queue } from '../storage/queue.ts';
 import { allEntries, LAST, sortable } from '../storage/rows.ts';
 import type { IndexEntry } from '../storage/table.ts';
@@ -8,6 +9,8 @@ import type { Context } from './context.ts';
 import { isFinished, type Job, type Lane, staysDue } from './job.ts';
 import { activeList, jobIdOf, jobRow, type Line, readPlace } from './places.ts';
 import { dueIn, type LineHead, linesOf, takeTurns } from './ready-list.ts';
+import { bringBack } from './stranded.ts';
+import { claimRun } from './tasks.ts';
 import { backInLine, ended, noted } from './transitions.ts';
 
 const MAX_WAIT_DAYS = 30;
@@ -46,8 +49,7 @@ export class Dispatcher {
 
   /** Sends up to `room` of a lane's jobs. Gives the earliest time at which there could be more to send. */
   async dispatch(lane: Lane, queue: Queue, room: number): Promise<number> {
-    const lists = [...this.options.budgets.filter((budget) => budget.lane === lane), { name: lane, gap: 0, lane }];
-    const surveys = await Promise.all(lists.map((list) => this.survey(list)));
+    const surveys = await Promise.all(this.listsOf(lane).map((list) => this.survey(list)));
     const ready = surveys.filter(({ due }) => due.length > 0);
     const goesFirst = ready.filter(({ list }) => list.goesFirst);
     for (const survey of goesFirst) room -= await this.send(survey, queue, room);
@@ -69,8 +71,12 @@ export class Dispatcher {
     return Math.min(...surveys.map(({ nextAt }) => nextAt));
   }
 
-  /** Takes back the jobs whose message was lost or whose worker fell silent. */
+  /** Takes back the jobs whose message was lost, whose worker fell silent, or that a wrong clock left in the future. */
   async recoverExpired(lane: Lane): Promise<void> {
+    const lists = this.listsOf(lane).map(({ name }) => name);
+    // Processes that serve other lists of the lane look for themselves.
+    const look = { name: `stranded#${digest(lists.join())}`, every: HOUR };
+    if (await claimRun(this.context, look)) await bringBack(this.context, lane, lists);
     const now = this.context.clock.now();
     const range = { to: sortable(now) + LAST, limit: RECOVERED_PER_ROUND };
     const entries = await this.context.table.queryIndex(activeList(lane), range);
@@ -82,6 +88,10 @@ export class Dispatcher {
     for await (const entry of allEntries(this.context.table, activeList(lane))) {
       await this.takeBack(entry, ({ owner }) => isGone(owner));
     }
+  }
+
+  private listsOf(lane: Lane): ListedBudget[] {
+    return [...this.options.budgets.filter((budget) => budget.lane === lane), { name: lane, gap: 0, lane }];
   }
 
   private async takeBack(entry: IndexEntry, isLost: (lease: NonNullable<Job['lease']>) => boolean): Promise<void> {

@@ -6,6 +6,7 @@ import { allRows, updateRow } from '../storage/rows.ts';
 import { newVersion, type Row, type Table } from '../storage/table.ts';
 import { isFinished, type Job, type Lane, Priority } from './job.ts';
 import { jobKey, jobRow } from './places.ts';
+import { setBack } from './transitions.ts';
 
 /** A message that has not been worked this long after its due time is taken for lost. */
 const MESSAGE_LOST_AFTER = 20 * MINUTE;
@@ -34,8 +35,9 @@ export class JobStore {
     return () => this.listeners.delete(listener);
   }
 
-  read(id: string): Promise<Row<Job> | undefined> {
-    return this.options.table.get<Job>(jobKey(id));
+  async read(id: string): Promise<Row<Job> | undefined> {
+    const row = await this.options.table.get<Job>(jobKey(id));
+    return row && { ...row, data: setBack(row.data, this.options.clock.now()) };
   }
 
   /** Gives the row if `change` gave a job to write, and nothing if it declined. */
@@ -47,7 +49,9 @@ export class JobStore {
     let written: Job | undefined;
     let sends = false;
     const write = (current: Job | undefined): ReturnType<typeof jobRow<Job>> | undefined => {
-      written = change(current);
+      const now = this.options.clock.now();
+      const changed = change(current && setBack(current, now));
+      written = changed && { ...changed, writtenAt: now };
       sends = written !== undefined && this.canSendNow(written);
       if (written && sends) written = this.queued(written, written.dueAt, written.hops + 1);
       return written && jobRow(written);

@@ -40,6 +40,8 @@ export interface JobKind<Data extends Subject, Step extends string> {
   awaited?: true;
   /** The finished row never expires. */
   permanent?: true;
+  /** The fields of the data that hold times by our clock, and that later steps wait for. */
+  times?: string[];
 }
 
 export type JobState = 'waiting' | 'queued' | 'running' | 'held' | 'done' | 'failed';
@@ -82,6 +84,9 @@ export interface Job<Data extends Subject = Subject, Step extends string = strin
   waitsFor?: string;
   awaited?: true;
   permanent?: true;
+  times?: string[];
+  /** By the writer's clock. */
+  writtenAt?: number;
   data: Data;
   history: { at: number; text: string }[];
 }

@@ -7,6 +7,7 @@ import type { JobStore } from './job-store.ts';
 import type { Outcomes } from './outcomes.ts';
 import { FAILED, heldList, jobKey } from './places.ts';
 import { advanced, backInLine, noted, waitingAt } from './transitions.ts';
+import { isAhead } from './wrong-clock.ts';
 
 export interface EnqueueOptions<Data extends Subject, Step extends string> {
   at?: number;
@@ -24,6 +25,11 @@ export interface EnqueueOptions<Data extends Subject, Step extends string> {
 
 const writer = randomBytes(3).toString('base64url');
 let created = 0;
+
+/** Nobody knows when a job that ran in the future really did, so it counts as long ago. */
+function aged(job: Job, now: number): Job {
+  return isAhead(Math.max(job.createdAt, job.finishedAt ?? 0), now) ? { ...job, createdAt: 0, finishedAt: 0 } : job;
+}
 
 /** What the rest of the program asks of jobs. `StepRunner` works them, and `Dispatcher` hands them out. */
 export class Jobs {
@@ -46,7 +52,9 @@ export class Jobs {
     let isNew = false;
     await this.store.change(id, (job) => {
       const reopens =
-        job && isFinished(job) && (typeof reopen === 'function' ? reopen(job as Job<Data, Step>) : reopen);
+        job &&
+        isFinished(job) &&
+        (typeof reopen === 'function' ? reopen(aged(job, this.clock.now()) as Job<Data, Step>) : reopen);
       isNew = !job || Boolean(reopens);
       if (!job || reopens) return this.fresh(kind, id, data, options, job);
       if (isFinished(job)) return undefined;
@@ -173,6 +181,7 @@ export class Jobs {
       hops: 0,
       awaited: kind.awaited,
       permanent: kind.permanent,
+      times: kind.times,
       data,
       history: [],
     };

@@ -106,7 +106,7 @@ class Runner {
       const nap = new AbortController();
       this.nap = nap;
       try {
-        if (clock.now() >= tickAt) {
+        if (clock.now() >= tickAt || tickAt - clock.now() > TICK) {
           const startsTasks = tickAt === 0 || untilIdleFor === undefined;
           tickAt = clock.now() + TICK;
           await this.tick(startsTasks);

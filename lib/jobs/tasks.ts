@@ -2,6 +2,7 @@ import { messageOf, StoreFullError } from '../core/errors.ts';
 import { MINUTE } from '../core/time.ts';
 import { updateRow } from '../storage/rows.ts';
 import type { Context } from './context.ts';
+import { isAhead } from './wrong-clock.ts';
 
 /** Work on a schedule. Two runs may overlap, so a task must be safe to repeat. */
 export interface Task {
@@ -14,11 +15,12 @@ export interface Task {
 
 export const TICK: number = MINUTE;
 
-async function claimRun({ table, clock }: Context, { name, every = TICK }: Task): Promise<boolean> {
+/** Whether the time for a run has come. Only one of those who ask is told so. */
+export async function claimRun({ table, clock }: Context, { name, every = TICK }: Omit<Task, 'run'>): Promise<boolean> {
   if (every <= TICK) return true;
   let claimed = false;
   await updateRow<number>(table, { pk: `task#${name}`, sk: '-' }, (lastRun) => {
-    claimed = lastRun === undefined || clock.now() - lastRun >= every;
+    claimed = lastRun === undefined || clock.now() - lastRun >= every || isAhead(lastRun, clock.now());
     return claimed ? { data: clock.now() } : undefined;
   });
   return claimed;

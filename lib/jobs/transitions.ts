@@ -1,6 +1,7 @@
 import { shorten } from '../core/text.ts';
 import { DAY, MINUTE } from '../core/time.ts';
 import type { Job, JobKind, StepResult, Subject } from './job.ts';
+import { isAhead } from './wrong-clock.ts';
 
 /** How a job changes state. Nothing here reads or writes. */
 
@@ -31,6 +32,29 @@ export function backInLine(job: Job, dueAt: number): Job {
 export function ended(job: Job, state: 'done' | 'failed', now: number): Job {
   const lease = job.awaited && (job.lease ?? { owner: '', token: '', since: now, until: now + MINUTE });
   return { ...job, state, finishedAt: now, again: undefined, lease };
+}
+
+/**
+ * A job that was written by a clock that ran ahead, as it would be had that been now. Any other is given back as it
+ * is. `createdAt` stays, because it is part of other rows' keys.
+ */
+export function setBack(job: Job, now: number): Job {
+  const { lease, history, writtenAt = Math.max(job.createdAt, history.at(-1)?.at ?? 0) } = job;
+  const written = Math.max(writtenAt, lease?.since ?? 0);
+  if (!isAhead(written, now)) return job;
+  const back = (time: number): number => (time > now ? Math.max(now, time - (written - now)) : time);
+  const fields = Object.entries(job.data).map(([name, value]) => [
+    name,
+    job.times?.includes(name) ? back(value) : value,
+  ]);
+  return {
+    ...job,
+    writtenAt: now,
+    dueAt: back(job.dueAt),
+    lease: lease && { ...lease, since: back(lease.since), until: back(lease.until) },
+    history: history.map((entry) => ({ ...entry, at: back(entry.at) })),
+    data: Object.fromEntries(fields),
+  };
 }
 
 /** One minute, then four times as long each time, up to a day. */

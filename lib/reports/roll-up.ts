@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { DAY, isoDay, MINUTE } from '../core/time.ts';
 import { outcomesOfDay } from '../jobs/outcomes.ts';
+import { isAhead } from '../jobs/wrong-clock.ts';
 import { allEntries, LAST, sortable } from '../storage/rows.ts';
 import type { IndexEntry, Row, Table } from '../storage/table.ts';
 import { after, outcomesAt } from './activity.ts';
@@ -48,6 +49,7 @@ export async function updateLogs(home: ReportsHome, stop?: AbortSignal): Promise
   for (let pass = 0; pass < LAGS.length && !stop?.aborted; ) {
     const row = (await home.table.get<Progress>(KEY)) ?? (await begin(home.table, now));
     if (row?.data.pending) await finish(home, row, row.data.pending);
+    else if (row && isAhead(timeOf(row.data.cursors[0] ?? ''), home.clock.now())) await goBack(home.table, row, now);
     else if (row && !(await advance(home, row, pass, now))) pass++;
   }
 }
@@ -58,6 +60,13 @@ async function begin(table: Table, now: number): Promise<Row<Progress> | undefin
     (await table.queryIndex(outcomesOfDay(isoDay(day)), { limit: 1 })).length > 0 ? day : now - DAY;
   const start = endOf(Math.min(now - DAY, ...(await pMap(days, ifUsed, { concurrency: 16 }))) - 1);
   return table.put<Progress>({ ...KEY, data: { cursors: LAGS.map(() => start), batches: 0 } }, null);
+}
+
+/** A clock that ran ahead has left the passes in the future. They read on from before the last batch that is past. */
+async function goBack(table: Table, row: Row<Progress>, now: number): Promise<void> {
+  const [last] = await table.query(ledgerOf(0), { to: endOf(now), descending: true, limit: 1 });
+  const start = endOf(last ? timeOf(last.sk) - Math.max(...LAGS) : now - REACH);
+  await table.put({ ...KEY, data: { ...row.data, cursors: LAGS.map(() => start) } }, row.version);
 }
 
 /** Takes one step of a pass. False means that it has caught up. */
@@ -72,7 +81,7 @@ async function advance(home: ReportsHome, row: Row<Progress>, pass: number, now:
   const reached = entries.at(-1)?.index.sk ?? endOf(day + DAY - 1);
   if (reached > limit) return false;
   if (entries.length === 0 && pass === LAGS.length - 1) await closeDay(home, isoDay(day));
-  const logged = await loggedAmong(table, pass, entries);
+  const logged = await loggedAmong(table, entries);
   const fresh = entries.filter((entry) => !logged.has(idOf(entry)));
   const [first, last] = [fresh[0]?.index.sk, fresh.at(-1)?.index.sk];
   const pending = first && last ? { pass, first, last, ids: fresh.map(idOf) } : undefined;
@@ -82,13 +91,16 @@ async function advance(home: ReportsHome, row: Row<Progress>, pass: number, now:
   return true;
 }
 
-/** A pass's ledger has a row for each batch, under its last entry, and its batches do not overlap. */
-async function loggedAmong(table: Table, pass: number, entries: IndexEntry[]): Promise<Set<string>> {
+/**
+ * A pass's ledger has a row for each batch, under its last entry. All are asked, since a pass that has gone back
+ * meets its own batches again. Only then can two of them overlap.
+ */
+async function loggedAmong(table: Table, entries: IndexEntry[]): Promise<Set<string>> {
   const [from, to] = [entries[0]?.index.sk, entries.at(-1)?.index.sk];
   const rows: Row<string[]>[] = [];
-  for (let earlier = 0; earlier < pass && to; earlier++) {
-    rows.push(...(await table.query<string[]>(ledgerOf(earlier), { from, to, limit: 2 * BATCH })));
-    rows.push(...(await table.query<string[]>(ledgerOf(earlier), { from: after(to), limit: 1 })));
+  for (let pass = 0; pass < LAGS.length && to; pass++) {
+    rows.push(...(await table.query<string[]>(ledgerOf(pass), { from, to, limit: 2 * BATCH })));
+    rows.push(...(await table.query<string[]>(ledgerOf(pass), { from: after(to), limit: 2 })));
   }
   return new Set(rows.flatMap(({ data }) => data));
 }

@@ -1,10 +1,11 @@
 import type { WikiConfig } from '../config/wikis.ts';
 import { RetryLater, StoreFullError } from '../core/errors.ts';
 import { digest } from '../core/text.ts';
-import { MINUTE } from '../core/time.ts';
+import { DAY, MINUTE } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import { type ActiveJob, defineWorker, type JobKind, type Worker } from '../jobs/job.ts';
 import { readBudget } from './budgets.ts';
+import { listedSpan } from './recent-changes.ts';
 import { BATCH, inBatches } from './replies.ts';
 import type { Revision } from './revisions.ts';
 import { type Change, type SeenEdit, seenEdit, textsOf } from './seen-edits.ts';
@@ -51,7 +52,10 @@ async function show(wiki: Wiki, observers: EditObserver[], made: Revision, paren
 
 /** One observer's failure must not hide the edit from the others. */
 export async function tell(observers: EditObserver[], edit: SeenEdit): Promise<void> {
-  for (const shown of await Promise.allSettled(observers.map(async (observer) => observer.observe(edit)))) {
+  // The wiki's clock can have been wrong when the edit was made. Only the wiki can say, for ours may be the wrong one.
+  const isDoubtful = edit.time > edit.wiki.context.clock.now() + DAY;
+  const dated = isDoubtful ? { ...edit, time: Math.min(edit.time, (await listedSpan(edit.wiki)).now) } : edit;
+  for (const shown of await Promise.allSettled(observers.map(async (observer) => observer.observe(dated)))) {
     if (shown.status === 'rejected') throw shown.reason;
   }
 }

@@ -51,7 +51,7 @@ export class Pace {
   private async spaced<Result>(gap: number, request: () => Promise<Result>): Promise<Result> {
     const { clock, budgets } = this.context;
     const rest = (this.rests.shift() ?? 0) - clock.now();
-    if (rest > 0) await clock.sleep(rest);
+    if (rest > 0) await clock.sleep(Math.min(rest, REST));
     await budgets.take({ name: 'wikimedia', gap });
     const began = clock.now();
     const result = await request();

@@ -1,6 +1,7 @@
 import { messageOf, StoreFullError } from '../core/errors.ts';
-import { HOUR, isoSecond, MINUTE, readableTime, SECOND } from '../core/time.ts';
+import { DAY, HOUR, isoSecond, MINUTE, readableTime, SECOND } from '../core/time.ts';
 import { Priority } from '../jobs/job.ts';
+import { isAhead } from '../jobs/wrong-clock.ts';
 import { updateRow } from '../storage/rows.ts';
 import { enqueueArrival } from './arrivals.ts';
 import { readBudget } from './budgets.ts';
@@ -15,6 +16,8 @@ interface Cursor extends FeedStatus {
   from: number;
   /** The rows from there on that are already queued. */
   seen: string;
+  /** Where it stood before its last long steps, oldest first, in case one of them was a leap of the wiki's clock. */
+  marks?: number[];
   failingSince?: number;
   alarmedAt?: number;
 }
@@ -24,6 +27,9 @@ const OVERLAP = 10 * MINUTE;
 const FIRST_RUN = HOUR;
 /** Older changes are catching up, which must not hold back work that is due. */
 const FRESH = 2 * HOUR;
+const MAX_MARKS = 24;
+/** How far to go back when no mark is left in the past. */
+const WITHOUT_MARK = 7 * DAY;
 const ALARM_AFTER = 15 * MINUTE;
 const ALARM_EVERY = 6 * HOUR;
 
@@ -72,9 +78,12 @@ export class Poller {
       recent = [...recent, ...rows].filter(({ time }) => time > from - SECOND);
       if (isBehind && unseen.length === 0) continue;
       const seen = packIds([...recent.map(({ rcid }) => rcid), ...(isBehind ? queued : [])]);
+      const marks = isAhead(position, start.position)
+        ? [...(start.marks ?? []), start.from].slice(-MAX_MARKS)
+        : start.marks;
       await table.put<Cursor>({
         ...cursorKey(wiki.id),
-        data: { from, position, seen, changes, polledAt: clock.now() },
+        data: { from, position, seen, marks, changes, polledAt: clock.now() },
       });
       this.since = undefined;
       if (stop.aborted) return;
@@ -98,10 +107,16 @@ export class Poller {
     const stored = (await table.get<Cursor>(cursorKey(wiki.id)))?.data;
     const rewinds = since !== undefined && (!stored || since < stored.from);
     const cursor = rewinds ? startingAt(since) : stored;
-    if (cursor && cursor.position > clock.now() - FRESH) return cursor;
+    if (cursor && cursor.position > clock.now() - FRESH && !isAhead(cursor.position, clock.now())) return cursor;
 
     const { oldest, now } = await listedSpan(wiki);
     if (!cursor) return startingAt(now - FIRST_RUN);
+    if (isAhead(cursor.position, now)) {
+      const marks = cursor.marks?.filter((mark) => mark <= now);
+      const from = marks?.at(-1) ?? now - WITHOUT_MARK;
+      reporter.warn(`${wiki.id}: a clock has been set back, so changes are read again from ${readableTime(from)}.`);
+      return { ...startingAt(from), marks };
+    }
     const [first, last] = [cursor.position + SECOND, oldest - SECOND];
     if (first <= last && (await wasEdited(wiki, first, last))) {
       const message = `The wiki "${wiki.id}" no longer lists its changes from ${readableTime(first)} to ${readableTime(last)}. Use "citekeeper page" for the pages that were edited then.`;
@@ -117,12 +132,12 @@ export class Poller {
     let alarm: string | undefined;
     // A first run that fails keeps its starting point, so that the wait for the wiki loses nothing.
     await updateRow<Cursor>(table, cursorKey(this.wiki.id), (cursor = startingAt(this.since ?? now - FIRST_RUN)) => {
-      const { failingSince = now, alarmedAt = 0 } = cursor;
+      const { failingSince = now, alarmedAt = 0 }: Partial<Cursor> = isAhead(cursor.polledAt, now) ? {} : cursor;
       const alarms = now - failingSince >= ALARM_AFTER && now - alarmedAt >= ALARM_EVERY;
       alarm = alarms
         ? `No changes of "${this.wiki.id}" have been read since ${readableTime(failingSince)}. ${error}`
         : undefined;
-      if (!alarms && cursor.error === error) return undefined;
+      if (!alarms && cursor.error === error && cursor.failingSince === failingSince) return undefined;
       return {
         data: { ...cursor, error, failingSince, changes: 0, polledAt: now, alarmedAt: alarms ? now : alarmedAt },
       };

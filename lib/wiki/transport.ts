@@ -1,8 +1,9 @@
 import type { CookieJar } from 'tough-cookie';
 import type { WikiConfig } from '../config/wikis.ts';
 import { messageOf } from '../core/errors.ts';
-import { HOUR, MINUTE, SECOND } from '../core/time.ts';
+import { HOUR, isoDay, MINUTE, SECOND } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
+import { LEAP, trustedTime } from '../jobs/wrong-clock.ts';
 import type { HttpRequest } from '../web/http.ts';
 import { apiCandidates } from './address.ts';
 import { type Pace, paceOf, type Standing } from './pace.ts';
@@ -28,7 +29,7 @@ class NoAnswer extends Trouble {
   }
 }
 
-const PROBE: Params = { action: 'query', meta: 'userinfo' };
+const PROBE: Params = { action: 'query', meta: 'userinfo', curtimestamp: true };
 const MAX_QUERY_LENGTH = 2000;
 const READ_TIMEOUT = MINUTE;
 /** Saving parses the page, which Wikimedia allows 200 s. */
@@ -135,6 +136,16 @@ export class Transport {
     return reply;
   }
 
+  /** By a clock that has leapt ahead, every wait would be over and every date that we write wrong. */
+  private async compareClocks(reply: Reply | undefined, now: number): Promise<void> {
+    const theirs = Date.parse(String(reply?.curtimestamp));
+    if (now - theirs > LEAP && (await trustedTime(this.context.table, now)) < now) {
+      throw new Trouble(
+        `This machine's clock has leapt to ${isoDay(now)}, while the wiki "${this.config.id}" says that it is ${isoDay(theirs)}. Set the clock right; work on the wiki then goes on by itself.`,
+      );
+    }
+  }
+
   private async exchange(
     api: string,
     params: Params,
@@ -180,6 +191,7 @@ export class Transport {
     if (bearer && (status === 401 || code.startsWith('mwoauth-'))) {
       throw new ApiError({ code: 'assertuserfailed', info });
     }
+    await this.compareClocks(reply, now);
     if (reply && (status === 200 || reply.error)) return { reply, url };
     if (status >= 500) throw new NoAnswer(`${wiki} is failing (HTTP ${status}). Try again when it is back.`, status);
     const cure =

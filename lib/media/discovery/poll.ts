@@ -2,6 +2,7 @@ import { messageOf, RetryLater, StoreFullError } from '../../core/errors.ts';
 import { DAY, HOUR, MINUTE, readableTime } from '../../core/time.ts';
 import { Priority } from '../../jobs/job.ts';
 import type { Task } from '../../jobs/tasks.ts';
+import { isAhead } from '../../jobs/wrong-clock.ts';
 import { readBudget } from '../../wiki/budgets.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
 import { SOURCES, type SourceName, sweepKind, takePosts } from './sweeps.ts';
@@ -19,21 +20,32 @@ interface Cursor {
 const OVERLAP = 10 * MINUTE;
 const FIRST_RUN = HOUR;
 const REST_AFTER_FAILURE = 15 * MINUTE;
+const REST_WITHOUT_SOURCE = DAY;
 const ALARM_AFTER = HOUR;
+/** How far to go back from a place in the future. Taking a post twice does no harm. */
+const AFTER_WRONG_CLOCK = 7 * DAY;
 
 /** One request a poll. What does not fit in its reply is left to a job, so any number of new posts is read through. */
 async function readOn(wiki: Wiki, source: SourceName, cursor: Cursor): Promise<Cursor> {
   const { jobs, clock } = wiki.context;
   const part = await SOURCES[source](wiki, cursor.from);
-  if (!part) return { ...cursor, restUntil: clock.now() + DAY, failingSince: undefined };
+  if (!part) return { ...cursor, restUntil: clock.now() + REST_WITHOUT_SOURCE, failingSince: undefined };
   const unseen = part.posts.filter(({ id }) => !cursor.seen.includes(id));
   await takePosts(wiki, unseen, Priority.normal);
   if (part.next && unseen.length === part.posts.length) {
     const data = { wiki: wiki.id, source, from: cursor.from, position: part.next };
     await jobs.enqueue(sweepKind, `${wiki.id}:${source}:${cursor.from}:${part.next}`, data);
   }
-  const from = Math.max(cursor.from, ...part.posts.map(({ time }) => time - OVERLAP));
+  const past = part.posts.filter(({ time }) => !isAhead(time, clock.now()));
+  const from = Math.max(cursor.from, ...past.map(({ time }) => time - OVERLAP));
   return { from, seen: part.posts.filter(({ time }) => time >= from).map(({ id }) => id) };
+}
+
+/** Drops what a clock that ran ahead has left. */
+function present(cursor: Cursor, now: number): Cursor {
+  const { from, seen, restUntil = 0, failingSince } = cursor;
+  if (isAhead(from, now)) return { from: now - AFTER_WRONG_CLOCK, seen: [] };
+  return isAhead(restUntil - REST_WITHOUT_SOURCE, now) || isAhead(failingSince, now) ? { from, seen } : cursor;
 }
 
 export function pollTask(wiki: Wiki, source: SourceName): Task {
@@ -44,7 +56,7 @@ export function pollTask(wiki: Wiki, source: SourceName): Task {
     async run() {
       const now = clock.now();
       const stored = (await table.get<Cursor>(key))?.data;
-      const cursor = stored ?? { from: now - FIRST_RUN, seen: [] };
+      const cursor = stored ? present(stored, now) : { from: now - FIRST_RUN, seen: [] };
       if ((cursor.restUntil ?? 0) > now || (await budgets.state(readBudget(wiki.id))).stopped) return;
       try {
         const data = await readOn(wiki, source, cursor);

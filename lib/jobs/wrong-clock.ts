@@ -1,0 +1,38 @@
+import { DAY, HOUR, MINUTE } from '../core/time.ts';
+import { updateRow } from '../storage/rows.ts';
+import type { Table } from '../storage/table.ts';
+
+/**
+ * A machine's clock can be wrong for a run or two. Afterwards, a record that was written in the future gives itself
+ * away, and its times are not waited for. Meanwhile, a clock that has leapt ahead is not believed where that would
+ * do harm that cannot be mended.
+ */
+
+/** Two clocks that are both in order differ by less. */
+const TOLERANCE = 10 * MINUTE;
+/** Any shorter gap is an ordinary pause between two runs. */
+export const LEAP: number = 7 * DAY;
+/** A clock that has kept to its leap for this long is taken to be right. */
+const DOUBT_LASTS = 30 * DAY;
+const KEY = { pk: 'clock', sk: '-' };
+
+interface Seen {
+  at: number;
+  leap?: { from: number; to: number };
+}
+
+/** Whether a time that should be past is so far in the future that one of the two clocks was wrong. */
+export function isAhead(time: number | undefined, now: number): boolean {
+  return time !== undefined && time > now + TOLERANCE;
+}
+
+/** Notes the time, and gives the latest one that is beyond doubt: now, unless the clock has lately leapt ahead. */
+export async function trustedTime(table: Table, now: number): Promise<number> {
+  const row = await updateRow<Seen>(table, KEY, (seen) => {
+    if (seen && Math.abs(now - seen.at) < HOUR) return undefined;
+    const known = seen?.leap && now > seen.leap.to - LEAP && now < seen.leap.to + DOUBT_LASTS ? seen.leap : undefined;
+    const fresh = seen && now - seen.at > LEAP ? { from: seen.at, to: now } : undefined;
+    return { data: { at: now, leap: known ?? fresh } };
+  });
+  return Math.min(now, row?.data.leap?.from ?? now);
+}
