@@ -2,6 +2,7 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, StoreFullError, UsageError } from '../core/errors.ts';
 import { DAY } from '../core/time.ts';
+import { trustedTime } from '../jobs/wrong-clock.ts';
 import type { Blobs } from '../storage/blobs.ts';
 import { checkFormat } from '../storage/format.ts';
 import { FolderBlobs } from '../storage/local/folder-blobs.ts';
@@ -29,8 +30,9 @@ export async function openLocalStore(dataDir: string): Promise<Store> {
   await checkFormat(table, `The data in ${dataDir}`);
   const blobs = new FolderBlobs(join(dataDir, 'files'));
   const tidy = async (now: number): Promise<void> => {
-    await table.removeExpired(now);
-    await blobs.removeAbandoned(now - DAY);
+    const trusted = await trustedTime(table, now);
+    await table.removeExpired(trusted);
+    await blobs.removeAbandoned(trusted - DAY);
   };
   return { table, blobs, tidy, close: () => table.close() };
 }

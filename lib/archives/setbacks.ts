@@ -61,7 +61,7 @@ export async function afterRefusal(
     case 'account':
       await pauseAccount(context, list, treatment, note);
       // The link did nothing wrong, so it keeps its place in the list.
-      return { next: 'submit', at: job.createdAt, note, data: { ...data, submittedAt: undefined } };
+      return { next: 'submit', at: Math.min(job.createdAt, now), note, data: { ...data, submittedAt: undefined } };
     case 'quota': {
       const until = endOf(treatment.pause, now);
       if (treatment.of === 'link') return afterExisting(data, note, now, until);

@@ -70,6 +70,7 @@ export const snapshotKind: JobKind<SnapshotData, SnapshotStep> = {
   name: 'snapshot',
   first: 'submit',
   awaited: true,
+  times: ['newerThan', 'submittedAt', 'startsAt'],
   steps: {
     submit: { lane: 'archive', budget: ({ anonymous }) => (anonymous ? ANONYMOUS : CAPTURE) },
     poll: { lane: 'archive' },

@@ -43,6 +43,7 @@ export const mediaKind: JobKind<MediaData, MediaStep> = {
   name: 'media',
   first: 'fetch',
   permanent: true,
+  times: ['goneSince'],
   steps: {
     fetch: atSite,
     expand: atSite,

@@ -93,7 +93,7 @@ async function wikiOverview(source: Source, wiki: WikiConfig): Promise<WikiOverv
 }
 
 async function pauseNotice({ table }: Source, name: string, now: number): Promise<string[]> {
-  const state = await new Budgets(table, systemClock).state(name);
+  const state = await new Budgets(table, { ...systemClock, now: () => now }).state(name);
   if (state.stopped) return [`${name} is stopped: ${state.stopped.reason}`];
   return pausedUntil(state) > now
     ? [`${name} is paused until ${readableTime(pausedUntil(state))}: ${state.reason}`]

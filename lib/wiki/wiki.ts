@@ -4,6 +4,7 @@ import { digest } from '../core/text.ts';
 import { type Clock, DAY } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import type { Context } from '../jobs/context.ts';
+import { isAhead } from '../jobs/wrong-clock.ts';
 import type { Profile } from '../wikitext/profile.ts';
 import { botNameOf } from './account.ts';
 import { Api, type Query } from './api.ts';
@@ -80,7 +81,7 @@ export class Wiki {
     const { url, profile } = this.config;
     const key = { pk: `profile#${this.id}`, sk: digest(JSON.stringify([VERSION, url, profile])) };
     const stored = (await table.get<Dated<Profile>>(key))?.data;
-    if (stored && stored.until > clock.now()) return stored;
+    if (stored && stored.until > clock.now() && !isAhead(stored.until - DAY, clock.now())) return stored;
     const data = { value: await learnProfile(profile, this.query), until: clock.now() + DAY };
     await table.put({ ...key, data, expiresAt: data.until });
     return data;
