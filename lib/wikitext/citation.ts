@@ -1,5 +1,5 @@
 import { formatDate } from './dates.ts';
-import { escapeText, escapeUrl } from './escape.ts';
+import { escapeText, escapeUrl, isAddress } from './escape.ts';
 import { formatTemplate, type Layout, type Setting, USUAL_LAYOUT } from './layout.ts';
 import { type Metadata, metadataSettings, publicationDate } from './metadata.ts';
 import type { CitationStyle, Profile } from './profile.ts';
@@ -22,7 +22,7 @@ export function templateCitation(name: string, settings: Setting[], layout: Layo
 export function handwrittenCitation(address: string, { title, authors = [], site }: Metadata, date: string): string {
   const link = title ? `[${address} ${escapeText(title)}]` : `[${address}]`;
   const names = authors.filter((name) => name !== site).map(escapeText);
-  return [names.join(', '), link, site && site !== title ? `''${escapeText(site)}''` : '', date]
+  return [names.join(', '), link, site && site !== title && !isAddress(site) ? `''${escapeText(site)}''` : '', date]
     .filter(Boolean)
     .join(', ');
 }

@@ -1,5 +1,5 @@
 import { formatDate, parseDate } from './dates.ts';
-import { escapeText } from './escape.ts';
+import { escapeText, isAddress } from './escape.ts';
 import { accessDateOf, dateOf, fieldOf, readable } from './facts.ts';
 import { type Habits, wordsOf } from './habits.ts';
 import { isGuarded, type Setting } from './layout.ts';
@@ -42,7 +42,7 @@ export function metadataSettings(
   const [sourceNames, source] = metadata.site ? [style.site, metadata.site] : [style.publisher, metadata.publisher];
   const title = metadata.title ?? '';
   isNew(title);
-  const newSource = isNew(source) ? source : '';
+  const newSource = isNew(source) && !isAddress(source ?? '') ? source : '';
   const authors = (metadata.authors ?? []).filter(isNew).map(escapeText);
   const [author = ''] = style.author;
   const authorSettings: Setting[] =
@@ -68,6 +68,21 @@ function wordsAround(page: Page, { footnote, start, end, limit }: Citation): str
   const before = page.text.slice(Math.max(footnote?.body.start ?? start, start - 200), start);
   const after = page.text.slice(end, Math.min(limit, end + 2000));
   return `${before.replace(/^.*\}\}/s, '')} ${after.replace(/\{\{[^{}]*\}\}/g, '')}`;
+}
+
+/** In lower case and without accents, with a space on both sides of each word. */
+function spaced(text: string): string {
+  return ` ${wordsOf(text.normalize('NFKD').replace(/\p{M}/gu, '')).join(' ')} `;
+}
+
+/** Whether the citation credits someone in any role, such as interviewer or translator. Roles are many, so all parameters are read. */
+function credits({ params }: Citation, style: CitationStyle, name: string): boolean {
+  const others = params.filter((param) => !style.title.includes(param.name) && !param.value.includes('//'));
+  const said = spaced(others.map(({ value }) => value).join(' '));
+  const words = spaced(name.replace(/,.*/, '')).trim().split(' ');
+  const surname = words.at(-1) ?? '';
+  // Some scripts put no space between one name and the next.
+  return surname !== '' && said.includes(words.length > 1 || name.includes(',') ? ` ${surname} ` : surname);
 }
 
 /** A shorter title, such as "Biography", may be the editor's own label, which no headline need match. */
@@ -106,7 +121,10 @@ export function missingMetadata(
 
   // A short footnote finds its citation by surname and year, so neither may change.
   const isAnchor = [...people, ...authors].flatMap(wordsOf).some((word) => habits.anchorWords().has(word));
-  const hasAuthor = has('author') || people.length > 0 || authors.some((name) => isSaid(wordsOf(name).at(-1)));
+  const hasAuthor =
+    has('author') ||
+    people.length > 0 ||
+    authors.some((name) => isSaid(wordsOf(name).at(-1)) || credits(citation, style, name));
   // One body often goes by two names, so a site never joins a publisher, nor the reverse.
   const source = comparable(site ?? publisher ?? '');
   const hasSource =

@@ -1,5 +1,5 @@
 import { type AuthorClue, shownAuthors } from './bylines.ts';
-import { hasCommonGivenName } from './given-names.ts';
+import { hasCommonGivenName, showsPerson } from './given-names.ts';
 import type { Finding } from './metadata.ts';
 import { COLLECTIVE, distinct, isPersonal, nameKey, namesIn } from './names.ts';
 import { marksAround, metaValues } from './outline.ts';
@@ -60,7 +60,8 @@ export function authorsOf(sources: Sources, site: Site, placement: Placement): F
       (includes(other, best) || other.weight >= (other.kind === 'declared' ? 2 : BY_HEADLINE)),
   );
   const arePeople =
-    best.names.length <= MAX_AUTHORS && best.names.every((name) => isPersonal(name) && !site.isNamed(name));
+    best.names.length <= MAX_AUTHORS &&
+    best.names.every((name) => isPersonal(name) && showsPerson(name, sources.language) && !site.isNamed(name));
   const isCutShort = ['etal', 'andothers'].some((more) =>
     placement.headText.includes(keyOf(best.names.at(-1) ?? '') + more),
   );
@@ -101,10 +102,10 @@ function scholarlyAuthors(sources: Sources): Finding<string[]> | undefined {
     const natural = name.split(', ').reverse().join(' ');
     return text.includes(natural) ? natural : name;
   });
-  return {
-    value,
-    certain: values.length <= MAX_AUTHORS && value.every((name) => isPersonal(name) && text.includes(name)),
-  };
+  const known = value.filter((name) => showsPerson(name, sources.language)).length;
+  // Journals' authors come from everywhere, so in a long list the known names vouch for the rest.
+  const arePeople = value.every(isPersonal) && known >= (value.length < 3 ? value.length : value.length / 2);
+  return { value, certain: values.length <= MAX_AUTHORS && arePeople && value.every((name) => text.includes(name)) };
 }
 
 function declaredAuthors(sources: Sources, site: Site): AuthorClue[] {

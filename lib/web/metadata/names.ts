@@ -1,3 +1,4 @@
+import { hasCommonGivenName } from './given-names.ts';
 import { anyOf, isRealValue, keyOf, tidy, wordPattern } from './words.ts';
 
 const BY = anyOf('by von par por di door av af przez');
@@ -63,6 +64,16 @@ const GROUP =
   tv blog university universität institute? foundation stiftung \\p{L}*verband \\p{L}*verein agency agentur agence
   marketing store shop company studios? solutions services? network department ministry \\p{L}*ministerium stadt
   collective labs? software systems technologies consulting partners association society council center centre reuters diario deutsche[rs]?`);
+/** What stands in a byline for want of a name: an account, a role, or the fact that the piece was paid for. */
+const STAND_IN =
+  wordPattern(`authors? aut(?:eur|or|ore|rice)(?:in|e|a|s|es)? gast(?:autor|beitrag|schreiber|blogger)\\p{L}* guest invit[ée]e? invitad[oa]
+  convidad[oa] ospite admin administra\\p{L}+ amministra\\p{L}+ beheerder webmaster moderator user usu[aá]rio utente utilisateur
+  benutzer anonym\\p{L}* an[oóô]nim[oa] unknown unbekannt\\p{L}* inconnu desconocido sconosciuto sponsor\\p{L}* gesponsert\\p{L}*
+  patrocinad[oa] advert\\p{L}+ anzeige publi(?:cit[ée]|cidad|reportage) promoted content contenu contenido conteúdo
+  автор администратор гость реклама`);
+const NEWSROOM =
+  wordPattern(`r[eé]da[ckzçg]\\p{L}{3,} newsroom bureau wire équipe equip[eo] toimitus uredništvo szerkesztőség
+  редакц\\p{L}+ committee consortium office police church school college library museum hospital`);
 const NOT_IN_A_NAME =
   wordPattern(`read more view all posts? articles? comments? share follow subscribe click our your this
   about profile minutes? mehr alle beiträge artikel kommentare? lesen zum uhr fotos? photos? images? bild getty
@@ -97,6 +108,8 @@ export function isPersonal(name: string): boolean {
     words.length <= 4 &&
     capitalised &&
     !GROUP.test(name) &&
+    !NEWSROOM.test(name) &&
+    !isStandIn(name) &&
     !ROLE.test(name) &&
     !PLACE.test(name) &&
     !/\.[a-z]{2}/.test(name)
@@ -114,6 +127,11 @@ export function nameKey(name: string): string {
 
 export function distinct(names: string[]): string[] {
   return [...new Map(names.map((name) => [nameKey(name), name])).values()];
+}
+
+/** "Guest" is also a family name, so it stands after a person's given name. */
+function isStandIn(name: string): boolean {
+  return STAND_IN.test(hasCommonGivenName(name) ? name.replace(/ Guest$/, '') : name);
 }
 
 function isInverted(name: string): boolean {
@@ -134,5 +152,11 @@ function isName(name: string): boolean {
   if (name.length < 2 || name.length > 60 || !isRealValue(name) || /[{}<>[\]=?!"]/.test(name)) return false;
   const words = name.split(' ');
   const plain = words.filter((word) => /^\p{Ll}/u.test(word) && !PARTICLE.test(word)).length;
-  return words.length <= 5 && (plain <= 1 || words.length <= 3) && !NOBODY.test(name) && !NOT_IN_A_NAME.test(name);
+  return (
+    words.length <= 5 &&
+    (plain <= 1 || words.length <= 3) &&
+    !NOBODY.test(name) &&
+    !NOT_IN_A_NAME.test(name) &&
+    !isStandIn(name)
+  );
 }

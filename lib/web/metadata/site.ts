@@ -1,4 +1,5 @@
 import { parse } from 'tldts';
+import { isAddress } from '../../wikitext/escape.ts';
 import { carriesManyPublications, hostAt } from './hosts.ts';
 import type { Finding } from './metadata.ts';
 import { lengthOf, metaValues, textIn } from './outline.ts';
@@ -33,7 +34,7 @@ export function siteOf(sources: Sources): Site {
       .slice(0, 5)
       .map(tidy)
       .map((value) => segmentsOf(value).find(isHost) ?? segmentsOf(value)[0] ?? '')
-      .filter((name) => isRealValue(name) && name.length <= MAX_NAME && !/^@|:\/\//.test(name));
+      .filter((name) => isRealValue(name) && name.length <= MAX_NAME && !isAddress(name));
   const journals = usable(metaValues(sources, 'citation_journal_title prism.publicationname'));
   const tagged = metaValues(sources, 'og:site_name application-name apple-mobile-web-app-title');
   const linked = usable([...sources.linked.sites, ...sources.linked.publishers]);

@@ -1,10 +1,9 @@
 import { decodeHTMLStrict } from 'entities';
+import { withoutInvisible } from '../../wikitext/escape.ts';
 
 /** Longer than any title, name or byline. Text is cut to this before a pattern sees it. */
 export const MAX_TEXT = 600;
 
-// Joiners stay, since Persian and the scripts of India spell with them.
-const INVISIBLE = /[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ue000-\uf8ff]/g;
 const INLINE_TAG = /<\/?(?:a|b|i|u|p|em|strong|span|br|sup|sub|small|font|div)(?:\s[^<>]*)?\/?>/gi;
 const RESIDUE =
   /\{\{|\}\}|\{%|<%|<\?|\$\{|%%|%\w+%|%[sd]\b|\[object |\{\s*[$\w.]+\s*\}|##\w+##|^\[[\w.]+\]$|^\$[a-z_][\w.]*$|^__\w+__$/i;
@@ -13,8 +12,7 @@ const PLACEHOLDER =
   /^(?:null|undefined|none|nan|nil|n\/a|true|false|array|unknown|default|test|untitled(?: document| page| \d+)?|no title|lorem ipsum.*|unbenannt(?:es dokument)?|ohne titel|sans titre|sin título)$/i;
 
 export function squeeze(text: string): string {
-  return text
-    .replace(INVISIBLE, '')
+  return withoutInvisible(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
 }
