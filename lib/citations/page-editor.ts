@@ -139,7 +139,10 @@ export class PageEditor {
       return this.steerAll(job, links, () => skipped(reason));
     }
     const matches = reply.matches.map((match) => match.toLowerCase().replace(/^(https?:)?\/+/, ''));
-    const listed = links.filter(({ url }) => matches.some((match) => url.toLowerCase().includes(match)));
+    const isListed = (url = ''): boolean => matches.some((match) => url.toLowerCase().includes(match));
+    const listed = links.filter(
+      ({ url, plan }) => isListed(url) || plan?.fixes.some((fix) => isListed(fix.archive?.url)),
+    );
     const reason = `The wiki's spam blacklist refuses ${reply.matches.join(', ')}`;
     await this.steerAll(job, listed.length > 0 ? listed : links, () => skipped(reason));
   }

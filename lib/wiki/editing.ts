@@ -1,9 +1,9 @@
-import { hash } from 'node:crypto';
 import { z } from 'zod';
 import { shorten } from '../core/text.ts';
 import { isoSecond } from '../core/time.ts';
 import { isLoggedOut } from './account.ts';
 import { budgetsOf } from './budgets.ts';
+import { isCaptchaForOneEdit, noteSavedLinks } from './captchas.ts';
 import { PROTECTED, type WikiPage } from './pages.ts';
 import { ApiError, type Params, quoted, shaped } from './replies.ts';
 import { neighbours, type Revision } from './revisions.ts';
@@ -81,17 +81,18 @@ async function send(wiki: Wiki, edit: Edit): Promise<EditResult> {
   return api.asUser(async (session) => {
     try {
       // The token goes last, so that a request which is cut short is refused.
-      return resultOf(wiki, await api.transport.post({ ...params, token: session.editToken }, session));
+      const result = await resultOf(wiki, await api.transport.post({ ...params, token: session.editToken }, session));
+      if (result.result === 'saved' && 'id' in edit.page)
+        await noteSavedLinks(wiki, session, edit.page.text, edit.text);
+      return result;
     } catch (error) {
       if (!(error instanceof ApiError) || isLoggedOut(error)) throw error;
-      return refusalOf(wiki, error, 'id' in edit.page);
+      return error.code === 'captcha' ? atCaptcha(wiki) : refusalOf(wiki, error, 'id' in edit.page);
     }
   });
 }
 
 function paramsOf(wiki: Wiki, { page, text, summary }: Edit): Params {
-  // MediaWiki normalises what it is sent before it checks the sum.
-  const normal = text.normalize();
   // With `basetimestamp` as well, the account would overwrite its own newer edit with no conflict.
   const target =
     'id' in page
@@ -106,19 +107,24 @@ function paramsOf(wiki: Wiki, { page, text, summary }: Edit): Params {
     bot: true,
     watchlist: 'nochange',
     summary: shorten(summary, MAX_SUMMARY),
-    md5: hash('md5', normal),
-    text: normal,
+    // No `md5`: the wiki checks it after normalising the text by its own language's rules, which we cannot repeat.
+    text,
   };
 }
 
-function resultOf(wiki: Wiki, reply: unknown): EditResult {
+async function resultOf(wiki: Wiki, reply: unknown): Promise<EditResult> {
   const { result, newrevid, captcha, spamblacklist, info = result } = shaped(editReply, reply).edit;
   if (result === 'Success') return newrevid ? { result: 'saved', revisionId: newrevid } : { result: 'unchanged' };
   if (spamblacklist) return { result: 'blacklisted', matches: spamblacklist.split('|') };
-  if (!captcha) return { result: 'refused', reason: `The wiki answered ${quoted(info)}` };
+  return captcha ? atCaptcha(wiki) : { result: 'refused', reason: `The wiki answered ${quoted(info)}` };
+}
+
+async function atCaptcha(wiki: Wiki): Promise<EditResult> {
+  if (await isCaptchaForOneEdit(wiki))
+    return { result: 'refused', reason: 'The wiki asks for a captcha for this edit' };
   throw new Trouble(
     `The wiki "${wiki.id}" asks ${wiki.botName} to solve a captcha. Have an administrator put the account in the bot group, or give it the right skipcaptcha.`,
-    { account: true },
+    { account: true, yields: true },
   );
 }
 

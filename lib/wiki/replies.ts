@@ -9,12 +9,15 @@ export const BATCH = 50;
 
 export const timestamp = z.string().transform((text) => Date.parse(text));
 
+/** PHP writes a list as a mapping once repeats have been taken out of it. */
+const phpList = z.array(z.string()).or(z.record(z.string(), z.string()).transform((items) => Object.values(items)));
+
 const apiError = z.object({
   code: z.string(),
   info: z.string().default(''),
   readonlyreason: z.string().optional(),
   blockinfo: z.object({ blockpartial: z.boolean().optional(), blockreason: z.string().optional() }).optional(),
-  spamblacklist: z.object({ matches: z.array(z.string()) }).optional(),
+  spamblacklist: z.object({ matches: phpList }).optional(),
 });
 
 export const envelope = z.looseObject({

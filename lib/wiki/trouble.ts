@@ -7,8 +7,11 @@ export class Trouble extends Error {
   override readonly name = 'Trouble';
   constructor(
     message: string,
-    /** `account` needs the operator. `until` is a time that the wiki itself named. */
-    readonly detail: { account?: true; until?: number } = {},
+    /**
+     * `account` needs the operator. `until` is a time that the wiki itself named. `yields` lets other jobs go first
+     * after the pause, since this one may be the cause.
+     */
+    readonly detail: { account?: true; until?: number; yields?: true } = {},
   ) {
     super(message);
   }
@@ -46,11 +49,12 @@ export class Breakers {
 
   async open(budget: string, trouble: Trouble): Promise<RetryLater> {
     const { budgets } = this.context;
-    const { account, until } = trouble.detail;
+    const { account, until, yields } = trouble.detail;
     const [first, longest] = account ? ACCOUNT_PAUSES : OUTAGE_PAUSES;
-    const later = await (until === undefined
+    const paused = await (until === undefined
       ? budgets.fail(budget, trouble.message, first, longest)
       : budgets.pause(budget, until, trouble.message));
+    const later = yields ? new RetryLater(paused.message, paused.at) : paused;
     this.causes.set(later, { budget, trouble });
     return later;
   }
