@@ -1,9 +1,13 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { applyFixes, type Change } from '../wikitext/fixes.ts';
-import { withoutRepeats } from './edit-records.ts';
+import { type Change, type Fix, type Fixed, Mending } from '../wikitext/fixes.ts';
+import { scanLinks } from '../wikitext/links.ts';
+import type { Profile } from '../wikitext/profile.ts';
+import { undisputedChanges, withoutRepeats } from './edit-records.ts';
+import type { Cited } from './eligibility.ts';
 import type { LinkData } from './kinds.ts';
 import type { OpenPage } from './page-reading.ts';
 import { tasksFor, withinTasks } from './permissions.ts';
+import { RenderCheck } from './render-check.ts';
 
 /** A page's text with its links' plans carried out. */
 export interface Draft {
@@ -24,21 +28,52 @@ export interface ShownEdit {
   revisionId?: number;
 }
 
-/** The page may have changed since the plans were made, so each link is judged again on its present text. */
-export function draftEdit(open: OpenPage, links: Pick<LinkData, 'url' | 'plan' | 'origin'>[], now: number): Draft {
+/** A link that has our archive is only rechecked, whatever else its plan holds. */
+function withinRecheck({ rescued, revived }: Cited, fix: Fix): Fix {
+  const { url, accessDate, revive, archive } = fix;
+  if (rescued) return { url, accessDate, revive };
+  return revived ? { url, accessDate, archive } : fix;
+}
+
+/**
+ * The page may have changed since the plans were made, so each link is judged again on its present text. The wiki
+ * renders every change, and this throws if it cannot.
+ */
+export async function draftEdit(
+  open: OpenPage,
+  links: Pick<LinkData, 'url' | 'plan' | 'origin'>[],
+  now: number,
+): Promise<Draft> {
   const skipped: Draft['skipped'] = [];
-  const { wiki, profile, page } = open;
+  const { wiki, profile, page, edits } = open;
   const fixes = links.flatMap(({ url, plan, origin }) => {
     const found = open.about(url, origin);
     const tasks = tasksFor(wiki.config, origin);
     if ('reason' in found) skipped.push({ url, reason: found.reason });
     else if (plan?.verdict === 'alive' && found.cited.deadTag === 'theirs') {
       skipped.push({ url, reason: 'A person has tagged it as dead in the meantime' });
-    } else return (plan?.fixes ?? []).map((fix) => withinTasks(withoutRepeats(open.edits, fix), tasks));
+    } else
+      return (plan?.fixes ?? []).map((fix) =>
+        withinTasks(withoutRepeats(edits, withinRecheck(found.cited, fix)), tasks),
+      );
     return [];
   });
-  const applied = applyFixes(page.text, fixes, { profile, bot: wiki.botName, now, links: wiki.config.links });
-  return { ...applied, skipped: [...skipped, ...applied.skipped] };
+  const past = undisputedChanges(edits);
+  const mending = new Mending(page.text, fixes, { profile, bot: wiki.botName, now, links: wiki.config.links, past });
+  const applied = mending.apply(await new RenderCheck(wiki.query, page.title, mending).sound());
+  return {
+    text: applied.text,
+    changes: withRevivable(applied, profile, past),
+    skipped: [...skipped, ...applied.skipped],
+  };
+}
+
+/** Marks the rescues that are worth rechecking. One that looks the same as a living link's archive is not. */
+function withRevivable({ text, changes }: Fixed, profile: Profile, past: Change[]): Change[] {
+  if (!changes.some(({ actions }) => actions.includes('rescued'))) return changes;
+  const rescued = scanLinks(text, profile, { past: [...past, ...changes] }).filter((link) => link.rescued);
+  const urls = new Set(rescued.map(({ url }) => url));
+  return changes.map((change) => (urls.has(change.url) ? { ...change, revivable: true } : change));
 }
 
 export function diffOf(name: string, before: string, after: string): string {

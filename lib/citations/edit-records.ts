@@ -1,6 +1,6 @@
 import { allEntries, allRows, rowsOf, sortable, updateRow } from '../storage/rows.ts';
 import type { IndexEntry, Key, NewRow, Table } from '../storage/table.ts';
-import type { Change, Fix } from '../wikitext/fixes.ts';
+import type { Action, Change, Fix } from '../wikitext/fixes.ts';
 import type { Cited } from './eligibility.ts';
 import { type PageRef, pageIdentity } from './kinds.ts';
 
@@ -74,13 +74,30 @@ function pastActions(edits: EditRecord[], url: string): Change['actions'] {
   );
 }
 
+/** Whether a person has undone a change to a link, or the operator one to its archive or tag. Neither is ever forgotten. */
+function isDisputed(edits: EditRecord[], url: string): boolean {
+  const isAboutLink = (action: Action): boolean => action !== 'metadata' && action !== 'converted';
+  return edits.some(
+    (edit) =>
+      edit.reverted?.includes(url) || (edit.undoneAt !== undefined && pastActions([edit], url).some(isAboutLink)),
+  );
+}
+
+/** Our changes to a page that nobody has disputed, oldest first. */
+export function undisputedChanges(edits: EditRecord[]): Change[] {
+  const doubtful = edits.filter(({ reverted, undoneAt }) => reverted || undoneAt);
+  return edits.flatMap(({ changes }) => changes.filter(({ url }) => !isDisputed(doubtful, url)));
+}
+
 /**
  * Whether a link that needs work again must be left alone, because what we did to it is no longer there. This
  * looks at the page as it stands, so it holds however the change was undone, and even if we never saw that edit.
  */
 export function wasUndone(edits: EditRecord[], url: string, cited: Cited): boolean {
-  if (edits.some((edit) => edit.reverted?.includes(url))) return true;
-  const actions = pastActions(edits, url);
+  if (isDisputed(edits, url)) return true;
+  // An archive that we took back ourselves leaves the link as if we had never touched it.
+  const afresh = edits.findLastIndex(({ changes }) => changes.some((change) => change.url === url && change.tookBack));
+  const actions = pastActions(edits.slice(afresh + 1), url);
   if (actions.includes('archived') || actions.includes('rescued')) return true;
   const lastTagging = actions.findLast((action) => action === 'tagged' || action === 'untagged');
   return lastTagging !== undefined && (lastTagging === 'tagged') !== (cited.deadTag === 'ours');

@@ -1,18 +1,31 @@
 import { shorten } from '../core/text.ts';
 import type { CitedLink } from '../wikitext/links.ts';
+import type { CitedCapture } from '../wikitext/revival.ts';
 
 /** What a page says about one URL, as far as it matters for choosing a capture. */
 export interface Cited {
   /** The same URL can be cited for what it said on different days. Each gets its own capture. */
   readings: { accessDate?: number; date?: number }[];
   title?: string;
+  /** The distinct titles of its uses. */
+  titles?: string[];
   deadTag?: 'ours' | 'theirs';
   bare?: boolean;
   lacksMetadata?: boolean;
+  /** A catalogue, a resolver, a sister project or the wiki itself: it gets no archive while it works. */
+  catalogue?: true;
+  /** A person has said that the address no longer shows the work, so nothing may be taken from the living page. */
+  unfit?: true;
+  /** The capture that we cited when the link was dead. All that is left to do is to revive the link if it returns. */
+  rescued?: CitedCapture;
+  /** The capture that stayed when we revived the link. All that is left to do is to put it forward if the link dies again. */
+  revived?: CitedCapture;
 }
 
 export const MAX_URL_LENGTH = 4000;
 const MAX_READINGS = 5;
+const MAX_TITLES = 5;
+const MAX_TITLE_LENGTH = 200;
 
 export function byUrl(links: CitedLink[]): Map<string, CitedLink[]> {
   const grouped = new Map<string, CitedLink[]>();
@@ -37,18 +50,46 @@ export function eligibility(uses: CitedLink[], scope: 'references' | 'all'): { c
     left = left.filter(keeps);
     if (left.length === 0) return { reason };
   }
-  const readings = new Map(left.map(({ accessDate, date }) => [accessDate, { accessDate, date }]));
-  const title = left.find((link) => link.title)?.title;
   const tags = left.map((link) => link.deadTag);
   return {
     cited: {
-      readings: [...readings.values()].slice(0, MAX_READINGS),
-      title: title && shorten(title, 200),
+      ...workCited(left, uses),
       deadTag: tags.includes('theirs') ? 'theirs' : tags.every((tag) => tag === 'ours') ? 'ours' : undefined,
       bare: left.some((link) => link.bare) || undefined,
       lacksMetadata: left.some((link) => link.lacksMetadata) || undefined,
+      catalogue: left.every((link) => link.catalogue) || undefined,
     },
   };
+}
+
+/** The work that some uses of a URL cite, with what any use says of it. */
+function workCited(some: CitedLink[], all: CitedLink[]): Pick<Cited, 'readings' | 'title' | 'titles' | 'unfit'> {
+  const readings = new Map(some.map(({ accessDate, date }) => [accessDate, { accessDate, date }]));
+  const titlesOf = (uses: CitedLink[]): string[] =>
+    uses.flatMap(({ title }) => (title ? shorten(title, MAX_TITLE_LENGTH) : []));
+  const titles = [...new Set(titlesOf([...some, ...all]))].slice(0, MAX_TITLES);
+  return {
+    readings: [...readings.values()].slice(0, MAX_READINGS),
+    title: titlesOf(some)[0],
+    titles: titles.length > 0 ? titles : undefined,
+    unfit: all.some((link) => link.unfit) || undefined,
+  };
+}
+
+/** Given every use of one URL on a page, what there is to recheck of our rescue or revival, if anything. */
+export function recheckOf(uses: CitedLink[], scope: 'references' | 'all'): Cited | undefined {
+  const open = uses.filter((link) => !link.ignored && (link.reference || scope === 'all'));
+  for (const state of ['rescued', 'revived'] as const) {
+    // Each capture may show another work, and the newest is the likeliest to be the one that returns.
+    const [capture] = open.flatMap((link) => link[state] ?? []).sort((a, b) => b.time - a.time);
+    if (!capture) continue;
+    const cited = workCited(
+      open.filter((link) => link[state]?.time === capture.time),
+      uses,
+    );
+    if (state === 'revived' || !cited.unfit) return { ...cited, [state]: capture };
+  }
+  return undefined;
 }
 
 /** The links of a page that there is something to do for. */

@@ -75,8 +75,8 @@ export async function firstLook(context: Context, wiki: Wiki, listener: FirstLoo
       listener.link(page, link);
     });
     // When time is up, a page is shown with the links that were settled by then.
-    const shown = Promise.race([Promise.all(reviews), timeUp]).then(() => {
-      const { text, changes } = draftEdit(
+    const shown = Promise.race([Promise.all(reviews), timeUp]).then(async () => {
+      const { text, changes } = await draftEdit(
         open,
         reviewed.map((link) => ({ ...link, origin: 'edit' })),
         clock.now(),

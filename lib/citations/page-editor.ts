@@ -80,8 +80,8 @@ export class PageEditor {
     const open = await this.reader.open(wiki, await wiki.pageById(job.data.pageId));
     if (open instanceof OpenPage && open.page.canEdit !== false) return this.send(job, open, ready);
     const { reason, putOff } = open instanceof OpenPage ? { reason: 'The page is protected', putOff: 0 } : open;
-    await this.steerAll(job, ready, () =>
-      putOff ? { next: 'validate', at: clock.now() + putOff, note: reason } : skipped(reason),
+    await this.steerAll(job, ready, (data) =>
+      putOff ? { next: 'validate', at: clock.now() + putOff, note: reason } : this.passOver(data, reason),
     );
     return this.giveWay(job, wiki, 'gather');
   }
@@ -90,13 +90,13 @@ export class PageEditor {
     const { table, clock } = this.context;
     const { wiki, page } = open;
     let links = ready.slice(0, MAX_LINKS);
-    let draft = draftEdit(open, links, clock.now());
+    let draft = await draftEdit(open, links, clock.now());
     while (
       links.length > 1 &&
       JSON.stringify([draft.changes, links.map(({ url }) => url)]).length > MAX_INTENT_LENGTH
     ) {
       links = links.slice(0, links.length / 2);
-      draft = draftEdit(open, links, clock.now());
+      draft = await draftEdit(open, links, clock.now());
     }
     const { text, ...drafted } = draft;
     const summary = await editSummary(wiki, draft.changes);
@@ -136,7 +136,7 @@ export class PageEditor {
   private async refused(job: EditJob, links: LinkData[], reply: Awaited<ReturnType<typeof saveEdit>>): Promise<void> {
     if (reply.result !== 'blacklisted') {
       const reason = reply.result === 'refused' ? reply.reason : `The wiki answered that the page is ${reply.result}`;
-      return this.steerAll(job, links, () => skipped(reason));
+      return this.steerAll(job, links, (data) => this.passOver(data, reason));
     }
     const matches = reply.matches.map((match) => match.toLowerCase().replace(/^(https?:)?\/+/, ''));
     const isListed = (url = ''): boolean => matches.some((match) => url.toLowerCase().includes(match));
@@ -144,7 +144,7 @@ export class PageEditor {
       ({ url, plan }) => isListed(url) || plan?.fixes.some((fix) => isListed(fix.archive?.url)),
     );
     const reason = `The wiki's spam blacklist refuses ${reply.matches.join(', ')}`;
-    await this.steerAll(job, listed.length > 0 ? listed : links, () => skipped(reason));
+    await this.steerAll(job, listed.length > 0 ? listed : links, (data) => this.passOver(data, reason));
   }
 
   private async saved(job: EditJob, wiki: Wiki, intent: EditIntent, revisionId: number): Promise<EditResult> {
@@ -172,15 +172,25 @@ export class PageEditor {
         const awaitsKeys = data.plan && needsCapture(data.plan) && heldFor({ ...data, plan: undefined }, 'keys');
         if (actions.length === 0) {
           if (awaitsKeys) return awaitsKeys;
-          return skipped(intent.skipped.find(({ url }) => url === data.url)?.reason ?? 'There was nothing left to add');
+          const refusal = intent.skipped.find(({ url }) => url === data.url);
+          return this.passOver(data, refusal?.reason ?? 'There was nothing left to add');
         }
         const reason = `${describeChanges(changes)} in revision ${revisionId}`;
         const told = { outcomes: [{ name: 'edited', reason, page: job.data.page, details: { revisionId, actions } }] };
-        if (actions.includes('tagged')) return { ...nextRecheck(data, now), ...told };
+        const mayTurn =
+          actions.includes('tagged') || actions.includes('revived') || changes.some((each) => each.revivable);
+        if (mayTurn) return { ...nextRecheck(data, now), ...told };
         if (awaitsKeys) return { ...awaitsKeys, ...told };
         return { end: 'done', data: { ...data, plan: undefined, cited: undefined }, ...told };
       },
     );
+  }
+
+  /** A link that we marked as dead keeps its rechecks, even if this edit could not change it. */
+  private passOver(data: LinkData, reason: string): LinkResult {
+    const { deadTag, rescued, revived } = data.cited ?? {};
+    if (deadTag !== 'ours' && !rescued && !revived) return skipped(reason);
+    return { ...nextRecheck(data, this.context.clock.now()), note: reason };
   }
 
   /** Nothing was saved this time. */

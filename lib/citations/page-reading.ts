@@ -5,8 +5,8 @@ import type { Wiki, WikiPage } from '../wiki/wiki.ts';
 import { type CitedLink, scanLinks } from '../wikitext/links.ts';
 import { pageMarks } from '../wikitext/marks.ts';
 import type { Profile } from '../wikitext/profile.ts';
-import { type EditRecord, editsOfPage, wasUndone } from './edit-records.ts';
-import { absolute, byUrl, type Cited, eligibility } from './eligibility.ts';
+import { type EditRecord, editsOfPage, undisputedChanges, wasUndone } from './edit-records.ts';
+import { absolute, byUrl, type Cited, eligibility, recheckOf } from './eligibility.ts';
 import type { Origin } from './permissions.ts';
 
 export interface Sifted {
@@ -33,7 +33,11 @@ export class OpenPage {
       return { reason: 'The page has been moved out of the watched namespaces' };
     }
     const isInward = URL.parse(absolute(url))?.host === new URL(this.wiki.config.url).host;
-    const found = eligibility(this.uses.get(url) ?? [], isInward ? 'references' : this.wiki.config.links);
+    const uses = this.uses.get(url) ?? [];
+    const scope = isInward ? 'references' : this.wiki.config.links;
+    const recheck = recheckOf(uses, scope);
+    if (recheck) return { cited: recheck };
+    const found = eligibility(uses, scope);
     const undone = 'cited' in found && wasUndone(this.edits, url, found.cited);
     return undone ? { reason: 'We have changed this link before, and a change is never made twice' } : found;
   }
@@ -42,7 +46,10 @@ export class OpenPage {
   sift(origin: Origin, urls: Iterable<string> = this.uses.keys()): Sifted {
     const sifted: Sifted = { workable: [], passedOver: new Map() };
     for (const url of urls) {
-      const found = this.about(url, origin);
+      const known = this.about(url, origin);
+      // Rechecks keep their own times, unless a person asks for the page.
+      const waits = 'cited' in known && origin !== 'request' && (known.cited.rescued ?? known.cited.revived);
+      const found = waits ? { reason: 'The citation already has an archive' } : known;
       if ('cited' in found) sifted.workable.push({ url, cited: found.cited });
       else sifted.passedOver.set(found.reason, (sifted.passedOver.get(found.reason) ?? 0) + 1);
     }
@@ -80,8 +87,8 @@ export class PageReader {
     if (marks.excluded) return { reason: 'The page excludes this bot' };
     if (marks.deletion) return { reason: 'The page is tagged for deletion', putOff: DAY };
     if (marks.inUse) return { reason: 'The page is marked as in use', putOff: 2 * HOUR };
-    const links = scanLinks(page.text, profile, { bot: wiki.botName });
     const edits = await editsOfPage(this.context.table, { wiki: wiki.id, pageId: page.id });
+    const links = scanLinks(page.text, profile, { bot: wiki.botName, past: undisputedChanges(edits) });
     const ours = new Set(edits.flatMap(({ changes }) => changes.map(({ url }) => url)));
     // Only what people typed may vote, or we would come to agree with ourselves.
     await this.siteNames.learn(

@@ -25,6 +25,7 @@ export function withinTasks(fix: Fix, tasks: readonly TaskName[]): Fix {
     ...fix,
     archive: ifOn(fix.archive?.status === 'live' ? 'archive-live' : 'rescue-dead', fix.archive),
     tagDead: ifOn('tag-dead', fix.tagDead),
+    revive: ifOn('rescue-dead', fix.revive),
     convertBare: ifOn('convert-bare', fix.convertBare),
     onlyConverts: !tasks.includes('metadata'),
   };

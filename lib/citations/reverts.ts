@@ -4,6 +4,7 @@ import type { Context } from '../jobs/context.ts';
 import { updateRow } from '../storage/rows.ts';
 import { editBudget } from '../wiki/budgets.ts';
 import type { SeenEdit } from '../wiki/feed.ts';
+import type { Change } from '../wikitext/fixes.ts';
 import { scanLinks } from '../wikitext/links.ts';
 import { undoChanges } from '../wikitext/undo.ts';
 import { amendEdit, countEditsSince, type EditRecord, editsOfPage } from './edit-records.ts';
@@ -25,9 +26,14 @@ export async function noticeReverts(context: Context, seen: SeenEdit): Promise<v
   );
   if (ours.length === 0 || before === undefined) return;
   const profile = await wiki.profile();
-  const unarchived = new Set(scanLinks(after, profile).flatMap((link) => (link.archived ? [] : [link.url])));
+  const links = scanLinks(after, profile);
+  const present = new Set(links.map(({ url }) => url));
+  const unarchived = new Set(links.flatMap((link) => (link.archived ? [] : [link.url])));
+  // A person who swaps our archive for a better one has not undone us. To undo a revival leaves an archive too.
+  const isSuspect = ({ url, actions }: Change): boolean =>
+    (actions.includes('revived') ? present : unarchived).has(url);
   for (const edit of ours) {
-    const suspects = edit.changes.filter(({ url }) => unarchived.has(url) && !edit.reverted?.includes(url));
+    const suspects = edit.changes.filter((change) => isSuspect(change) && !edit.reverted?.includes(change.url));
     if (suspects.length === 0) continue;
     const standingIn = (text: string): Set<string> =>
       new Set(undoChanges(text, suspects, profile).undone.map(({ url }) => url));

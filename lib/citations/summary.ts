@@ -12,6 +12,7 @@ const ENGLISH: Phrases = {
   rescued: ['rescued # dead link', 'rescued # dead links'],
   tagged: ['tagged # dead link', 'tagged # dead links'],
   untagged: ['untagged # link that works again', 'untagged # links that work again'],
+  revived: ['restored # link that works again', 'restored # links that work again'],
   metadata: ['completed # citation', 'completed # citations'],
   converted: ['turned # bare URL into a citation', 'turned # bare URLs into citations'],
   undone: ['took back its own change to # link', 'took back its own changes to # links'],
@@ -25,6 +26,7 @@ const PHRASES: Record<string, Phrases> = {
     rescued: ['# toten Link mit Archivversion versehen', '# tote Links mit Archivversion versehen'],
     tagged: ['# toten Link markiert', '# tote Links markiert'],
     untagged: ['# Link wieder erreichbar', '# Links wieder erreichbar'],
+    revived: ['# wieder erreichbaren Link wiederhergestellt', '# wieder erreichbare Links wiederhergestellt'],
     metadata: ['# Beleg ergänzt', '# Belege ergänzt'],
     converted: ['# nackte URL formatiert', '# nackte URLs formatiert'],
     undone: ['eigene Änderung an # Link zurückgenommen', 'eigene Änderungen an # Links zurückgenommen'],
@@ -36,6 +38,7 @@ const PHRASES: Record<string, Phrases> = {
     rescued: ['# lien brisé récupéré', '# liens brisés récupérés'],
     tagged: ['# lien brisé signalé', '# liens brisés signalés'],
     untagged: ['# lien de nouveau accessible', '# liens de nouveau accessibles'],
+    revived: ['# lien de nouveau accessible rétabli', '# liens de nouveau accessibles rétablis'],
     metadata: ['# référence complétée', '# références complétées'],
     converted: ['# URL brute mise en forme', '# URL brutes mises en forme'],
     undone: ['annulation de sa modification de # lien', 'annulation de ses modifications de # liens'],
@@ -47,6 +50,7 @@ const PHRASES: Record<string, Phrases> = {
     rescued: ['# enlace roto rescatado', '# enlaces rotos rescatados'],
     tagged: ['# enlace roto marcado', '# enlaces rotos marcados'],
     untagged: ['# enlace vuelve a funcionar', '# enlaces vuelven a funcionar'],
+    revived: ['# enlace que vuelve a funcionar restablecido', '# enlaces que vuelven a funcionar restablecidos'],
     metadata: ['# referencia completada', '# referencias completadas'],
     converted: ['# URL convertida en cita', '# URL convertidas en citas'],
     undone: ['deshecho su cambio en # enlace', 'deshechos sus cambios en # enlaces'],
@@ -55,7 +59,7 @@ const PHRASES: Record<string, Phrases> = {
   },
 };
 
-const ORDER = ['archived', 'rescued', 'tagged', 'untagged', 'converted', 'metadata', 'undone'] as const;
+const ORDER = ['archived', 'rescued', 'tagged', 'untagged', 'revived', 'converted', 'metadata', 'undone'] as const;
 
 type Counted = { url: string; actions: readonly (typeof ORDER)[number][] };
 

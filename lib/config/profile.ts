@@ -21,6 +21,12 @@ const dateFormat = word.refine(
   'must be a date format such as YYYY-MM-DD or D MMMM YYYY',
 );
 
+const places = listOf(
+  word.pipe(
+    z.string().regex(/^(https?:\/\/)?[^\s/]+(\/\S*)?$/, 'must be a host such as example.org, with or without a path'),
+  ),
+);
+
 const citationStyle = section({
   templates: names,
   describes: names,
@@ -36,6 +42,7 @@ const citationStyle = section({
   dead: pattern,
   usurped: pattern,
   archivesLiving: flag,
+  archivesUsurped: flag,
   statusTags: flag,
   botMark: names,
   title: names,
@@ -70,6 +77,13 @@ const overrides = section({
   bareTags: names,
   deletion: names,
   inUse: names,
+  bots: names,
+  noBots: names,
+  unfit: names,
+  unfitWords: names,
+  catalogues: places,
+  identifiers: z.record(word, places),
+  ownAddresses: places,
   externalHeadings: names,
   accessWords: names,
   months: names.refine((list) => list.length === 12, 'must name twelve months'),

@@ -6,6 +6,7 @@ export const FIGURES = {
   archived: 'Archived',
   rescued: 'Rescued',
   tagged: 'Tagged dead',
+  revived: 'Revived',
   skipped: 'Skipped',
   saved: 'Edits',
   reverted: 'Reverted',
@@ -16,6 +17,6 @@ export type Figures = Record<keyof typeof FIGURES, number>;
 export function figuresOf(days: DayTotals[], wiki?: string): Figures {
   const { outcomes, actions } = sumDays(days, wiki);
   const { added = 0, skipped = 0, saved = 0, reverted = 0 } = outcomes;
-  const { archived = 0, rescued = 0, tagged = 0 } = actions;
-  return { added, archived, rescued, tagged, skipped, saved, reverted };
+  const { archived = 0, rescued = 0, tagged = 0, revived = 0 } = actions;
+  return { added, archived, rescued, tagged, revived, skipped, saved, reverted };
 }

@@ -38,10 +38,16 @@ export function showDiff(patch: string): Html[] {
     });
 }
 
+function sidesOf(trace: Change['traces'][number]): [before: string | undefined, after: string] {
+  if ('param' in trace) return [trace.was?.trim(), trace.value];
+  if ('formerName' in trace) return [`|${trace.formerName}=`, `|${trace.name}=`];
+  return 'dropped' in trace ? [trace.dropped.trim(), ''] : [trace.removed, trace.added];
+}
+
 /** What a saved edit wrote into one citation. */
 export function showChange({ traces }: Change): Html {
   const parts = traces.map((trace) => {
-    const [before, after] = 'param' in trace ? [trace.was?.trim(), trace.value] : [trace.removed, trace.added];
+    const [before, after] = sidesOf(trace);
     return html`${'param' in trace && `|${trace.param}=`}${before && html`<del>${before}</del>`}${after && html`<ins>${after}</ins>`} `;
   });
   return html`<pre>${parts}</pre>`;

@@ -61,6 +61,6 @@ export function workCharts(days: DayTotals[], wiki?: string): Html {
     'A new link is checked once it has stayed for the wait, which is usually 48 hours.',
   );
   return html`<div class="pair">
-${card('Citations mended', chart('actions', { archived: 'good', rescued: 'info', tagged: 'bad' }, noEdits), 'links a day')}
+${card('Citations mended', chart('actions', { archived: 'good', rescued: 'info', revived: 'warn', tagged: 'bad' }, noEdits), 'links a day')}
 ${card('Link checks', chart('outcomes', { alive: 'good', unknown: 'warn', dead: 'bad' }, noChecks), 'verdicts a day')}</div>`;
 }

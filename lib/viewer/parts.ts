@@ -27,7 +27,7 @@ export function relative(when: number, now: number): Html {
 const TONES: [string, RegExp][] = [
   [
     'good',
-    /^(alive|archived|rescued|untagged|edited|saved|captured|reused|done|kept|media-(preserved|uploaded|already-held)|uploaded|success|edit)$/,
+    /^(alive|archived|rescued|untagged|revived|edited|saved|captured|reused|done|kept|media-(preserved|uploaded|already-held)|uploaded|success|edit)$/,
   ],
   ['bad', /^(dead|tagged|reverted|error|exception|no-allowance|silent|media-gone)$|failed|refused/],
   ['warn', /^(unknown|put-off|no-keys|held|stashed|limbo|preview|paused|stopped|media-vanished)$/],

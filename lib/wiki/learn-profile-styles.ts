@@ -1,24 +1,24 @@
 import type { CitationStyle, LinkNote } from '../wikitext/profile.ts';
-import { errorsIn, type Query, type TemplateFacts, tryOut, type WikiTemplate } from './learn-profile-templates.ts';
+import { soundNote } from '../wikitext/samples.ts';
+import {
+  discover,
+  keepsLinkFirst,
+  rejectedParams,
+  type Status,
+  type Subject,
+  tryNote,
+} from './learn-profile-trials.ts';
 
 /** Fits a known convention to the template that a wiki really has. */
 
-export interface Subject extends WikiTemplate, TemplateFacts {
-  query: Query;
-}
-
-const LINK = 'https://example.org/original';
-const COPY = 'https://web.archive.org/web/19980203040506/https://example.org/original';
-const WORD = 'Quillfeather';
-
-/** Citoid's name for each field, a value to try it with, and what must then show. */
+/** Citoid's names for each field. */
 const FIELDS = {
-  title: { citoid: ['title'], value: WORD, shows: WORD },
-  author: { citoid: [], value: WORD, shows: WORD },
-  date: { citoid: ['date'], value: '1997-01-02', shows: '1997' },
-  accessDate: { citoid: ['accessDate'], value: '2003-01-02', shows: '2003' },
-  site: { citoid: ['websiteTitle', 'publicationTitle'], value: WORD, shows: WORD },
-  publisher: { citoid: ['publisher'], value: WORD, shows: WORD },
+  title: ['title'],
+  author: [],
+  date: ['date'],
+  accessDate: ['accessDate'],
+  site: ['websiteTitle', 'publicationTitle'],
+  publisher: ['publisher'],
 };
 
 type Field = keyof typeof FIELDS;
@@ -32,7 +32,7 @@ const OTHER_ARCHIVE_PARAMS = [
 ] as const;
 
 /** Citation Style 1 before 2019. */
-const OLD_STATUS = { status: ['deadurl', 'dead-url'], live: 'no', dead: 'yes', usurped: '' };
+const OLD_STATUS: Status = { status: ['deadurl', 'dead-url'], live: 'no', dead: 'yes', usurped: '' };
 
 export const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];
 
@@ -47,54 +47,8 @@ function archivePairs(style: CitationStyle): (readonly [string, string])[] {
   ];
 }
 
-/** The parameters that an opaque template shows without a new error. */
-async function discover({ query, name }: Subject, style: CitationStyle): Promise<string[]> {
-  const [url = 'url'] = style.url;
-  const base = { [url]: LINK, [style.title[0] ?? 'title']: 'Sample' };
-  const trials = [
-    ...archivePairs(style).map(([link, date]) => ({ params: { [link]: COPY, [date]: '1998-02-03' }, shows: COPY })),
-    ...Object.entries(FIELDS).flatMap(([field, { value, shows }]) =>
-      style[field as Field].slice(0, 2).map((param) => ({ params: { [param]: value }, shows })),
-    ),
-  ];
-  const [plain = '', ...outputs] = await tryOut(query, name, [
-    base,
-    ...trials.map(({ params }) => ({ ...base, ...params })),
-  ]);
-  if (!plain.includes(LINK)) return [];
-  const works = trials.filter(
-    ({ shows }, index) => outputs[index]?.includes(shows) && errorsIn(outputs[index]) <= errorsIn(plain),
-  );
-  const found = works.flatMap(({ params }) => Object.keys(params));
-
-  const archived = { ...base, ...works.find(({ shows }) => shows === COPY)?.params };
-  const statuses = [style, OLD_STATUS].flatMap(({ status, live, dead }) =>
-    status.map((param) => ({ [param]: live || dead.replace('$today', '2004-01-02') })),
-  );
-  const [unset = '', ...set] = await tryOut(query, name, [
-    archived,
-    ...statuses.map((status) => ({ ...archived, ...status })),
-  ]);
-  const heeded = statuses.filter((_, index) => set[index] !== unset && errorsIn(set[index] ?? '') <= errorsIn(unset));
-  return [url, ...found, ...heeded.flatMap(Object.keys)];
-}
-
-/** Without a status to set, an archive is harmless to a living link only if the link stays in front. */
-async function keepsLinkFirst({ query, name }: Subject, style: CitationStyle): Promise<boolean> {
-  const values = [
-    [style.url, LINK],
-    [style.title, 'Sample'],
-    [style.archiveUrl, COPY],
-    [style.archiveDate, '1998-02-03'],
-  ] as const;
-  const params = Object.fromEntries(values.flatMap(([[param], value]) => (param ? [[param, value]] : [])));
-  const [output = ''] = await tryOut(query, name, [params]);
-  return output.includes(COPY) && output.indexOf(LINK) < output.indexOf(COPY);
-}
-
-/** `localises` prefers a parameter's main name to the alias by which we knew it. */
-export async function fitStyle(subject: Subject, model: CitationStyle, localises: boolean): Promise<CitationStyle> {
-  const families = subject.opaque ? (await discover(subject, model)).map((name) => [name]) : subject.families;
+/** The style for a template that takes these parameters. `localises` prefers a parameter's main name to the alias by which we knew it. */
+function styleWith(families: string[][], subject: Subject, model: CitationStyle, localises: boolean): CitationStyle {
   const declared = new Set(families.flat());
   const supported = (names: readonly string[]): string[] => {
     const related = names.flatMap((name) => families.find((family) => family.includes(name)) ?? []);
@@ -105,7 +59,7 @@ export async function fitStyle(subject: Subject, model: CitationStyle, localises
     const written = supported(
       field === 'author'
         ? model.author.slice(0, 1)
-        : [...model[field].slice(0, field === 'site' ? 3 : 1), ...mapped(subject, FIELDS[field].citoid)],
+        : [...model[field].slice(0, field === 'site' ? 3 : 1), ...mapped(subject, FIELDS[field])],
     );
     return written.length > 0
       ? unique([...written, ...supported([...model[field], ...alsoRead]), ...model[field], ...alsoRead])
@@ -130,9 +84,12 @@ export async function fitStyle(subject: Subject, model: CitationStyle, localises
     partUrl: unique([...model.partUrl, ...supported(model.partUrl)]),
     archiveUrl: supported(pairs.map(([link]) => link)),
     archiveDate: supported(pairs.map(([, date]) => date)),
-    accessDate: unique([...supported([...model.accessDate, ...mapped(subject, FIELDS.accessDate.citoid)])]),
+    accessDate: unique([
+      ...supported([...model.accessDate, ...mapped(subject, FIELDS.accessDate)]),
+      ...model.accessDate,
+    ]),
+    needsAccessDate: model.needsAccessDate && supported(model.accessDate).length > 0,
     ...(status ?? { status: [] }),
-    formerStatus: model.formerStatus.filter((name) => !status?.status.includes(name)),
     statusTags: model.statusTags && status === statuses[0],
     botMark: supported(model.botMark),
     title: readable('title'),
@@ -142,38 +99,50 @@ export async function fitStyle(subject: Subject, model: CitationStyle, localises
     site: readable('site'),
     publisher: readable('publisher'),
   };
-  const local = supported([...model.status, ...OLD_STATUS.status]).filter((name) => !style.status.includes(name));
-  style.formerStatus = unique([...style.formerStatus, ...local]);
-  if (style.archivesLiving && model.live && !status && style.archiveUrl.length > 0) {
+  const statusNames = [...model.status, ...model.formerStatus, ...OLD_STATUS.status];
+  const formerStatus = unique([...statusNames, ...supported(statusNames)]);
+  return { ...style, formerStatus: formerStatus.filter((name) => !style.status.includes(name)) };
+}
+
+/** An alias may be rejected in its turn, but few parameters have more than two. */
+const MAX_ROUNDS = 4;
+
+export async function fitStyle(subject: Subject, model: CitationStyle, localises: boolean): Promise<CitationStyle> {
+  let { families } = subject;
+  const rejected = new Set<string>();
+  const current = (): CitationStyle => {
+    const accepted = families.map((family) => family.filter((name) => !rejected.has(name)));
+    return styleWith(accepted, subject, model, localises);
+  };
+  for (let round = 0; round < MAX_ROUNDS && !subject.opaque; round++) {
+    const names = (await rejectedParams(subject, current())).filter((name) => !rejected.has(name));
+    if (names.length === 0) break;
+    for (const name of names) rejected.add(name);
+  }
+  // A module may have moved on from its TemplateData, and take a name that this does not list.
+  if (subject.opaque || (subject.scripted && (current().archiveUrl.length === 0 || current().status.length === 0))) {
+    const fields = subject.opaque ? (Object.keys(FIELDS) as Field[]) : [];
+    const found = await discover(subject, model, { pairs: archivePairs(model), statuses: [model, OLD_STATUS], fields });
+    families = [...(subject.opaque ? [] : families), ...found.map((name) => [name])];
+  }
+  const style = current();
+  style.archivesUsurped = style.status.length > 0 || !style.formerStatus.some((name) => rejected.has(name));
+  if (style.archivesLiving && model.live && style.status.length === 0 && style.archiveUrl.length > 0) {
     style.archivesLiving = await keepsLinkFirst(subject, style);
   }
   return style;
 }
 
-/** The placeholders that a note cannot do without, and values to try them with. */
-const ESSENTIAL: Record<string, string> = {
-  $url: LINK,
-  $original: LINK,
-  $archive: COPY,
-  $timestamp: '19980203040506',
-  $title: WORD,
-  $label: WORD,
-};
-
 /** The note with only the parameters that the wiki has, unless it lacks one that is essential. */
-export async function fitNote(subject: Subject, model: LinkNote): Promise<LinkNote | undefined> {
-  const fields = Object.entries(model.write);
-  const essential = fields.filter(([, pattern]) => pattern in ESSENTIAL);
-  const declared = new Set(subject.families.flat());
-  if (subject.opaque && essential.length > 0) {
-    const params = Object.fromEntries(essential.map(([name, pattern]) => [name, ESSENTIAL[pattern] ?? '']));
-    const [output = ''] = await tryOut(subject.query, subject.name, [params]);
-    if (errorsIn(output) > 0 || !Object.values(params).every((value) => output.includes(value))) return undefined;
-    for (const [name] of essential) declared.add(name);
-  }
-  const write = Object.fromEntries(fields.filter(([name]) => declared.has(name)));
+export async function fitNote(subject: Subject, model: LinkNote, isTag: boolean): Promise<LinkNote | undefined> {
+  const essential = Object.keys(soundNote(model));
+  const declared = new Set([...subject.families.flat(), ...(subject.opaque ? essential : [])]);
+  if (!essential.every((name) => declared.has(name))) return undefined;
+  const fields = Object.entries(model.write).filter(([name]) => declared.has(name));
+  const { works, rejected } = await tryNote(subject, { ...model, write: Object.fromEntries(fields) }, isTag);
+  if (subject.opaque && essential.length > 0 && !works) return undefined;
+  const write = Object.fromEntries(fields.filter(([name]) => !rejected.includes(name)));
   const isWritten = (name: string): boolean =>
     subject.families.some((family) => family[0] === name && family.some((alias) => alias in write));
-  const fits = essential.every(([name]) => name in write) && subject.required.every(isWritten);
-  return fits ? { ...model, write } : undefined;
+  return subject.required.every(isWritten) ? { ...model, write } : undefined;
 }

@@ -1,11 +1,9 @@
 import { z } from 'zod';
 import { normalName } from '../wikitext/templates.ts';
-import { ApiError, envelope, inBatches, shaped } from './replies.ts';
+import type { Query } from './rendering.ts';
+import { ApiError, accepted, envelope, inBatches, shaped } from './replies.ts';
 
 /** What a wiki says of its templates. */
-
-/** One GET of api.php, with `format=json` and `formatversion=2` added. */
-export type Query = (params: Record<string, string>) => Promise<unknown>;
 
 export interface WikiTemplate {
   /** Without the namespace. */
@@ -19,6 +17,8 @@ export interface TemplateFacts {
   required: string[];
   /** From citoid's fields to its parameters. */
   citoid: Record<string, unknown>;
+  /** It is written in Lua. */
+  scripted: boolean;
   /** Its source and TemplateData do not tell which parameters it takes, as with one written in Lua. */
   opaque: boolean;
 }
@@ -45,29 +45,28 @@ const pagesReply = z.object({
 
 type Pages = z.output<typeof pagesReply>['query'];
 
-async function* pagesOf(query: Query, titles: string[], params: Record<string, string>): AsyncGenerator<Pages> {
-  for (const batch of inBatches([...new Set(titles)])) {
-    for (let next: object | undefined = {}; next; ) {
-      const reply = await query({ action: 'query', titles: batch.join('|'), ...params, ...next });
-      yield shaped(pagesReply, reply).query;
-      next = shaped(envelope, reply).continue;
-    }
+async function* repliesTo(query: Query, params: Record<string, string>): AsyncGenerator<Pages> {
+  for (let next: object | undefined = {}; next; ) {
+    const reply = await query({ action: 'query', ...params, ...next });
+    yield shaped(pagesReply, reply).query;
+    next = shaped(envelope, reply).continue;
   }
+}
+
+async function* pagesOf(query: Query, titles: string[], params: Record<string, string>): AsyncGenerator<Pages> {
+  for (const batch of inBatches([...new Set(titles)])) yield* repliesTo(query, { titles: batch.join('|'), ...params });
 }
 
 const titleOf = (name: string): string => `Template:${name}`;
 const nameOf = (title: string): string => title.slice(title.indexOf(':') + 1);
+const isTitle = (name: string): boolean => !/[*#]/.test(name);
+const WITH_REDIRECTS = { prop: 'redirects', rdnamespace: '10', rdlimit: 'max' };
 
 /** Those of some names that exist, under the normal form of every name that leads to them. */
 export async function findTemplates(query: Query, names: string[]): Promise<Map<string, WikiTemplate>> {
-  const titles = names.filter((name) => !/[*#]/.test(name)).map(titleOf);
+  const titles = names.filter(isTitle).map(titleOf);
   const byTitle = new Map<string, Set<string>>();
-  for await (const { pages, redirects } of pagesOf(query, titles, {
-    redirects: '1',
-    prop: 'redirects',
-    rdnamespace: '10',
-    rdlimit: 'max',
-  })) {
+  for await (const { pages, redirects } of pagesOf(query, titles, { redirects: '1', ...WITH_REDIRECTS })) {
     for (const page of pages.filter(({ pageid }) => pageid)) {
       const followed = redirects.filter(({ to }) => to === page.title).map(({ from }) => from);
       const all = [...followed, ...page.redirects.map(({ title }) => title)].map(nameOf);
@@ -81,6 +80,30 @@ export async function findTemplates(query: Query, names: string[]): Promise<Map<
   return new Map([...byRedirect, ...templates.map((template) => [normalName(template.name), template] as const)]);
 }
 
+/**
+ * The redirects that `findTemplates` does not reach, by the normal name that they lead to: those to a redirect, which
+ * the parser follows too, to a template that was never made, and to any that a final `*` stands for.
+ */
+export async function findRedirects(query: Query, names: string[]): Promise<Map<string, string[]>> {
+  const sources = [
+    pagesOf(query, names.filter(isTitle).map(titleOf), WITH_REDIRECTS),
+    ...[...new Set(names.filter((name) => /^[^*#]+\*$/.test(name)))].map((name) => {
+      const prefixed = { generator: 'allpages', gapnamespace: '10', gapprefix: name.slice(0, -1), gaplimit: 'max' };
+      return repliesTo(query, { ...prefixed, ...WITH_REDIRECTS });
+    }),
+  ];
+  const found = new Map<string, string[]>();
+  for (const source of sources) {
+    for await (const { pages } of source) {
+      for (const { title, redirects } of pages) {
+        const name = normalName(nameOf(title));
+        found.set(name, [...(found.get(name) ?? []), ...redirects.map((redirect) => nameOf(redirect.title))]);
+      }
+    }
+  }
+  return found;
+}
+
 export async function readSources(query: Query, titles: string[]): Promise<Map<string, string>> {
   const sources = new Map<string, string>();
   for await (const { pages } of pagesOf(query, titles, { prop: 'revisions', rvprop: 'content', rvslots: 'main' })) {
@@ -90,15 +113,13 @@ export async function readSources(query: Query, titles: string[]): Promise<Map<s
   return sources;
 }
 
-/** The reply of a module that the wiki may not have. Any other failure is passed on, so that no poor profile is kept. */
-async function askOptional(query: Query, params: Record<string, string>): Promise<unknown> {
+/** Nothing if the wiki lacks the module that is asked. Any other failure is passed on, so that no poor profile is kept. */
+export async function askOptional<Result>(ask: () => Promise<Result>): Promise<Result | undefined> {
   try {
-    const reply = await query(params);
-    const { error } = shaped(envelope, reply);
-    if (error) throw new ApiError(error);
-    return reply;
+    return await ask();
   } catch (error) {
-    if (error instanceof ApiError && ['badvalue', 'unknown_action', 'moduledisabled'].includes(error.code)) return {};
+    if (error instanceof ApiError && ['badvalue', 'unknown_action', 'moduledisabled'].includes(error.code))
+      return undefined;
     throw error;
   }
 }
@@ -126,10 +147,10 @@ export async function readFacts(query: Query, names: string[]): Promise<Map<stri
   const data = new Map<string, z.output<typeof described>>();
   // A citation template's TemplateData can run to 100 kB.
   for (const batch of inBatches(titles, 10)) {
-    const reply = shaped(
-      templateDataReply,
-      await askOptional(query, { action: 'templatedata', titles: batch.join('|') }),
+    const asked = await askOptional(async () =>
+      accepted(await query({ action: 'templatedata', titles: batch.join('|') })),
     );
+    const reply = shaped(templateDataReply, asked ?? {});
     for (const page of Object.values(reply.pages ?? {})) data.set(nameOf(page.title), page);
   }
   return new Map(
@@ -142,43 +163,15 @@ export async function readFacts(query: Query, names: string[]): Promise<Map<stri
       const params = Object.entries(data.get(name)?.params ?? {});
       for (const [param, { deprecated }] of params) if (deprecated) used.delete(param);
       const current = params.filter(([, { deprecated }]) => !deprecated);
+      const scripted = /#invoke:/i.test(source);
       const facts: TemplateFacts = {
         families: [...current.map(([param, { aliases }]) => [param, ...aliases]), ...[...used].map((param) => [param])],
         required: current.filter(([, { required }]) => required).map(([param]) => param),
         citoid: data.get(name)?.maps?.citoid ?? {},
-        opaque: params.length === 0 && /#invoke:/i.test(source),
+        scripted,
+        opaque: params.length === 0 && scripted,
       };
       return [name, facts];
     }),
   );
-}
-
-const expandReply = z.object({ expandtemplates: z.object({ wikitext: z.string() }).optional() });
-const SEPARATOR = '@@@@';
-
-/** What a template makes of each set of parameters. Nothing is saved. */
-export async function tryOut(query: Query, name: string, trials: Record<string, string>[]): Promise<string[]> {
-  const outputs: string[] = [];
-  // A dozen calls keep the request's address under the 8 kB that servers take.
-  for (const batch of inBatches(trials, 12)) {
-    const calls = batch.map(
-      (params) => `{{${[name, ...Object.entries(params).map((pair) => pair.join('='))].join('|')}}}`,
-    );
-    const reply = await askOptional(query, {
-      action: 'expandtemplates',
-      prop: 'wikitext',
-      title: 'Sample',
-      text: calls.join(SEPARATOR),
-    });
-    // Strip markers are numbered, so equal outputs would differ by them.
-    const parts = shaped(expandReply, reply)
-      .expandtemplates?.wikitext.replace(/UNIQ-.*?-QINU/g, '')
-      .split(SEPARATOR);
-    outputs.push(...batch.map((_, index) => parts?.[index] ?? ''));
-  }
-  return outputs;
-}
-
-export function errorsIn(output: string): number {
-  return output.match(/class="[^"]*error/g)?.length ?? 0;
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { formatDate } from '../wikitext/dates.ts';
 import {
   baseOf,
   type CitationStyle,
@@ -6,27 +7,37 @@ import {
   PROFILES,
   type Profile,
   type ProfileSetting,
-  resolveProfile,
   withOverrides,
 } from '../wikitext/profile.ts';
 import { cs1 } from '../wikitext/profiles/en.ts';
 import { ISO } from '../wikitext/profiles/plain.ts';
+import { SOUND } from '../wikitext/samples.ts';
 import { isOneOf, normalName } from '../wikitext/templates.ts';
-import { fitNote, fitStyle, type Subject, unique } from './learn-profile-styles.ts';
-import { findTemplates, type Query, readFacts, readSources, type WikiTemplate } from './learn-profile-templates.ts';
+import { fitNote, fitStyle, unique } from './learn-profile-styles.ts';
+import { findRedirects, findTemplates, readFacts, readSources, type WikiTemplate } from './learn-profile-templates.ts';
+import type { Subject } from './learn-profile-trials.ts';
+import type { Query } from './rendering.ts';
 import { shaped } from './replies.ts';
 
 const { en, de, fr, es, plain } = PROFILES;
 
+/** The lists of templates that hold an edit back, of which no name may be missed. */
+const GUARDS = ['ignore', 'deletion', 'inUse', 'bots', 'noBots', 'unfit'] as const;
 /** The lists of templates that are only read. */
-const MARKERS = ['footnotes', 'shortFootnotes', 'ignore', 'deletion', 'inUse'] as const;
+const MARKERS = ['footnotes', 'shortFootnotes', ...GUARDS] as const;
 
 /** Web citation templates of languages with no profile, for wikis where nothing else points to them. */
 const OTHER_WEB_TEMPLATES = ['Citar web', 'Citeer web', 'Webbref'];
 
 const siteReply = z.object({
   query: z.object({
-    general: z.object({ lang: z.string().default('en'), servername: z.string().default('') }),
+    general: z.object({
+      lang: z.string().default('en'),
+      servername: z.string().default(''),
+      server: z.string().optional(),
+      articlepath: z.string().default('/$1'),
+      scriptpath: z.string().default(''),
+    }),
     namespaces: z.record(z.string(), z.object({ name: z.string().optional() })).default({}),
     namespacealiases: z.array(z.object({ id: z.number(), alias: z.string() })).default([]),
   }),
@@ -46,6 +57,11 @@ function aliasesOf(names: string[], found: Found): string[] {
   return unique([...names, ...templates.flatMap(({ name, redirects }) => [name, ...redirects])]);
 }
 
+/** A short name need not be the note's: on some wikis {{Dead}} is about a character. */
+function sureNames({ templates }: LinkNote): string[] {
+  return templates.filter((name, at) => at === 0 || name.length > 'Dead'.length);
+}
+
 /** Reads every name that leads to one of the profile's templates, and writes what it wrote before. */
 function withRedirects(profile: Profile, found: Found): Profile {
   const widened = <Part extends { templates: string[] }>(part: Part): Part => ({
@@ -56,10 +72,9 @@ function withRedirects(profile: Profile, found: Found): Profile {
     key,
     { ...widened(style), describes: aliasesOf(style.describes, found) },
   ]);
-  // Only the first name is surely the note: on some wikis {{Dead}} is about a character.
   const note = (part: LinkNote): LinkNote => ({
     ...part,
-    templates: unique([...aliasesOf(part.templates.slice(0, 1), found), ...part.templates]),
+    templates: unique([...aliasesOf(sureNames(part), found), ...part.templates]),
   });
   return {
     ...profile,
@@ -67,6 +82,19 @@ function withRedirects(profile: Profile, found: Found): Profile {
     citations: Object.fromEntries(styles),
     archiveLink: note(profile.archiveLink),
     deadTag: note(profile.deadTag),
+  };
+}
+
+async function withAllRedirects(query: Query, given: Profile): Promise<Profile> {
+  const profile = withRedirects(given, await findTemplates(query, namesIn(given)));
+  const tags = sureNames(profile.deadTag);
+  const further = await findRedirects(query, [...GUARDS.flatMap((guard) => profile[guard]), ...tags]);
+  const redirectsTo = (names: string[]): string[] =>
+    [...further].flatMap(([target, redirects]) => (isOneOf(target, names) ? redirects : []));
+  return {
+    ...profile,
+    ...Object.fromEntries(GUARDS.map((guard) => [guard, unique([...profile[guard], ...redirectsTo(profile[guard])])])),
+    deadTag: { ...profile.deadTag, templates: unique([...profile.deadTag.templates, ...redirectsTo(tags)]) },
   };
 }
 
@@ -133,7 +161,7 @@ class Learner {
     for (const { note, subject } of direct) {
       // We know how only four languages write a month.
       const dated = Object.entries(note.write).filter(([, pattern]) => this.own || pattern !== '$month');
-      const fitted = await fitNote(subject, { ...note, write: Object.fromEntries(dated) });
+      const fitted = await fitNote(subject, { ...note, write: Object.fromEntries(dated) }, part === 'deadTag');
       if (fitted)
         return { ...fitted, templates: unique([subject.name, ...subject.redirects, ...plain[part].templates]) };
     }
@@ -158,9 +186,17 @@ class Learner {
     const markers = Object.fromEntries(
       MARKERS.map((marker) => [marker, unique([...(own ?? en)[marker], ...en[marker]])]),
     );
-    const found = await findTemplates(query, [...citationNames, ...noteNames, ...Object.values(markers).flat()]);
+    const found = await findTemplates(query, [...citationNames, ...noteNames]);
     const existing = (names: string[]): WikiTemplate[] =>
       unique(names.flatMap((name) => found.get(normalName(name)) ?? []));
+
+    const base = own ?? { ...en, months: monthsIn(this.language), dateFormats: [ISO], dateTemplates: {} };
+    const [ownWebTemplate = ''] = Object.values(base.citations)[0]?.templates ?? [];
+    const isLocalised = found.has(normalName(ownWebTemplate));
+    // English templates take no other language's month names.
+    const dateFormats = isLocalised || own === en ? base.dateFormats : [ISO];
+    const dates = dateFormats.map((format) => formatDate(SOUND.time, format, base.months));
+    const month = formatDate(SOUND.time, 'MMMM YYYY', base.months);
 
     const templates = existing([...citationNames, ...noteNames]);
     const facts = await readFacts(
@@ -169,19 +205,16 @@ class Learner {
     );
     for (const template of templates) {
       const known = facts.get(template.name);
-      if (known) this.subjects.set(template.name, { ...template, ...known, query });
+      if (known) this.subjects.set(template.name, { ...template, ...known, query, dates, month });
     }
     const citations: Record<string, CitationStyle> = {};
     for (const subject of existing(citationNames).flatMap(({ name }) => this.subjects.get(name) ?? [])) {
       citations[subject.name] = await this.fitCitation(subject, webNames);
     }
 
-    const base = own ?? { ...en, months: monthsIn(this.language), dateFormats: [ISO], dateTemplates: {} };
-    const [ownWebTemplate = ''] = Object.values(base.citations)[0]?.templates ?? [];
-    const isLocalised = found.has(normalName(ownWebTemplate));
     const deadTag = await this.fitAnyNote('deadTag', found);
     const revives = deadTag.templates[0] === fr.deadTag.templates[0] && found.has(normalName(fr.revivedTag));
-    const learned: Profile = {
+    return {
       ...base,
       ...markers,
       name: 'auto',
@@ -190,10 +223,8 @@ class Learner {
       archiveLink: await this.fitAnyNote('archiveLink', found),
       deadTag,
       revivedTag: revives ? fr.revivedTag : '',
-      // English templates take no other language's month names.
-      dateFormats: isLocalised || own === en ? base.dateFormats : [ISO],
+      dateFormats,
     };
-    return withRedirects(learned, found);
   }
 }
 
@@ -205,14 +236,13 @@ export async function learnProfile(setting: ProfileSetting, query: Query): Promi
   const siteinfo = await query({ action: 'query', meta: 'siteinfo', siprop: 'general|namespaces|namespacealiases' });
   const { general, namespaces, namespacealiases } = shaped(siteReply, siteinfo).query;
   const aliases = namespacealiases.filter(({ id }) => id === 10).map(({ alias }) => alias);
-  const withNamespaces = (profile: Profile): Profile => ({
-    ...profile,
-    namespaces: unique([namespaces[10]?.name ?? 'Template', ...aliases, ...profile.namespaces]),
-  });
   // The shipped profiles describe these very wikis.
   const wikipedia = [en, de, fr, es].find(({ name }) => general.servername === `${name}.wikipedia.org`);
-  const known = baseOf(setting) === 'auto' ? wikipedia && withOverrides(wikipedia, setting) : resolveProfile(setting);
-  if (known) return withNamespaces(withRedirects(known, await findTemplates(query, namesIn(known))));
-  const learned = await new Learner(query, general.lang.replace(/-.*/, '')).learn();
-  return withNamespaces(withOverrides(learned, setting));
+  const base = baseOf(setting);
+  const known = base === 'auto' ? wikipedia : PROFILES[base];
+  const learned = known ?? (await new Learner(query, general.lang.replace(/-.*/, '')).learn());
+  const paths = [general.articlepath.replace(/[?$].*/, ''), `${general.scriptpath}/`];
+  const ownAddresses = general.server ? unique(paths.map((path) => general.server + path)) : [];
+  const profile = await withAllRedirects(query, withOverrides({ ...learned, ownAddresses }, setting));
+  return { ...profile, namespaces: unique([namespaces[10]?.name ?? 'Template', ...aliases, ...profile.namespaces]) };
 }

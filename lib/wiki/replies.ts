@@ -50,6 +50,13 @@ export function shaped<Shape extends z.ZodType>(shape: Shape, reply: unknown): z
   throw new Error(`The wiki's reply has an unexpected form at ${z.core.toDotPath(issue?.path ?? [])}`);
 }
 
+/** Throws the error in a reply, if it holds one. */
+export function accepted(reply: unknown): unknown {
+  const { error } = shaped(envelope, reply);
+  if (error) throw new ApiError(error);
+  return reply;
+}
+
 export function inBatches<Item>(items: readonly Item[], size: number = BATCH): Item[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }

@@ -4,7 +4,7 @@ import { digest } from '../core/text.ts';
 import { type Clock, DAY } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import type { Context } from '../jobs/context.ts';
-import type { Profile } from '../wikitext/profile.ts';
+import { PROFILES, type Profile } from '../wikitext/profile.ts';
 import { botNameOf } from './account.ts';
 import { Api, type Query } from './api.ts';
 import { learnProfile } from './learn-profile.ts';
@@ -78,7 +78,8 @@ export class Wiki {
   private async loadProfile(): Promise<Dated<Profile>> {
     const { table, clock } = this.context;
     const { url, profile } = this.config;
-    const key = { pk: `profile#${this.id}`, sk: digest(JSON.stringify([VERSION, url, profile])) };
+    // What was learned from other shipped profiles may lack a part that these have.
+    const key = { pk: `profile#${this.id}`, sk: digest(JSON.stringify([VERSION, url, profile, PROFILES])) };
     const stored = (await table.get<Dated<Profile>>(key))?.data;
     if (stored && stored.until > clock.now()) return stored;
     const data = { value: await learnProfile(profile, this.query), until: clock.now() + DAY };

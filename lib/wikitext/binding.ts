@@ -2,7 +2,7 @@ import { isArchiveUrl, parseArchiveUrl } from '../core/archive-urls.ts';
 import { type Node, textOf } from './markup.ts';
 import type { Citation, Page } from './page.ts';
 import type { Role } from './roles.ts';
-import { filled } from './templates.ts';
+import { filled, paramsOf } from './templates.ts';
 
 /** Works out which citation each archive link, dead-link tag and `{{cbignore}}` is about. */
 
@@ -124,6 +124,8 @@ class Binder {
     const followed = this.afterFootnote.get(before);
     if (followed) this.afterFootnote.set(node.end, followed);
     if (meaning === 'other' || meaning === 'citation' || meaning === 'prose') return;
+    // One that wraps a link is about that link.
+    if (meaning === 'unfit' && paramsOf(this.page, node).some(({ value }) => value.includes('//'))) return;
 
     const scope = this.scopeOf(followed ?? footnote, node.start, node.end);
     const citation = scope.citations.at(-1);
@@ -132,6 +134,7 @@ class Binder {
     else if (meaning === 'ignore') citation.ignored = true;
     else if (meaning === 'archive') citation.archived = true;
     else if (meaning === 'dead') citation.tags.push(node);
+    else if (meaning === 'unfit') citation.unfit = true;
     else citation.bareTag ??= node;
   }
 }

@@ -39,7 +39,8 @@ export function formatDate(time: number, format: string, months: string[]): stri
   return format.replace(FIELD, (field) => fields[field] ?? field);
 }
 
-function literal(text: string): string {
+/** A text as part of a regular expression. */
+export function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }
 

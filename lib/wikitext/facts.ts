@@ -1,7 +1,9 @@
 import { parseDate } from './dates.ts';
+import { isGuarded } from './layout.ts';
 import { accountName } from './marks.ts';
 import { textOf } from './markup.ts';
 import type { Citation, Page } from './page.ts';
+import type { CitationStyle } from './profile.ts';
 import { filled, normalName, type Param, paramsOf } from './templates.ts';
 
 /** What a citation says of its source. */
@@ -9,9 +11,22 @@ import { filled, normalName, type Param, paramsOf } from './templates.ts';
 type Field =
   'accessDate' | 'date' | 'title' | 'author' | 'site' | 'publisher' | 'status' | 'archiveUrl' | 'archiveDate';
 
+/** Read where a wiki tells of no parameter for the field, since templates take more than they declare. */
+const USUAL_NAMES: Partial<Record<Field, string[]>> = {
+  title: ['title'],
+  date: ['date', 'year'],
+  site: ['website', 'work'],
+};
+
 export function fieldOf({ template, params }: Citation, field: Field): string | undefined {
   const names = template?.style?.[field];
-  return names && filled(params, names)?.value;
+  return names && filled(params, names.length > 0 ? names : (USUAL_NAMES[field] ?? []))?.value;
+}
+
+/** The status parameter that counts. A word of failure in a retired one outweighs the "live" that tools fill in. */
+export function statusOf({ params }: Citation, { status, formerStatus, live }: CitationStyle): Param | undefined {
+  const given = [filled(params, status), filled(params, formerStatus)].filter((param) => param !== undefined);
+  return given.find(({ value }) => !meansLiving(value, live)) ?? given[0];
 }
 
 export function dateOf(
@@ -26,9 +41,7 @@ export function dateOf(
 /** From its parameter, or from words such as "Retrieved on" after the link. */
 export function accessDateOf(page: Page, citation: Citation): number | undefined {
   const { accessWords, months } = page.profile;
-  const stated = citation.template?.style
-    ? fieldOf(citation, 'accessDate')
-    : citation.params.find(({ name }) => /^access-?date$/.test(name))?.value;
+  const stated = fieldOf(citation, 'accessDate') ?? filled(citation.params, ['access-date', 'accessdate'])?.value;
   if (stated) return parseDate(stated, months);
   // Nested footnotes would each read the same long text.
   if (citation.limit === citation.end) return undefined;
@@ -42,7 +55,14 @@ export function accessDateOf(page: Page, citation: Citation): number | undefined
 
 /** Whether a status word says that the link works. */
 export function meansLiving(status: string, live: string): boolean {
-  return status === live || /^(live|no|nein|non|0)$/i.test(status);
+  return status === live || /^(live|no|n|false|nein|non|0)$/i.test(status);
+}
+
+/** The status parameters that say that the link works. Editors' tools put one in every new citation, so it is no claim. */
+export function livingStatuses(page: Page, { params }: Citation, style: CitationStyle): Param[] {
+  const names = [...style.status, ...style.formerStatus];
+  if (isGuarded(page, params, names)) return [];
+  return params.filter(({ name, value }) => names.includes(name) && value !== '' && meansLiving(value, style.live));
 }
 
 function isSignedBy(params: Param[], bot: string): boolean {
@@ -57,6 +77,8 @@ export function deadTagOf(page: Page, citation: Citation, bot: string): 'ours' |
   const status = template?.style?.statusTags && !archived ? fieldOf(citation, 'status') : undefined;
   const isOwnTag = template?.meaning === 'dead' || (status && !meansLiving(status, template?.style?.live ?? ''));
   if (tags.length === 0 && !isOwnTag) return undefined;
+  // Some tags have no place for a signature.
+  if (citation.ours?.action === 'tagged' && tags.length + Number(Boolean(isOwnTag)) === 1) return 'ours';
   return tags.every((tag) => isSignedBy(paramsOf(page, tag), bot)) && (!isOwnTag || isSignedBy(params, bot))
     ? 'ours'
     : 'theirs';

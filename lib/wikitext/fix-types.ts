@@ -21,6 +21,11 @@ export interface Fix {
   tagDead?: boolean;
   /** Takes away our own tag, and no one else's. */
   untag?: boolean;
+  /**
+   * The link works again. Turns the status that our rescue set, or takes the rescue back where the wiki shows no
+   * archive beside such a link. Nothing else in the fix is done.
+   */
+  revive?: true;
   metadata?: Metadata;
   /** Needs a title in `metadata`. */
   convertBare?: boolean;
@@ -28,7 +33,7 @@ export interface Fix {
   onlyConverts?: boolean;
 }
 
-export type Action = 'archived' | 'rescued' | 'tagged' | 'untagged' | 'metadata' | 'converted';
+export type Action = 'archived' | 'rescued' | 'tagged' | 'untagged' | 'revived' | 'metadata' | 'converted';
 
 /** What was done to one citation. */
 export interface Change {
@@ -38,6 +43,10 @@ export interface Change {
   place: [index: number, count: number];
   /** Another citation of the link had an archive or a tag already, which could be mistaken for ours. */
   lookalike?: true;
+  /** A rescue that would have to be changed if the link came back. */
+  revivable?: true;
+  /** A revival that took the archive away too. */
+  tookBack?: true;
   traces: Trace[];
 }
 
@@ -48,9 +57,13 @@ export interface Task extends Target {
   habits: Habits;
   bot: string;
   now: number;
+  /** A person has said that the address no longer shows the work. */
+  isUnfit: boolean;
+  /** Asked before writing a parameter that the citation would be right without. */
+  keeps(name: string): boolean;
   /** We have just made the citation from a bare address. */
   isNew?: boolean;
 }
 
 /** Something to do, or the reason why not. */
-export type Step = { actions: Action[]; splices: Splice[] } | string;
+export type Step = { actions: Action[]; splices: Splice[]; tookBack?: true } | string;

@@ -2,10 +2,13 @@ import { accessDateOf, deadTagOf } from './facts.ts';
 import type { Change, Fix, Step } from './fix-types.ts';
 import { Habits } from './habits.ts';
 import { mend } from './mend.ts';
-import { type Citation, citationsByUrl, readPage } from './page.ts';
+import { readOwnPage } from './own-changes.ts';
+import { type Citation, citationsByUrl, type Page } from './page.ts';
 import type { Profile } from './profile.ts';
+import { revivalOf } from './revival.ts';
 import { applyEdits, type Edit } from './splices.ts';
 import { targetOf } from './target.ts';
+import { unfitLinks } from './unfit.ts';
 
 export type { Action, Archive, Change, Fix } from './fix-types.ts';
 
@@ -15,6 +18,8 @@ export interface FixOptions {
   bot: string;
   now: number;
   links: 'references' | 'all';
+  /** Our earlier changes to the page, oldest first. Without them no status counts as ours. */
+  past?: Change[];
 }
 
 export interface Fixed {
@@ -25,50 +30,114 @@ export interface Fixed {
   skipped: { url: string; reason: string }[];
 }
 
+/** What a fix would do to one citation. */
+export interface Proposal extends Edit {
+  fix: Fix;
+  citation: Citation;
+  change: Change;
+  /** The parameters that it writes, but that the citation would be right without. */
+  optional: string[];
+  /** The same with only some of those. Nothing, if nothing is then left to do. */
+  withOnly(kept: string[]): Proposal | undefined;
+}
+
 const keyOf = (url: string, accessDate: number | undefined): string => `${accessDate} ${url}`;
 
-/** Splices settled facts into a page. Every other byte stays, and applying them again changes nothing. */
-export function applyFixes(text: string, fixes: Fix[], { profile, bot, now, links }: FixOptions): Fixed {
-  const page = readPage(text, profile);
-  const habits = new Habits(page);
-  const wanted = new Map<string, Fix>();
-  for (const fix of fixes)
-    wanted.set(keyOf(fix.url, fix.accessDate), { ...wanted.get(keyOf(fix.url, fix.accessDate)), ...fix });
+/** Fixes worked out for a page, so that each can be looked at before any is made. */
+export class Mending {
+  readonly page: Page;
+  /** In the page's order. */
+  readonly proposals: Proposal[] = [];
+  private readonly habits: Habits;
+  private readonly isUnfit: (url: string) => boolean;
+  private readonly wanted = new Map<string, Fix>();
+  private readonly reasons = new Map<Fix, string>();
 
-  const stepFor = (citation: Citation, fix: Fix): Step => {
-    if (citation.ignored) return 'the citation asks bots to leave it';
-    if (!citation.reference && links !== 'all') return 'the link is not a reference';
-    const target = targetOf(page, citation);
-    if (target?.found.url === fix.url) return mend({ ...target, page, citation, habits, bot, now }, fix);
-    return citation.archived ? 'the citation has an archive already' : 'there is no safe way to edit this citation';
-  };
+  constructor(
+    text: string,
+    fixes: Fix[],
+    private readonly options: FixOptions,
+  ) {
+    const { wanted } = this;
+    const page = readOwnPage(text, options.profile, options.past);
+    this.page = page;
+    this.habits = new Habits(page);
+    this.isUnfit = unfitLinks(page);
+    for (const fix of fixes)
+      wanted.set(keyOf(fix.url, fix.accessDate), { ...wanted.get(keyOf(fix.url, fix.accessDate)), ...fix });
 
-  const urls = new Set(fixes.map(({ url }) => url));
-  const reasons = new Map<Fix, string>();
-  const edits: (Edit & { fix: Fix; change: Change; at: number })[] = [];
-  for (const [url, citations] of citationsByUrl(page)) {
-    if (!urls.has(url)) continue;
-    const marked = citations.filter((each) => each.archived || deadTagOf(page, each, bot));
-    citations.forEach((citation, index) => {
-      const fix = wanted.get(keyOf(url, accessDateOf(page, citation)));
-      if (!fix) return;
-      const step = stepFor(citation, fix);
-      reasons.set(fix, typeof step === 'string' ? step : 'the edit would clash with another part of the page');
-      if (typeof step === 'string') return;
-      const traces = step.splices.flatMap(({ trace }) => trace ?? []);
-      const change: Change = { url, actions: step.actions, place: [index, citations.length], traces };
-      if (marked.some((other) => other !== citation)) change.lookalike = true;
-      edits.push({ fix, change, splices: step.splices, at: citation.start });
-    });
+    const urls = new Set(fixes.map(({ url }) => url));
+    for (const [url, citations] of citationsByUrl(page)) {
+      if (!urls.has(url)) continue;
+      const marked = citations.filter((each) => each.archived || deadTagOf(page, each, options.bot));
+      citations.forEach((citation, index) => {
+        const fix = wanted.get(keyOf(url, accessDateOf(page, citation)));
+        if (!fix) return;
+        const whereabouts: Pick<Change, 'place' | 'lookalike'> = { place: [index, citations.length] };
+        if (marked.some((other) => other !== citation)) whereabouts.lookalike = true;
+        const proposal = this.propose(citation, fix, whereabouts);
+        this.reasons.set(
+          fix,
+          typeof proposal === 'string' ? proposal : 'the edit would clash with another part of the page',
+        );
+        if (typeof proposal !== 'string') this.proposals.push(proposal);
+      });
+    }
+    this.proposals.sort((a, b) => a.citation.start - b.citation.start);
   }
 
-  const { text: fixed, made } = applyEdits(
-    page,
-    edits.sort((a, b) => a.at - b.at),
-  );
-  const used = new Set([...made].map(({ fix }) => fix));
-  const skipped = [...wanted.values()]
-    .filter((fix) => !used.has(fix))
-    .map((fix) => ({ url: fix.url, reason: reasons.get(fix) ?? 'the page no longer has this citation' }));
-  return { text: fixed, changes: [...made].map(({ change }) => change), skipped };
+  /** Gives the reason that is reported if nothing else comes of the proposal's fix. */
+  refuse({ fix }: Proposal, reason: string): void {
+    this.reasons.set(fix, reason);
+  }
+
+  apply(proposals: Proposal[] = this.proposals): Fixed {
+    const { text, made } = applyEdits(this.page, proposals);
+    const used = new Set([...made].map(({ fix }) => fix));
+    const skipped = [...this.wanted.values()]
+      .filter((fix) => !used.has(fix))
+      .map((fix) => ({ url: fix.url, reason: this.reasons.get(fix) ?? 'the page no longer has this citation' }));
+    return { text, changes: [...made].map(({ change }) => change), skipped };
+  }
+
+  private propose(
+    citation: Citation,
+    fix: Fix,
+    whereabouts: Pick<Change, 'place' | 'lookalike'>,
+    kept?: string[],
+  ): Proposal | string {
+    const optional = new Set<string>();
+    const keeps = (name: string): boolean => (kept?.includes(name) ?? true) && Boolean(optional.add(name));
+    const step = this.stepFor(citation, fix, keeps);
+    if (typeof step === 'string') return step;
+    const { splices, ...done } = step;
+    const traces = splices.flatMap(({ trace }) => trace ?? []);
+    const withOnly = (some: string[]): Proposal | undefined => {
+      const lesser = this.propose(citation, fix, whereabouts, some);
+      return typeof lesser === 'string' ? undefined : lesser;
+    };
+    const change = { url: fix.url, ...done, ...whereabouts, traces };
+    return { fix, citation, splices, change, optional: [...optional], withOnly };
+  }
+
+  private stepFor(citation: Citation, fix: Fix, keeps: (name: string) => boolean): Step {
+    const { page, habits } = this;
+    const { bot, now, links } = this.options;
+    if (citation.ignored) return 'the citation asks bots to leave it';
+    if (!citation.reference && links !== 'all') return 'the link is not a reference';
+    const isUnfit = this.isUnfit(fix.url);
+    if (fix.revive) {
+      const revival = isUnfit ? undefined : revivalOf(page, citation);
+      return revival ? { actions: ['revived'], ...revival } : 'the citation has no rescue of ours to take back';
+    }
+    const target = targetOf(page, citation);
+    if (target?.found.url === fix.url)
+      return mend({ ...target, page, citation, habits, bot, now, isUnfit, keeps }, fix);
+    return citation.archived ? 'the citation has an archive already' : 'there is no safe way to edit this citation';
+  }
+}
+
+/** Splices settled facts into a page. Every other byte stays, and applying them again changes nothing. */
+export function applyFixes(text: string, fixes: Fix[], options: FixOptions): Fixed {
+  return new Mending(text, fixes, options).apply();
 }

@@ -1,4 +1,4 @@
-import { type Markup, textOf } from './markup.ts';
+import { type Markup, type Span, textOf } from './markup.ts';
 import type { Splice } from './splices.ts';
 import { type Param, rawValue } from './templates.ts';
 
@@ -83,7 +83,7 @@ function refill(markup: Markup, param: Param, value: string, layout: Layout, isL
 }
 
 /** Sets fields in the author's layout. A parameter that is there already, under any of its names, is reused. */
-export function setParams(markup: Markup, params: Param[], settings: Setting[]): Splice[] {
+function setParams(markup: Markup, params: Param[], settings: Setting[]): Splice[] {
   const layout = layoutOf(markup, params);
   const last = params.findLast((param) => param.named && param.value !== '');
   const end = trimmedEnd(markup, last?.end ?? 0);
@@ -112,6 +112,52 @@ export function setParams(markup: Markup, params: Param[], settings: Setting[]):
 /** People put a comment in a parameter to tell bots to leave it. */
 export function isGuarded(markup: Markup, params: Param[], names: string[]): boolean {
   return params.some((param) => names.includes(param.name) && rawValue(markup, param).includes('<!--'));
+}
+
+/** Where a parameter's name is written. */
+export function nameSpan(markup: Markup, param: Param): Span {
+  const end = trimmedEnd(markup, param.valueStart - 1);
+  return { start: param.start + leading(textOf(markup, { start: param.start, end })).length, end };
+}
+
+/** One splice for each run of neighbours, which leaves the others' spacing as it was. */
+function dropParams(markup: Markup, params: Param[], unwanted: Set<Param>): Splice[] {
+  const splices: Splice[] = [];
+  let first = 0;
+  for (const [at, param] of params.entries()) {
+    const next = params[at + 1];
+    if (!unwanted.has(param)) first = at + 1;
+    if (!unwanted.has(param) || (next && unwanted.has(next))) continue;
+    const run = params.slice(first, at + 1);
+    const pipe = (run[0]?.start ?? 0) - 1;
+    // The space after an empty value is left to whoever fills it.
+    const closesUp = !next && params[first - 1]?.value !== '';
+    const span = closesUp
+      ? { start: trimmedEnd(markup, pipe), end: trimmedEnd(markup, param.end) }
+      : { start: pipe, end: param.end };
+    const trace = { dropped: textOf(markup, span), names: run.map(({ name }) => name) };
+    splices.push({ ...span, text: '', trace: closesUp ? trace : { ...trace, next: next?.name ?? '' } });
+  }
+  return splices;
+}
+
+export interface ParamChanges {
+  set?: Setting[];
+  rename?: [param: Param, name: string][];
+  remove?: Param[];
+}
+
+export function changeParams(markup: Markup, params: Param[], changes: ParamChanges): Splice[] {
+  const { set = [], rename = [], remove = [] } = changes;
+  const names = new Map(rename);
+  const renamed = params.map((param) => (names.has(param) ? { ...param, name: names.get(param) ?? '' } : param));
+  const unwanted = new Set(remove);
+  const renames = rename.map(([param, name]): Splice => {
+    const span = nameSpan(markup, param);
+    return { ...span, text: name, trace: { name, formerName: textOf(markup, span) } };
+  });
+  const kept = renamed.filter((param) => !unwanted.has(param));
+  return [...renames, ...setParams(markup, kept, set), ...dropParams(markup, renamed, unwanted)];
 }
 
 export function removeParam(markup: Markup, param: Param): Splice {

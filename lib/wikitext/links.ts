@@ -1,10 +1,15 @@
 import { isArchiveUrl } from '../core/archive-urls.ts';
+import { isCatalogue } from './catalogues.ts';
 import { accessDateOf, dateOf, deadTagOf, fieldOf, readable, titleOf } from './facts.ts';
+import type { Change } from './fix-types.ts';
 import { readMarkup } from './markup.ts';
+import { readOwnPage } from './own-changes.ts';
 import { type Citation, type Page, readPage } from './page.ts';
 import type { Profile } from './profile.ts';
+import { type CitedCapture, citedCapture, revivalOf } from './revival.ts';
 import { isBare, targetOf } from './target.ts';
 import { isOneOf } from './templates.ts';
+import { unfitLinks } from './unfit.ts';
 import { findUrls } from './urls.ts';
 
 export interface ListedLink {
@@ -30,6 +35,14 @@ export interface CitedLink extends ListedLink {
   bare: boolean;
   /** Its template could take a title, author, date or site that it lacks. */
   lacksMetadata: boolean;
+  /** It gets no archive while it works. */
+  catalogue?: true;
+  /** A person has said, at one of its uses, that it no longer shows the work. */
+  unfit?: true;
+  /** The capture of a rescue of ours that stands, and that would have to change if the link came back. */
+  rescued?: CitedCapture;
+  /** The capture that we left in place when the link came back. */
+  revived?: CitedCapture;
   accessDate?: number;
   date?: number;
   title?: string;
@@ -52,7 +65,15 @@ function lacksMetadata(citation: Citation): boolean {
   return lacks('title') || lacks('author') || lacks('date') || (lacks('site') && !fieldOf(citation, 'publisher'));
 }
 
-function cited(page: Page, citation: Citation, bot: string): CitedLink[] {
+function ownCapture(page: Page, citation: Citation, url: string): Pick<CitedLink, 'rescued' | 'revived'> {
+  const { ours } = citation;
+  const capture = ours?.change.url === url && citation.archived && citedCapture(page, citation, url);
+  if (!capture) return {};
+  if (ours.action === 'revived') return { revived: capture };
+  return revivalOf(page, citation) ? { rescued: capture } : {};
+}
+
+function cited(page: Page, citation: Citation, bot: string, isUnfit: (url: string) => boolean): CitedLink[] {
   const target = targetOf(page, citation)?.found;
   const deadTag = deadTagOf(page, citation, bot);
   const accessDate = accessDateOf(page, citation);
@@ -78,6 +99,9 @@ function cited(page: Page, citation: Citation, bot: string): CitedLink[] {
       lacksMetadata: lacks,
     };
     if (deadTag) link.deadTag = deadTag;
+    if (editable && isCatalogue(page, citation, url)) link.catalogue = true;
+    if (isUnfit(url)) link.unfit = true;
+    if (citation.ours) Object.assign(link, ownCapture(page, citation, url));
     if (accessDate !== undefined) link.accessDate = accessDate;
     if (date !== undefined) link.date = date;
     if (title) link.title = readable(title);
@@ -91,10 +115,18 @@ function inOrder<Link extends ListedLink>(links: Link[]): Link[] {
   return links.sort((a, b) => a.start - b.start);
 }
 
-/** Every external link on a page, archive links included. `bot` is the account whose tags are ours. */
-export function scanLinks(text: string, profile: Profile, { bot = 'Citekeeper' }: { bot?: string } = {}): CitedLink[] {
-  const page = readPage(text, profile);
-  return inOrder(page.citations.flatMap((citation) => cited(page, citation, bot)));
+/**
+ * Every external link on a page, archive links included. `bot` is the account whose tags are ours, and `past` its
+ * changes to the page, oldest first.
+ */
+export function scanLinks(
+  text: string,
+  profile: Profile,
+  { bot = 'Citekeeper', past }: { bot?: string; past?: Change[] } = {},
+): CitedLink[] {
+  const page = readOwnPage(text, profile, past);
+  const isUnfit = unfitLinks(page);
+  return inOrder(page.citations.flatMap((citation) => cited(page, citation, bot, isUnfit)));
 }
 
 /** The same links as `scanLinks` gives, sooner, without what their citations say. */

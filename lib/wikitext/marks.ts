@@ -21,6 +21,14 @@ function keepsOut({ name, value }: Param, bot: string): boolean {
   return rule === 'allow' ? !named : rule === 'deny' ? named : rule === 'optout' && listed.includes('all');
 }
 
+function excludes(name: string, rules: () => Param[], { bots, noBots }: Profile, bot: string): boolean {
+  const takesRules = name === 'bots' || isOneOf(name, bots);
+  const admitsNone = name !== 'bots' && isOneOf(name, noBots);
+  if (name === 'nobots' || !takesRules) return name === 'nobots' || admitsNone;
+  // Where Nobots is a redirect to Bots, so are its other names, and only their lack of rules tells them apart.
+  return rules().some((rule) => keepsOut(rule, bot)) || (admitsNone && rules().length === 0);
+}
+
 export function pageMarks(text: string, profile: Profile, bot: string): PageMarks {
   const markup = readMarkup(text);
   const marks = { deletion: false, inUse: false, excluded: false };
@@ -29,8 +37,7 @@ export function pageMarks(text: string, profile: Profile, bot: string): PageMark
     const name = templateName(writtenName(markup, node), profile.namespaces);
     marks.deletion ||= isOneOf(name, profile.deletion);
     marks.inUse ||= isOneOf(name, profile.inUse);
-    marks.excluded ||=
-      name === 'nobots' || (name === 'bots' && paramsOf(markup, node).some((rule) => keepsOut(rule, bot)));
+    marks.excluded ||= excludes(name, () => paramsOf(markup, node), profile, bot);
   }
   return marks;
 }

@@ -1,14 +1,14 @@
 import { isArchiveUrl } from '../core/archive-urls.ts';
+import { isCatalogue } from './catalogues.ts';
 import { handwrittenCitation, templateCitation, webStyle } from './citation.ts';
 import { escapeText } from './escape.ts';
 import { deadTagOf } from './facts.ts';
 import type { Action, Archive, Fix, Step, Task } from './fix-types.ts';
-import { removeParam, type Setting, setParams } from './layout.ts';
-import { textOf } from './markup.ts';
+import { changeParams, type ParamChanges, type Setting } from './layout.ts';
 import { missingMetadata, publicationDate } from './metadata.ts';
 import { addArchiveNote, addDeadTag, addressOf, fillIn, unwrapped } from './notes.ts';
 import { readPage } from './page.ts';
-import { applySplices, removeNote, replace, type Splice } from './splices.ts';
+import { applySplices, removeNote, replace, type Splice, splicedText } from './splices.ts';
 import { isBare, targetOf } from './target.ts';
 import { archiveSettings, type Settings, switchSettings, tagSettings } from './template-fixes.ts';
 import { isOneOf } from './templates.ts';
@@ -18,14 +18,17 @@ import { isOneOf } from './templates.ts';
 class Plan {
   readonly actions: Action[] = [];
   readonly splices: Splice[] = [];
-  readonly settings: Setting[] = [];
+  readonly params: Required<ParamChanges> = { set: [], rename: [], remove: [] };
   reason: string | undefined;
 
   add(step: Step | Settings | undefined): void {
     if (typeof step === 'string') this.reason ??= step;
     else if (step && 'action' in step) {
-      if (step.settings.length > 0) this.actions.push(step.action);
-      this.settings.push(...step.settings);
+      const { action, set = [], rename = [], remove = [] } = step;
+      if (set.length + remove.length > 0) this.actions.push(action);
+      this.params.set.push(...set);
+      this.params.rename.push(...rename);
+      this.params.remove.push(...remove);
     } else if (step) {
       this.actions.push(...step.actions);
       this.splices.push(...step.splices);
@@ -79,34 +82,46 @@ function mendInPlace(task: Task, fix: Fix, plan: Plan): void {
   const { page, citation, habits, now } = task;
   const { name = '', style } = (task.way === 'params' && citation.template) || {};
   if (fix.metadata && style && (task.isNew || (!fix.onlyConverts && isOneOf(name, style.describes)))) {
-    plan.add({
-      action: 'metadata',
-      settings: missingMetadata(page, citation, fix.metadata, habits, Math.min(now, fix.archive?.time ?? now)),
-    });
+    const missing = missingMetadata(page, citation, fix.metadata, habits, Math.min(now, fix.archive?.time ?? now));
+    // Numbered authors stand or fall together.
+    plan.add({ action: 'metadata', set: missing.filter(([[param = '']]) => task.keeps(param.replace(/\d+$/, ''))) });
   }
   if (fix.archive) plan.add(addArchive(task, fix.archive));
   else if (fix.tagDead) plan.add(style?.statusTags ? tagSettings(task, style) : addDeadTag(task));
-  if (plan.settings.length > 0) plan.splices.push(...setParams(page, citation.params, plan.settings));
+  if (style) plan.splices.push(...changeParams(page, citation.params, plan.params));
 }
 
 /** The template without the status and signature by which we tagged it. */
 function withoutStatus({ page, citation }: Task): string {
   const { status = [], botMark = [] } = citation.template?.style ?? {};
-  const splices = citation.params
-    .filter(({ name }) => status.includes(name) || botMark.includes(name))
-    .map((param) => removeParam(page, param))
-    .map(({ start, end }) => ({ start: start - citation.start, end: end - citation.start, text: '' }));
-  return applySplices(textOf(page, citation), splices);
+  const remove = citation.params.filter(({ name }) => status.includes(name) || botMark.includes(name));
+  return splicedText(page, citation, changeParams(page, citation.params, { remove }));
+}
+
+/** The citation that a tag stands in place of. Of our own tag we know it to the letter. */
+function beforeTag(task: Task): string | undefined {
+  const { ours } = task.citation;
+  const [trace, another] = ours?.action === 'tagged' ? ours.change.traces : [];
+  return trace && !another && 'removed' in trace && /^[[{]/.test(trace.removed) ? trace.removed : unwrapped(task);
 }
 
 /** Leaves out the parts of a fix that the citation's state or the wiki's rules forbid. */
 function allowed(task: Task, fix: Fix, plan: Plan): Fix {
-  const { page, citation, bot } = task;
+  const { page, citation, found, bot, isUnfit } = task;
   const tag = deadTagOf(page, citation, bot);
   const isLive = fix.archive?.status === 'live';
-  const untag = fix.untag && !fix.tagDead && tag === 'ours' && (!fix.archive || isLive);
+  // Only the metadata that comes with a rescue is from a capture.
+  const trustsLivingPage = !fix.archive || isLive;
+  if (isUnfit && trustsLivingPage && !fix.tagDead) {
+    plan.add('a person has said that the address no longer shows the work');
+    return { url: fix.url };
+  }
+  const untag = fix.untag && !fix.tagDead && tag === 'ours' && trustsLivingPage;
   const refusal =
     (isLive && !page.profile.archivesLiving && 'the wiki wants no archives for living links') ||
+    (isLive &&
+      isCatalogue(page, citation, found.url) &&
+      'a catalogue or a sister project needs no archive while it works') ||
     (isLive && tag && !untag && 'the link is tagged as dead') ||
     (fix.tagDead && !fix.archive && tag && 'the link is tagged already') ||
     (fix.tagDead && !fix.archive && citation.archived && 'the citation has an archive already') ||
@@ -116,6 +131,7 @@ function allowed(task: Task, fix: Fix, plan: Plan): Fix {
   return {
     ...fix,
     untag,
+    metadata: isUnfit && trustsLivingPage ? undefined : fix.metadata,
     archive: refusal ? undefined : fix.archive,
     tagDead: fix.tagDead && !fix.archive && !refusal,
   };
@@ -128,7 +144,7 @@ export function mend(task: Task, asked: Fix): Step {
   const fix = allowed(task, asked, plan);
   const untagged: Action[] = fix.untag ? ['untagged'] : [];
   if (task.way === 'unwrap') {
-    const text = unwrapped(task);
+    const text = beforeTag(task);
     if (fix.untag || (fix.archive && !citation.archived))
       plan.add(text ? rewrite(task, text, fix, untagged) : 'the dead-link tag holds more than the link');
   } else if (fix.untag && tags.length === 0) {

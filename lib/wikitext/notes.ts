@@ -2,12 +2,13 @@ import { parseArchiveUrl, toTimestamp } from '../core/archive-urls.ts';
 import { looseUrl } from './binding.ts';
 import { formatDate } from './dates.ts';
 import { escapeText, escapeUrl } from './escape.ts';
+import { livingStatuses } from './facts.ts';
 import type { Archive, Step, Task } from './fix-types.ts';
-import { formatTemplate, trimmedEnd, USUAL_LAYOUT } from './layout.ts';
+import { changeParams, formatTemplate, trimmedEnd, USUAL_LAYOUT } from './layout.ts';
 import { accountName } from './marks.ts';
 import { textOf } from './markup.ts';
 import type { LinkNote } from './profile.ts';
-import { replace, type Splice } from './splices.ts';
+import { replace, type Splice, splicedText } from './splices.ts';
 import { labelOf } from './target.ts';
 import { filled, isOneOf, rawValue } from './templates.ts';
 
@@ -17,7 +18,7 @@ import { filled, isOneOf, rawValue } from './templates.ts';
 const TAG_PARAMS = ['date', 'fecha', 'bot', 'archivebot', 'fix-attempted'];
 
 /** The link as its author wrote it. */
-export function addressOf({ page, found }: Task): string {
+export function addressOf({ page, found }: Pick<Task, 'page' | 'found'>): string {
   return textOf(page, found).replace(/^\/\//, 'https://');
 }
 
@@ -25,6 +26,12 @@ export function addressOf({ page, found }: Task): string {
 export function archiveAddress({ found }: Task, { url }: Archive): string {
   const keepsFragment = !url.includes('#') && /\/\d{14}\//.test(url);
   return escapeUrl(url + ((keepsFragment && /#.+/.exec(found.url)?.[0]) || ''));
+}
+
+/** A citation that is tagged as dead must not also say that its link works. */
+function withoutLivingStatus({ page, citation }: Task): Splice[] {
+  const style = citation.template?.style;
+  return style ? changeParams(page, citation.params, { remove: livingStatuses(page, citation, style) }) : [];
 }
 
 export function fillIn(pattern: string, task: Task, archive?: Archive): string {
@@ -35,7 +42,7 @@ export function fillIn(pattern: string, task: Task, archive?: Archive): string {
     url: () => addressOf(task),
     label: () => labelOf(page, found),
     title: () => labelOf(page, found) || escapeText(looseUrl(found.url).replace(/[/?].*/, '')),
-    original: () => textOf(page, citation),
+    original: () => splicedText(page, citation, withoutLivingStatus(task)),
     bot: () => escapeText(accountName(task.bot)),
     today: () => date(now),
     month: () => date(now, 'MMMM YYYY'),
@@ -57,11 +64,15 @@ function canWrite({ templates, write }: LinkNote): boolean {
   return templates.length > 0 && write !== false;
 }
 
+/** Whether a note would lose the link, its label or its archive without this parameter. */
+export function isEssential(pattern: string): boolean {
+  return /\$(url|original|archive|timestamp|title|label)\b/.test(pattern);
+}
+
 function formatNote(note: LinkNote, task: Task, archive?: Archive): string {
-  const fields = Object.entries(note.write).map(([name, pattern]): [string, string] => [
-    name,
-    fillIn(pattern, task, archive),
-  ]);
+  const fields = Object.entries(note.write)
+    .filter(([name, pattern]) => isEssential(pattern) || task.keeps(name))
+    .map(([name, pattern]): [string, string] => [name, fillIn(pattern, task, archive)]);
   const layout = { ...USUAL_LAYOUT, beforePipe: task.habits.layout().beforePipe === '' ? '' : ' ' };
   return formatTemplate(
     task.habits.spelling(note.templates[0] ?? ''),
@@ -115,11 +126,14 @@ export function addDeadTag(task: Task): Step {
   if (note.replaces && !canReplace) return 'the dead-link template cannot stand for this citation';
   const text = formatNote(note, task);
   const gap = citation.template || found.brackets ? '' : ' ';
-  return { actions: ['tagged'], splices: [note.replaces ? replace(page, citation, text) : follow(task, gap + text)] };
+  const splices = note.replaces
+    ? [replace(page, citation, text)]
+    : [...withoutLivingStatus(task), follow(task, gap + text)];
+  return { actions: ['tagged'], splices };
 }
 
 /** The citation that a dead-link tag took the place of, unless something would be lost. */
-export function unwrapped(task: Task): string | undefined {
+export function unwrapped(task: Pick<Task, 'page' | 'citation' | 'found'>): string | undefined {
   const { page, citation, found } = task;
   const { deadTag, revivedTag } = page.profile;
   const { params } = citation;

@@ -1,5 +1,6 @@
 import { bindNotes } from './binding.ts';
 import { type Markup, type Node, readMarkup, type Span } from './markup.ts';
+import type { OwnChange } from './own-changes.ts';
 import type { Profile } from './profile.ts';
 import { type Role, readRoles } from './roles.ts';
 import { isOneOf, normalName, type Param, paramsOf } from './templates.ts';
@@ -18,9 +19,13 @@ export interface Citation extends Span {
   reference: boolean;
   archived: boolean;
   ignored: boolean;
+  /** A template such as `{{usurped}}` follows it. */
+  unfit: boolean;
   /** The dead-link tags that stand by it. */
   tags: Node[];
   bareTag: Node | undefined;
+  /** Set by `readOwnPage`. */
+  ours: OwnChange | undefined;
 }
 
 export interface Page extends Markup {
@@ -79,8 +84,10 @@ function gather(page: Page): Citation[] {
       reference: around?.footnote !== undefined,
       archived: false,
       ignored: false,
+      unfit: false,
       tags: [],
       bareTag: undefined,
+      ours: undefined,
     });
   }
   return [...citations.values()].sort((a, b) => a.start - b.start);

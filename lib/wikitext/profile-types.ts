@@ -13,7 +13,7 @@ export interface CitationStyle {
   accessDate: string[];
   needsAccessDate: boolean;
   status: string[];
-  /** Status parameters that the wiki has retired. */
+  /** Status parameters that the wiki has retired. They are read, and give their place to `status`. */
   formerStatus: string[];
   /** The status words. An empty one is not written. */
   live: string;
@@ -21,6 +21,8 @@ export interface CitationStyle {
   usurped: string;
   /** Whether the template can show an archive without making a living link look dead. */
   archivesLiving: boolean;
+  /** Whether a hijacked link is rescued. `auto` says no where the template rejects the status that was to hide it. */
+  archivesUsurped: boolean;
   /** Whether the `dead` word marks a link that has no archive, in place of the dead-link tag. */
   statusTags: boolean;
   /** Where a bot must sign for a person to review. */
@@ -68,6 +70,18 @@ export interface Profile {
   bareTags: string[];
   deletion: string[];
   inUse: string[];
+  /** Templates that say which bots may edit a page, and those that admit none. */
+  bots: string[];
+  noBots: string[];
+  /** Templates and status words by which a person says that an address no longer shows the cited work. */
+  unfit: string[];
+  unfitWords: string[];
+  /** Hosts, with the start of a path if need be, whose links get no archive while they work. */
+  catalogues: string[];
+  /** The same, by identifier, for citations that give that identifier too. */
+  identifiers: Record<string, string[]>;
+  /** How the wiki's own addresses begin. */
+  ownAddresses: string[];
   /** Headings under which a citation template is no reference. */
   externalHeadings: string[];
   /** Words that bring in an access date after a plain link. */

@@ -2,7 +2,7 @@ import type { Markup, Node } from './markup.ts';
 import type { CitationStyle, Profile } from './profile.ts';
 import { isOneOf, templateName, writtenName } from './templates.ts';
 
-type Meaning = 'citation' | 'archive' | 'dead' | 'ignore' | 'bare' | 'footnote' | 'prose' | 'other';
+type Meaning = 'citation' | 'archive' | 'dead' | 'ignore' | 'bare' | 'unfit' | 'footnote' | 'prose' | 'other';
 
 /** What a template or tag means on this wiki, and where it stands. */
 export interface Role {
@@ -14,6 +14,8 @@ export interface Role {
   footnote: Node | undefined;
   /** The citation, archive or dead-link template that speaks for the links in here. */
   holder: Role | undefined;
+  /** It is, or stands in, a template such as `{{usurped}}`. */
+  unfit: boolean;
 }
 
 type Known = Pick<Role, 'name' | 'meaning' | 'style'>;
@@ -26,6 +28,7 @@ function lookUp(written: string, profile: Profile): Known {
     ['dead', profile.deadTag.templates],
     ['ignore', profile.ignore],
     ['bare', profile.bareTags],
+    ['unfit', profile.unfit],
     ['footnote', profile.footnotes],
     ['prose', profile.prose],
     ['citation', profile.otherCitations],
@@ -49,7 +52,8 @@ export function readRoles(markup: Markup, profile: Profile): Map<Node | undefine
     }
     const { name, style, meaning } = entry;
     const outer = roles.get(node.parent);
-    const role: Role = { node, name, meaning, style, footnote: outer?.footnote, holder: outer?.holder };
+    const unfit = meaning === 'unfit' || (outer?.unfit ?? false);
+    const role: Role = { node, name, meaning, style, footnote: outer?.footnote, holder: outer?.holder, unfit };
     if (node.kind === 'ref' || meaning === 'footnote') {
       role.meaning = 'footnote';
       role.footnote = node;

@@ -7,6 +7,13 @@ import { normalName } from './templates.ts';
 export type Trace =
   /** A parameter that we set. `was` is its text before, and is absent if we added it. */
   | { param: string; value: string; was?: string }
+  /** A parameter that took the place of a retired one. */
+  | { name: string; formerName: string }
+  /**
+   * Neighbouring parameters that we removed. They stood before the one named `next`, or before the closing braces if
+   * that is empty, or else straight after the last value.
+   */
+  | { dropped: string; names: string[]; next?: string }
   /** `after` is the text before a removal, by which its place is found again. */
   | { added: string; removed: string; after?: string };
 
@@ -55,6 +62,14 @@ export function applySplices(text: string, splices: Splice[]): string {
   return parts.join('') + text.slice(at);
 }
 
+/** A part of the text as it would be after some splices that lie within it. */
+export function splicedText(page: Page, span: Span, splices: Splice[]): string {
+  return applySplices(
+    textOf(page, span),
+    splices.map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text })),
+  );
+}
+
 function overlapping(edits: Edit[]): Edit[] {
   const owners = new Map(edits.flatMap((edit) => edit.splices.map((splice) => [splice, edit] as const)));
   let reach = 0;
@@ -94,13 +109,8 @@ function partingTwins(page: Page, edits: Edit[]): Edit[] {
     inside.set(ref, placed.slice(first, next));
   }
   const result = (ref: Node): string => {
-    const { start } = ref.body;
-    const splices = (inside.get(ref) ?? []).map(({ splice }) => ({
-      start: splice.start - start,
-      end: splice.end - start,
-      text: splice.text,
-    }));
-    return applySplices(textOf(page, ref.body), splices).trim();
+    const splices = (inside.get(ref) ?? []).map(({ splice }) => splice);
+    return splicedText(page, ref.body, splices).trim();
   };
   return groups
     .filter((group) => new Set(group.map(result)).size > 1)

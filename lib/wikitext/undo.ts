@@ -1,9 +1,9 @@
 import type { Change } from './fix-types.ts';
-import { removeParam, trimmedEnd } from './layout.ts';
+import { nameSpan, removeParam, trimmedEnd } from './layout.ts';
 import { type Citation, citationsByUrl, type Page, readPage } from './page.ts';
 import type { Profile } from './profile.ts';
 import { applyEdits, type Edit, type Splice, type Trace } from './splices.ts';
-import { rawValue } from './templates.ts';
+import { filled, rawValue } from './templates.ts';
 
 export interface Undone {
   text: string;
@@ -21,10 +21,24 @@ function undoParam(page: Page, citation: Citation, trace: Extract<Trace, { param
   return { start: param.valueStart, end: trimmedEnd(page, param.end), text: trace.was.trimEnd() };
 }
 
+function undoRename(page: Page, citation: Citation, trace: Extract<Trace, { formerName: string }>): Splice | undefined {
+  const param = citation.params.findLast(({ name }) => name === trace.name);
+  return param && { ...nameSpan(page, param), text: trace.formerName };
+}
+
+function undoDrop(page: Page, citation: Citation, trace: Extract<Trace, { dropped: string }>): Splice | undefined {
+  const { params, template } = citation;
+  if (!template) return undefined;
+  const { end } = template.node.body;
+  const next = params.findLast(({ name }) => name === trace.next);
+  const start = trace.next === undefined ? trimmedEnd(page, end) : next ? next.start - 1 : end;
+  return { start, end: start, text: filled(params, trace.names) ? '' : trace.dropped };
+}
+
 /** How far after a footnote a tag that we removed can have stood. */
 const TAG_REACH = 200;
 
-function undoText(page: Page, citation: Citation, trace: Extract<Trace, { added: string }>): Splice | undefined {
+export function undoText(page: Page, citation: Citation, trace: Extract<Trace, { added: string }>): Splice | undefined {
   const { added, removed, after } = trace;
   const find = (text: string, from: number, to: number): number => {
     const at = page.text.slice(Math.max(0, from), to).indexOf(text);
@@ -43,36 +57,56 @@ function undoText(page: Page, citation: Citation, trace: Extract<Trace, { added:
   return start < 0 ? undefined : { start, end: start + added.length, text: removed };
 }
 
-function undoIn(page: Page, citation: Citation, { traces }: Change): Splice[] | undefined {
-  const splices = traces.map((trace) =>
-    'param' in trace ? undoParam(page, citation, trace) : undoText(page, citation, trace),
-  );
-  const isTaggedAgain =
-    citation.tags.length > 0 && splices.every((splice) => splice?.start === splice?.end && !splice?.text);
-  return splices.every((splice) => splice !== undefined) && !isTaggedAgain ? splices : undefined;
+function undoTrace(page: Page, citation: Citation, trace: Trace): Splice | undefined {
+  if ('param' in trace) return undoParam(page, citation, trace);
+  if ('formerName' in trace) return undoRename(page, citation, trace);
+  return 'dropped' in trace ? undoDrop(page, citation, trace) : undoText(page, citation, trace);
 }
 
-/** Takes one edit's changes back out of a later text, and keeps what people wrote since. Undo the newest edit first. */
-export function undoChanges(text: string, changes: Change[], profile: Profile): Undone {
-  const page = readPage(text, profile);
+function undoIn(page: Page, citation: Citation, { tookBack }: Change, traces: Trace[]): Splice[] | undefined {
+  const splices = traces.map((trace) => undoTrace(page, citation, trace));
+  const isPutBack =
+    (tookBack && citation.archived) || splices.every((splice) => splice?.start === splice?.end && !splice?.text);
+  return splices.every((splice) => splice !== undefined) && !isPutBack ? splices : undefined;
+}
+
+/** A change that still stands, with the splices that would take it back. */
+export interface FoundChange extends Edit {
+  change: Change;
+  citation: Citation;
+}
+
+/** `matters` chooses the traces that must still be there. */
+export function findChanges(
+  page: Page,
+  changes: Change[],
+  matters: (trace: Trace, citation: Citation, change: Change) => boolean = () => true,
+): FoundChange[] {
   const byUrl = citationsByUrl(page);
   const claimed = new Set<Citation>();
-  const edits: (Edit & { change: Change })[] = [];
+  const found: FoundChange[] = [];
   for (const change of changes) {
     const citations = byUrl.get(change.url) ?? [];
     const [index, count] = change.place;
     const isInPlace = citations.length === count;
     const candidates = isInPlace ? citations.slice(index, index + 1) : change.lookalike ? [] : citations;
     for (const citation of candidates) {
-      const splices = claimed.has(citation) ? undefined : undoIn(page, citation, change);
+      const traces = change.traces.filter((trace) => matters(trace, citation, change));
+      const splices = claimed.has(citation) ? undefined : undoIn(page, citation, change, traces);
       // Where nothing of ours is left to recognise, only its place says which citation it was.
       if (!splices || (!isInPlace && splices.every(({ start, end }) => start === end))) continue;
       claimed.add(citation);
-      edits.push({ change, splices });
+      found.push({ change, citation, splices });
       break;
     }
   }
-  const { text: restored, made } = applyEdits(page, edits);
+  return found;
+}
+
+/** Takes one edit's changes back out of a later text, and keeps what people wrote since. Undo the newest edit first. */
+export function undoChanges(text: string, changes: Change[], profile: Profile): Undone {
+  const page = readPage(text, profile);
+  const { text: restored, made } = applyEdits(page, findChanges(page, changes));
   const undone = new Set([...made].map(({ change }) => change));
   return { text: restored, undone: [...undone], kept: changes.filter((change) => !undone.has(change)) };
 }

@@ -1,4 +1,3 @@
-import { hash } from 'node:crypto';
 import { escapeText } from 'entities/escape';
 import { isoSecond } from '../../lib/core/time.ts';
 import { BOT_NAME } from '../support/test-wiki.ts';
@@ -12,6 +11,17 @@ export interface Caller {
   isBot: boolean;
   server: string;
   language: string;
+  quirks: Quirks;
+}
+
+/** How this wiki differs from a fresh one. */
+export interface Quirks {
+  /** Every template shows an error for a parameter of one of these names. */
+  rejects: string[];
+  cannotRender: boolean;
+  /** An abuse filter shows a captcha for an edit whose text matches. */
+  captchaFilter?: RegExp;
+  skipsCaptchas: boolean;
 }
 
 const editTokenOf = ({ isBot, session }: Caller) => (isBot ? `edit-${session}+\\` : '+\\');
@@ -41,8 +51,9 @@ function meta(store: WikiStore, name: string, params: Params, caller: Caller) {
   }
   if (name !== 'userinfo') throw new Refusal('badvalue');
   if (!caller.isBot) return { userinfo: { id: 0, name: '127.0.0.1', anon: true, rights: ['read', 'edit'] } };
+  const rights = ['read', 'edit', 'createpage', 'bot', ...(caller.quirks.skipsCaptchas ? ['skipcaptcha'] : [])];
   const block = store.blocked && { blockid: 1, blockreason: 'Malfunctioning', blockpartial: false };
-  return { userinfo: { id: 3, name: BOT_NAME, rights: ['read', 'edit', 'createpage', 'bot'], ...block } };
+  return { userinfo: { id: 3, name: BOT_NAME, rights, ...block } };
 }
 
 function query(store: WikiStore, params: Params, caller: Caller) {
@@ -69,7 +80,6 @@ function edit(store: WikiStore, params: Params, caller: Caller) {
   const [denial] = editErrors(store, page);
   const blockinfo = { blockreason: 'Malfunctioning', blockpartial: false };
   if (denial) throw new Refusal(denial, denial === 'blocked' ? { blockinfo } : {});
-  if (params.md5 && params.md5 !== hash('md5', text.normalize())) throw new Refusal('badmd5');
   if (switches.rateLimited) throw new Refusal('ratelimited');
 
   const current = page && currentOf(page);
@@ -78,8 +88,11 @@ function edit(store: WikiStore, params: Params, caller: Caller) {
   const known = new Set(linksIn(current?.text ?? ''));
   const added = linksIn(merged).filter((link) => !known.has(link));
   const matches = added.flatMap((link) => store.blacklist.flatMap((pattern) => pattern.exec(link)?.[0] ?? []));
-  if (matches.length > 0) throw new Refusal('spamblacklist', { spamblacklist: { matches: [...new Set(matches)] } });
-  if (switches.captcha && added.length > 0)
+  // PHP keeps the keys of a list that has lost its repeats, and then writes it as a mapping.
+  const unique = [...matches.entries()].filter(([at, match]) => matches.indexOf(match) === at);
+  const listed = unique.every(([at], place) => at === place) ? [...new Set(matches)] : Object.fromEntries(unique);
+  if (matches.length > 0) throw new Refusal('spamblacklist', { spamblacklist: { matches: listed } });
+  if ((switches.captcha && added.length > 0) || caller.quirks.captchaFilter?.test(merged))
     return { edit: { result: 'Failure', captcha: { type: 'simple', id: '1' } } };
 
   const saved = store.save(page?.title ?? params.title!, merged, caller.isBot ? BOT_NAME : '127.0.0.1', summary);
@@ -99,7 +112,16 @@ function commentlist({ comments = [] }: WikiStore, params: Params) {
   return { commentlist: { html: boxes.slice((pager - 1) * 50, pager * 50).join('') } };
 }
 
-const ACTIONS: Record<string, typeof query> = { query, edit, commentlist, templatedata: templateData };
+/** Shows each template as the values of its parameters. */
+function parse(_: WikiStore, { text = '' }: Params, { quirks }: Caller) {
+  if (quirks.cannotRender) throw new Error('The parser has run out of memory');
+  const shown = (_: string, name: string) =>
+    quirks.rejects.includes(name.trim()) ? ` <span class="error">Unknown parameter ${name}</span> ` : ' ';
+  const html = text.replace(/\|([^|={}]+)=/g, shown).replace(/\{\{[^\s|{}]*|\}\}/g, ' ');
+  return { parse: { text: html, categories: [], templates: [] } };
+}
+
+const ACTIONS: Record<string, typeof query> = { query, edit, parse, commentlist, templatedata: templateData };
 
 export function answer(store: WikiStore, params: Params, caller: Caller) {
   const { lag, isPrivate } = store.switches;

@@ -4,7 +4,7 @@ import { type Clock, systemClock } from '../../lib/core/time.ts';
 import { templatePages } from '../support/mediawiki-templates.ts';
 import { serve } from '../support/serve.ts';
 import { ADMIN, BOT, BOT_NAME, EDITOR, type Templates, type TestWiki } from '../support/test-wiki.ts';
-import { answer, loginTokenOf } from './wiki-api.ts';
+import { answer, loginTokenOf, type Quirks } from './wiki-api.ts';
 import type { Params } from './wiki-pages.ts';
 import { currentOf, merge, Refusal, WikiStore } from './wiki-store.ts';
 
@@ -70,6 +70,7 @@ export async function startWiki({
 }: Options = {}) {
   const store = new WikiStore(clock);
   const { switches } = store;
+  const quirks: Quirks = { rejects: [], cannotRender: false, skipsCaptchas: false };
   const loggedIn = new Set<string>();
   const listeners: ((params: Params) => unknown)[] = [];
   let sessions = 0;
@@ -103,7 +104,7 @@ export async function startWiki({
     if (params.type === 'login') response.setHeader('set-cookie', `session=${session}; Path=/; HttpOnly`);
     const { authorization } = request.headers;
     const isBot = loggedIn.has(session) || authorization === `Bearer ${OAUTH_TOKEN}`;
-    const caller = { session: authorization ? 'oauth' : session, isBot, server: server.url, language };
+    const caller = { session: authorization ? 'oauth' : session, isBot, server: server.url, language, quirks };
     let reply: any;
     try {
       if (authorization && !isBot) throw new Refusal('mwoauth-invalid-authorization');
@@ -135,6 +136,7 @@ export async function startWiki({
     ...wiki,
     store,
     switches,
+    quirks,
     /** Ends every session, as a wiki does when they expire. */
     loseLogins: () => loggedIn.clear(),
     /** The listener runs, and is awaited, before each request is answered. */

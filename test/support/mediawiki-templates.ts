@@ -31,10 +31,46 @@ function citation(siteField: string, ...own: string[]) {
   });
 }
 
-const redirect = (name: string) => `#REDIRECT [[Template:${name}]]`;
+export const SCRIBUNTO = "wfLoadExtension( 'Scribunto' );";
+
+/**
+ * A citation module in the manner of Citation Style 1. A template names the parameters that it `takes` beyond the
+ * usual ones, and may give the wikitext by which it `complains` of any other, with `%s` for the name.
+ */
+export const CITATION_MODULE = `
+return { show = function(frame)
+  local args, notes = frame:getParent().args, ''
+  local known = ' url title author date access-date archive-url archive-date ' .. (frame.args.takes or '') .. ' '
+  local function complain(name)
+    local form = frame.args.complains or '<span class="cs1-visible-error">Unknown parameter %s</span>'
+    if form == 'script' then error('Bad ' .. name) end
+    notes = notes .. ' ' .. form:gsub('%%s', name)
+  end
+  for name in pairs(args) do
+    if not known:find(' ' .. name .. ' ', 1, true) then complain(name) end
+  end
+  local status, copy = args['url-status'], args['archive-url']
+  if status and not (' live dead usurped '):find(' ' .. status .. ' ', 1, true) then complain('url-status') end
+  if copy and copy:find('refused') then complain('archive-url') end
+  local shown = '[' .. (copy and status ~= 'live' and copy or args.url) .. ' ' .. (args.title or '') .. ']'
+  if copy and status == 'usurped' then
+    shown = shown .. ' <span class="cs1-maint">Unfit URL</span>[[Category:Unfit links]]'
+  elseif copy then
+    shown = shown .. ' [' .. (status == 'live' and copy or args.url) .. ' other copy][[Category:Archived sources]]'
+  end
+  return table.concat({ args.author or '', shown, args.date or '', args['archive-date'] or '', notes }, ' ')
+end }`;
+
+/** A template of that module, whose TemplateData lists the usual parameters and those in `lists`. */
+export function luaCitation({ takes = '', lists = [] as string[], complains = '' } = {}) {
+  const body = `{{#invoke:Citation|show|takes=${takes}${complains && `|complains=${complains}`}}}`;
+  return templatePage(body, [...'url title author date access-date archive-url archive-date'.split(' '), ...lists]);
+}
+
+export const redirect = (name: string) => `#REDIRECT [[Template:${name}]]`;
 const notice = (text: string) => `<includeonly>${text}</includeonly>`;
 
-const ENGLISH: Record<string, string> = {
+export const ENGLISH: Record<string, string> = {
   'Template:Cite web': citation('websiteTitle', 'website/work'),
   'Template:Cite news': citation('publicationTitle', 'work/newspaper/website', 'agency'),
   'Template:Cite journal': citation('publicationTitle', 'journal/work', 'doi', 'volume', 'issue', 'pages'),

@@ -23,8 +23,8 @@ type Start = (options: { language?: string; templates: Templates }) => Promise<{
 /** Learns a wiki's profile, and gives a function that mends one footnote with it. */
 export async function menderFor(api: string, setting: ProfileSetting = 'auto') {
   const profile = await learnProfile(setting, async (params) => {
-    const response = await fetch(`${api}?${new URLSearchParams({ ...params, format: 'json', formatversion: '2' })}`);
-    return response.json();
+    const body = new URLSearchParams({ ...params, format: 'json', formatversion: '2' });
+    return (await fetch(api, { method: 'POST', body })).json();
   });
   return (body: string, wish: Wish) =>
     applyFixes(ref(body), everyLink(ref(body), profile, wish), { ...OPTIONS, profile }).text.replace(/<\/?ref>/g, '');

@@ -82,10 +82,10 @@ describe('English', () => {
       `{{cite web|url=${U}|archive-url=https://perma.cc/AB12-CD34|url-status=live}}`,
     ],
     [
-      'turns a retired status that says "not dead"',
+      'puts the status in the place of a retired one',
       rescue,
       `{{cite web|url=${U}|archiveurl=|archivedate=|deadurl=no}}`,
-      `{{cite web|url=${U}|archiveurl=${A}|archivedate=2015-03-04|deadurl=yes}}`,
+      `{{cite web|url=${U}|archiveurl=${A}|archivedate=2015-03-04|url-status=dead}}`,
     ],
     [
       'knows a date that has no-break spaces',

@@ -5,7 +5,7 @@ import { withinTasks } from '../../citations/permissions.ts';
 import { type ReviewedLink, Reviewer } from '../../citations/review.ts';
 import { describeChanges } from '../../citations/summary.ts';
 import { profileSchema } from '../../config/profile.ts';
-import { DEFAULT_TASKS, TASKS, type TaskName } from '../../config/wikis.ts';
+import { DEFAULT_TASKS, TASKS, type TaskName, type WikiConfig } from '../../config/wikis.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { SECOND } from '../../core/time.ts';
@@ -34,7 +34,7 @@ export const fix: Run<{ write?: boolean; profile?: string; task?: string[] }> = 
       if (reviewer.atArchive > 0) say(`Waiting for the archive: ${plural(reviewer.atArchive, 'link')} to go.`);
     }, 15 * SECOND).unref();
     for (const { file, text } of inputs) {
-      const conventions = profile ?? guessProfile(text);
+      const conventions = withCataloguesOf(context.config.wikis, profile ?? guessProfile(text));
       const links = await reviewer.reviewAll(linksToReview(file, text, conventions), ({ verdict, url, reason }) => {
         say(`${verdict.padEnd(8)} ${url}: ${reason}`);
       });
@@ -55,6 +55,17 @@ export const fix: Run<{ write?: boolean; profile?: string; task?: string[] }> = 
     return failed ? 1 : 0;
   });
 };
+
+/** A file may be from any wiki in the config. If there is only one, its own lists of catalogues apply. */
+function withCataloguesOf(wikis: WikiConfig[], profile: Profile): Profile {
+  const setting = wikis.length === 1 ? wikis[0]?.profile : undefined;
+  const {
+    catalogues = profile.catalogues,
+    identifiers = profile.identifiers,
+    ownAddresses = wikis.map(({ url }) => new URL(url).origin),
+  } = typeof setting === 'object' ? setting : {};
+  return { ...profile, catalogues, identifiers, ownAddresses };
+}
 
 function linksToReview(file: string, text: string, profile: Profile): { url: string; cited: Cited }[] {
   if (!pageMarks(text, profile, BOT).excluded) return eligibleLinks(scanLinks(text, profile), 'references');

@@ -97,7 +97,7 @@ export const trialPage: Page = {
     const { config } = visit.context;
     const { wiki, last, edits } = await trialOf(visit);
     const changes = edits.flatMap((edit) => edit.changes);
-    const done = (action: 'archived' | 'rescued' | 'tagged'): string =>
+    const done = (action: 'archived' | 'rescued' | 'tagged' | 'revived'): string =>
       count(changes.filter(({ actions }) => actions.includes(action)).length);
     const reverted = edits.filter((edit) => fateOf(edit) === 'reverted').length;
     const rows = edits.map((edit) => [
@@ -130,6 +130,7 @@ ${
       ['Archived', done('archived')],
       ['Rescued', done('rescued')],
       ['Tagged dead', done('tagged')],
+      ['Revived', done('revived')],
       ['Edits reverted', count(reverted)],
     ]),
   ]

@@ -29,7 +29,14 @@ export const de: Profile = {
       publisher: ['hrsg'],
     },
     // The local copies of the English templates take an archive to mean that the link is dead.
-    cs1: { ...cs1, templates: names('cite web, cite news'), describes: [], status: [], archivesLiving: false },
+    cs1: {
+      ...cs1,
+      templates: names('cite web, cite news'),
+      describes: [],
+      status: [],
+      formerStatus: [...cs1.status, ...cs1.formerStatus],
+      archivesLiving: false,
+    },
   },
   otherCitations: [...plain.otherCitations, 'Literatur'],
   archiveLink: {

@@ -24,6 +24,7 @@ export const BLANK_STYLE: CitationStyle = {
   dead: '',
   usurped: '',
   archivesLiving: true,
+  archivesUsurped: true,
   statusTags: false,
   botMark: [],
   title: [],
@@ -34,6 +35,9 @@ export const BLANK_STYLE: CitationStyle = {
   site: [],
   publisher: [],
 };
+
+const NCBI = names(`pubmed.ncbi.nlm.nih.gov, pmc.ncbi.nlm.nih.gov, ncbi.nlm.nih.gov/pubmed, ncbi.nlm.nih.gov/pmc,
+  ncbi.nlm.nih.gov/entrez, pubmed.gov, europepmc.org`);
 
 /** Writes no template at all, but respects the usual ones where it meets them. */
 export const plain: Profile = {
@@ -57,6 +61,35 @@ export const plain: Profile = {
   bareTags: [],
   deletion: names('Delete, Deletion, Speedy, Speedy delete, Speedydelete, Candidate for deletion, AfD, VfD, Db, Db-*'),
   inUse: names('In use, Inuse, Under construction, Underconstruction'),
+  bots: ['Bots'],
+  noBots: names('Nobots, No bots, Nobot, No bot'),
+  unfit: ['Usurped'],
+  unfitWords: names('usurped, unfit, deviated, usurpé, usurpado, usurpada, usurpato'),
+  catalogues:
+    names(`books.google.*, google.*/books, scholar.google.*, play.google.com/books, worldcat.org, openlibrary.org,
+    catalog.hathitrust.org, catalog.loc.gov, lccn.loc.gov, id.loc.gov, catalogue.bnf.fr, data.bnf.fr, d-nb.info,
+    portal.dnb.de, sudoc.fr, idref.fr, libris.kb.se, datos.bne.es, opac.sbn.it, id.ndl.go.jp, viaf.org, isni.org,
+    orcid.org, portal.issn.org, doi.org, handle.net, n2t.net, purl.org, identifiers.org, nbn-resolving.org,
+    nbn-resolving.de, urn.fi, urn.kb.se, wikipedia.org, wikisource.org, wikidata.org, wiktionary.org, wikibooks.org,
+    wikiquote.org, wikinews.org, wikiversity.org, wikivoyage.org, wikifunctions.org, mediawiki.org, w.wiki,
+    commons.wikimedia.org, upload.wikimedia.org, meta.wikimedia.org, species.wikimedia.org, incubator.wikimedia.org`),
+  identifiers: {
+    pmid: NCBI,
+    pmc: NCBI,
+    doi: [...NCBI, 'jstor.org'],
+    jstor: ['jstor.org'],
+    arxiv: ['arxiv.org'],
+    eprint: ['arxiv.org'],
+    bibcode: ['adsabs.harvard.edu'],
+    biorxiv: ['biorxiv.org'],
+    citeseerx: ['citeseerx.ist.psu.edu'],
+    s2cid: ['semanticscholar.org'],
+    ssrn: ['ssrn.com'],
+    osti: ['osti.gov'],
+    mr: ['mathscinet.ams.org', 'ams.org/mathscinet'],
+    zbl: ['zbmath.org'],
+  },
+  ownAddresses: [],
   externalHeadings: names('External links, External link'),
   accessWords: names('retrieved, accessed'),
   months: names('January, February, March, April, May, June, July, August, September, October, November, December'),

@@ -1,0 +1,55 @@
+import { livingStatuses } from './facts.ts';
+import type { Archive, Task } from './fix-types.ts';
+import type { ParamChanges } from './layout.ts';
+import { fillIn } from './notes.ts';
+import type { Citation } from './page.ts';
+import type { CitationStyle } from './profile.ts';
+import { filled, type Param } from './templates.ts';
+
+/** How a citation's status parameter, and any retired one, must change with its link. */
+
+const PLAINLY_DEAD = /^(yes|y|true|dead|1)$/i;
+
+function named({ params }: Citation, names: string[]): Param[] {
+  return params.filter(({ name }) => names.includes(name));
+}
+
+/** For a status parameter that the profile has no word for. */
+function oppositeOf({ name, value }: Param): string {
+  return /^live$/i.test(value) ? 'dead' : name === 'urlmuerta' ? 'sí' : 'yes';
+}
+
+/** Sets the status. A retired parameter gives it its place, since the wiki shows one as an error. */
+function withStatus({ citation }: Task, style: CitationStyle, word: string): ParamChanges {
+  const retired = named(citation, style.formerStatus);
+  const [name = ''] = style.status;
+  const [first, ...others] = retired;
+  const set: ParamChanges['set'] = [[style.status, word]];
+  return first && named(citation, style.status).length === 0
+    ? { set, rename: [[first, name]], remove: others }
+    : { set, remove: retired };
+}
+
+export function statusChanges(task: Task, style: CitationStyle, status: Archive['status']): ParamChanges {
+  const { citation } = task;
+  const [name] = style.status;
+  const hides = status === 'usurped' && style.usurped !== '';
+  const word = name ? fillIn(hides ? style.usurped : style[status === 'live' ? 'live' : 'dead'], task) : '';
+  const stated = filled(citation.params, style.status);
+  if (status === 'live') return word ? withStatus(task, style, stated?.value ?? word) : {};
+
+  const living = livingStatuses(task.page, citation, style);
+  const failure = [stated, filled(citation.params, style.formerStatus)].find((each) => each && !living.includes(each));
+  // A person's word for how the link failed stands, but a hijacked link must be hidden.
+  if (failure && failure === stated)
+    return hides && word && PLAINLY_DEAD.test(stated.value) ? withStatus(task, style, word) : { remove: living };
+  if (failure && !PLAINLY_DEAD.test(failure.value))
+    return word && style.usurped ? withStatus(task, style, failure.value) : { remove: living };
+  // An archive alone means "dead", so that word can be done without.
+  if (word) return status === 'usurped' || task.keeps(name ?? '') ? withStatus(task, style, word) : { remove: living };
+  const turned = living.filter((param) => param === stated);
+  return {
+    set: turned.map((param) => [[param.name], oppositeOf(param)]),
+    remove: living.filter((param) => param !== stated),
+  };
+}
