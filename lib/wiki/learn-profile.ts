@@ -85,17 +85,23 @@ function withRedirects(profile: Profile, found: Found): Profile {
   };
 }
 
+/** The parser follows a redirect to a redirect, and no further. */
+const REDIRECT_HOPS = 2;
+
 async function withAllRedirects(query: Query, given: Profile): Promise<Profile> {
   const profile = withRedirects(given, await findTemplates(query, namesIn(given)));
-  const tags = sureNames(profile.deadTag);
-  const further = await findRedirects(query, [...GUARDS.flatMap((guard) => profile[guard]), ...tags]);
-  const redirectsTo = (names: string[]): string[] =>
-    [...further].flatMap(([target, redirects]) => (isOneOf(target, names) ? redirects : []));
-  return {
-    ...profile,
-    ...Object.fromEntries(GUARDS.map((guard) => [guard, unique([...profile[guard], ...redirectsTo(profile[guard])])])),
-    deadTag: { ...profile.deadTag, templates: unique([...profile.deadTag.templates, ...redirectsTo(tags)]) },
-  };
+  const asked = new Set<string>();
+  for (let hop = 0; hop < REDIRECT_HOPS; hop++) {
+    const tags = sureNames(profile.deadTag);
+    const names = [...GUARDS.flatMap((guard) => profile[guard]), ...tags].filter((name) => !asked.has(name));
+    for (const name of names) asked.add(name);
+    const further = [...(await findRedirects(query, names))];
+    const redirectsTo = (list: string[]): string[] =>
+      further.flatMap(([target, redirects]) => (isOneOf(target, list) ? redirects : []));
+    for (const guard of GUARDS) profile[guard] = unique([...profile[guard], ...redirectsTo(profile[guard])]);
+    profile.deadTag.templates = unique([...profile.deadTag.templates, ...redirectsTo(tags)]);
+  }
+  return profile;
 }
 
 /** The templates that the visual editor's citation tool uses, and the one for web pages. */

@@ -7,6 +7,7 @@ import { unwrapped } from './notes.ts';
 import { type Citation, type Page, readPage } from './page.ts';
 import type { CitationStyle } from './profile.ts';
 import { replace, type Splice } from './splices.ts';
+import { withStatus } from './status.ts';
 import { targetOf } from './target.ts';
 import { filled } from './templates.ts';
 import { undoText } from './undo.ts';
@@ -47,11 +48,7 @@ function inParams(page: Page, citation: Citation, style: CitationStyle, mayStay:
   });
   if (!mayStay || !style.archivesLiving) return { splices: changeParams(page, params, without(names)), tookBack: true };
   const hasWord = style.live !== '' && style.status.length > 0;
-  const splices = changeParams(
-    page,
-    params,
-    hasWord ? { set: [[status ? [status.name] : style.status, style.live]] } : without(marks),
-  );
+  const splices = changeParams(page, params, hasWord ? withStatus(citation, style, style.live) : without(marks));
   return splices.length > 0 ? { splices } : undefined;
 }
 

@@ -1,5 +1,6 @@
 import type { Proposal } from './fixes.ts';
-import { readMarkup, textOf } from './markup.ts';
+import { changeParams } from './layout.ts';
+import { readMarkup } from './markup.ts';
 import { isEssential } from './notes.ts';
 import type { Page } from './page.ts';
 import type { CitationStyle, LinkNote, Profile } from './profile.ts';
@@ -100,12 +101,26 @@ function callsIn(text: string, profile: Profile): WrittenCall[] {
     }));
 }
 
-/** A citation by itself, before and after a change, with the notes that the change adds or removes. */
-export function sampleOf(page: Page, { citation, splices }: Proposal): Sample {
+/**
+ * The citation without the parameters that the change answers for, lest an error that it mends hide one that it adds.
+ * A living link's archive relies on its status, even if that was there already.
+ */
+function baselineOf(page: Page, { citation, change }: Proposal): string {
+  const relied = change.actions.includes('archived') ? (citation.template?.style?.status ?? []) : [];
+  const touched = change.traces.flatMap((trace) =>
+    'param' in trace ? trace.param : 'formerName' in trace ? trace.formerName : 'names' in trace ? trace.names : [],
+  );
+  const remove = citation.params.filter(({ name }) => touched.includes(name) || relied.includes(name));
+  return splicedText(page, citation, changeParams(page, citation.params, { remove }));
+}
+
+/** A citation by itself, before and after a change, with the notes that the change adds. */
+export function sampleOf(page: Page, proposal: Proposal): Sample {
   const { profile } = page;
+  const { citation, splices } = proposal;
   const inside = splices.filter(({ start, end }) => start >= citation.start && end <= citation.end);
   const outside = splices.filter((splice) => !inside.includes(splice));
-  const before = [textOf(page, citation), ...outside.map((splice) => textOf(page, splice))].join(' ');
+  const before = baselineOf(page, proposal);
   const after = [splicedText(page, citation, inside), ...outside.map(({ text }) => text)].join(' ');
   const old = new Set(callsIn(before, profile).flatMap(({ name, params }) => params.map((pair) => `${name}|${pair}`)));
   const sample: Sample = { before, after, written: [], controls: [] };

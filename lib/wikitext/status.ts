@@ -20,7 +20,7 @@ function oppositeOf({ name, value }: Param): string {
 }
 
 /** Sets the status. A retired parameter gives it its place, since the wiki shows one as an error. */
-function withStatus({ citation }: Task, style: CitationStyle, word: string): ParamChanges {
+export function withStatus(citation: Citation, style: CitationStyle, word: string): ParamChanges {
   const retired = named(citation, style.formerStatus);
   const [name = ''] = style.status;
   const [first, ...others] = retired;
@@ -36,17 +36,18 @@ export function statusChanges(task: Task, style: CitationStyle, status: Archive[
   const hides = status === 'usurped' && style.usurped !== '';
   const word = name ? fillIn(hides ? style.usurped : style[status === 'live' ? 'live' : 'dead'], task) : '';
   const stated = filled(citation.params, style.status);
-  if (status === 'live') return word ? withStatus(task, style, stated?.value ?? word) : {};
+  if (status === 'live') return word ? withStatus(citation, style, stated?.value ?? word) : {};
 
   const living = livingStatuses(task.page, citation, style);
   const failure = [stated, filled(citation.params, style.formerStatus)].find((each) => each && !living.includes(each));
   // A person's word for how the link failed stands, but a hijacked link must be hidden.
   if (failure && failure === stated)
-    return hides && word && PLAINLY_DEAD.test(stated.value) ? withStatus(task, style, word) : { remove: living };
+    return hides && word && PLAINLY_DEAD.test(stated.value) ? withStatus(citation, style, word) : { remove: living };
   if (failure && !PLAINLY_DEAD.test(failure.value))
-    return word && style.usurped ? withStatus(task, style, failure.value) : { remove: living };
+    return word && style.usurped ? withStatus(citation, style, failure.value) : { remove: living };
   // An archive alone means "dead", so that word can be done without.
-  if (word) return status === 'usurped' || task.keeps(name ?? '') ? withStatus(task, style, word) : { remove: living };
+  if (word)
+    return status === 'usurped' || task.keeps(name ?? '') ? withStatus(citation, style, word) : { remove: living };
   const turned = living.filter((param) => param === stated);
   return {
     set: turned.map((param) => [[param.name], oppositeOf(param)]),

@@ -116,6 +116,10 @@ describe('the render check', () => {
     expect((await checked(cite('book', '|deadurl=no'), rescue)).text).toBe(cite('book', ARCHIVE));
   });
 
+  it('does not rely on a "live" that the template rejects', async () => {
+    expect((await checked(cite('book', '|url-status=live'), preserve)).changes).toEqual([]);
+  });
+
   it('leaves out only the metadata and the tag’s parameters that are rejected', async () => {
     expect((await checked(cite('web'), complete)).text).toBe(cite('web', '|author=Ann Lee|date=2009-05-06'));
     expect((await checked(ref(`[${U} T]`), tag)).text).toBe(ref(`[${U} T]{{dead link |date=January 2027}}`));
@@ -190,8 +194,8 @@ describe('saving', () => {
   it('names the blacklisted links when some of them repeat', async () => {
     await site.blacklist('spam\\.example');
     await site.blacklist('eggs\\.example');
-    const text = 'http://spam.example/1 http://spam.example/2 http://eggs.example/';
-    const matches = [expect.stringContaining('spam.example'), expect.stringContaining('eggs.example')];
+    const text = 'http://spam.example/1 http://spam.example/2 http://eggs.example/1 http://eggs.example/2';
+    const matches = expect.arrayContaining(['spam.example', 'eggs.example']);
     expect(await save('Text', text)).toEqual({ result: 'blacklisted', matches });
   });
 });

@@ -1,0 +1,176 @@
+import { describe, expect, it } from 'vitest';
+import { eligibleLinks } from '../../lib/citations/eligibility.ts';
+import { profileSchema } from '../../lib/config/profile.ts';
+import { escapeText } from '../../lib/wikitext/escape.ts';
+import { scanLinks } from '../../lib/wikitext/links.ts';
+import { pageMarks } from '../../lib/wikitext/marks.ts';
+import { PROFILES } from '../../lib/wikitext/profile.ts';
+import { undoChanges } from '../../lib/wikitext/undo.ts';
+import { startWiki } from '../stand-ins/wiki.ts';
+import { templatePage } from '../support/mediawiki-templates.ts';
+import { menderFor } from '../wiki/learn-profile-wikis.ts';
+import { A, complete, fixAll, hide, METADATA, preserve, ref, rescue, tag, U, type Wish } from './support.ts';
+
+const { en } = PROFILES;
+const ARCHIVE = `|archive-url=${A}|archive-date=2015-03-04`;
+const TAG = '{{dead link|date=January 2027|bot=Citekeeper}}';
+const web = (more: string, url = U) => ref(`{{cite web|url=${url}${more}}}`);
+const citedIn = (text: string) => eligibleLinks(scanLinks(text, en), 'references')[0]?.cited;
+
+describe('a status', () => {
+  it.each<[Wish, string, string]>([
+    [rescue, '|dead-url=No', `|url-status=dead${ARCHIVE}`],
+    [rescue, '|deadurl=', `${ARCHIVE}|url-status=dead`],
+    [rescue, '|deadurl=yes', `|url-status=dead${ARCHIVE}`],
+    [rescue, '|deadurl=unfit', `|url-status=unfit${ARCHIVE}`],
+    [rescue, '|deadurl=no|url-status=live', `|url-status=dead${ARCHIVE}`],
+    [hide, '|deadurl=no', `|url-status=usurped${ARCHIVE}`],
+    [preserve, '|deadurl=no', `|url-status=live${ARCHIVE}`],
+    [rescue, '|archive-url=|archive-date=2015-01-01', `${ARCHIVE}|url-status=dead`],
+    [preserve, '|archivedate=1 May 2001', `|archivedate=2015-03-04|archive-url=${A}|url-status=live`],
+  ])('takes the place of what is retired or left over: %# %2$s', (wish, before, after) => {
+    const { text, changes } = fixAll(`{{use dmy dates|cs1-dates=y}}${web(before)}`, wish);
+    const params = (citation: string) =>
+      citation
+        .replace(/^.*<ref>|\}\}<\/ref>/g, '')
+        .split('|')
+        .sort();
+    expect(params(text)).toEqual(params(web(after)));
+    expect(undoChanges(text, changes, en).text).toContain(web(before));
+  });
+
+  it.each([
+    ['|url-status=live|title=T', '|title=T'],
+    ['|title=T|deadurl=no', '|title=T'],
+    ['|url-status=unfit', '|url-status=unfit'],
+    ['|url-status=live<!-- checked -->', '|url-status=live<!-- checked -->'],
+  ])('that says "live" goes when the link is tagged: %s', (before, after) => {
+    expect(fixAll(web(before), tag).text).toBe(web(after).replace('</ref>', `${TAG}</ref>`));
+  });
+
+  it('goes from a citation that the tag wraps, too', () => {
+    expect(fixAll(ref(`{{cita web|url=${U}|urlmuerta=no}}`), tag, 'es').text).toContain(`1={{cita web|url=${U}}}|2=`);
+  });
+});
+
+describe('metadata', () => {
+  it.each([
+    'interviewer=Ann Lee',
+    'translator-last=Lee|translator-first=A.',
+    'others=Photos by [[Ann Lée]]',
+    'contributor2=LEE, Ann',
+  ])('names no author whom the citation credits as %s', (credit) =>
+    expect(fixAll(web(`|title=T|${credit}`), complete).text).toMatch(/^(?!.*author=).*date=2009/),
+  );
+
+  it('names the author beside someone else’s credit', () => {
+    expect(fixAll(web('|title=T|translator=Bo Leeson'), complete).text).toContain('|author=Ann Lee');
+  });
+
+  it.each([...'\ufffc\u061c\u2060\u{e0041}\u200d\u200c\u202e\u180e\u3164\ufe0f\ue000\ufff9\u{1d173}'])(
+    'loses the invisible character %#',
+    (char) => expect(escapeText(`Ti${char}des ${char}`)).toBe('Tides'),
+  );
+
+  it.each(['می\u200cخواهم', 'ශ්\u200dරී', '👩\u200d🔬'])('keeps the joiner in %s', (text) => {
+    expect(escapeText(text)).toBe(text);
+  });
+
+  it.each([
+    'mailto:desk@example.ch',
+    'example.ch/',
+    'www.example.ch/news',
+    'desk@example.ch',
+    'tel:+41',
+    '//example.ch',
+    '10.1.2.3',
+  ])('does not call a site %s', (site) =>
+    expect(fixAll(web('|title=T'), () => ({ metadata: { site } })).changes).toEqual([]),
+  );
+
+  it.each(['Salon.com', 're:publica', '24/7 News'])('calls a site %s', (site) => {
+    expect(fixAll(web('|title=T'), () => ({ metadata: { site } })).text).toContain(`|website=${site}`);
+  });
+});
+
+describe('a link that a person has called unfit', () => {
+  const marked = [
+    ...['usurped', 'Unfit', 'deviated'].map((word) => web(`${ARCHIVE}|url-status=${word}`)),
+    web('|deadurl=usurped'),
+    ref(`{{cite court|url=${U}|url-status=unfit}}`),
+    ref(`{{usurped|1=[${A} T]}}`),
+    ref(`[${U} T] {{Usurped}}`),
+  ];
+
+  it.each(marked)('gives nothing from the living page, at any use: %s', (mark) => {
+    const text = web('') + mark;
+    expect(citedIn(text)?.unfit).toBe(true);
+    for (const wish of [complete, preserve]) expect(fixAll(text, wish).changes).toEqual([]);
+  });
+
+  it('still gives what its capture says', () => {
+    const { text } = fixAll(web('|url-status=usurped'), (url) => ({ ...rescue(url), metadata: METADATA }));
+    expect(text).toMatch(/url-status=usurped\|title=Tides.*archive-url/);
+  });
+
+  it('says nothing of its neighbour', () => {
+    expect(citedIn(ref(`[http://other.example/ T]; {{usurped|1=[${A} T]}}`))).toMatchObject({ unfit: undefined });
+  });
+});
+
+describe('a catalogue', () => {
+  it.each([
+    ['https://books.google.co.uk/books?id=1'],
+    ['https://www.google.com/books/edition/_/1'],
+    ['https://search.worldcat.org/title/1'],
+    ['http://dx.doi.org/10.1000/1'],
+    ['https://hdl.handle.net/1/2'],
+    ['https://de.wikisource.org/wiki/A'],
+    ['https://www.wikidata.org/wiki/Q1'],
+    ['https://pubmed.ncbi.nlm.nih.gov/123/', '|pmid=123'],
+    ['https://www.jstor.org/stable/123', '| jstor = 123'],
+    ['https://www.jstor.org/stable/123', '|id={{JSTOR|123}}'],
+  ])('gets an archive only when it is dead: %s %s', (url, more = '') => {
+    const text = web(more, url);
+    expect(citedIn(text)?.catalogue).toBe(true);
+    expect([preserve, rescue].map((wish) => fixAll(text, wish).changes.length)).toEqual([0, 1]);
+  });
+
+  it.each([
+    ['https://www.jstor.org/stable/123', '|jstor= |title=JSTOR at work'],
+    ['https://journal.example.org/123', '|pmid=123'],
+    ['https://notdoi.org/1'],
+    ['https://doi.org.example.com/1'],
+    ['https://sites.google.com/site/books'],
+  ])('is not %s %s', (url, more = '') => expect(fixAll(web(more, url), preserve).changes).toHaveLength(1));
+
+  it('is whatever the operator lists', () => {
+    const setting = profileSchema.parse({ base: 'en', catalogues: ['example.org/a'] });
+    const { changes } = fixAll(web('') + web('', 'https://doi.org/10.1000/1'), preserve, setting);
+    expect(changes).toMatchObject([{ url: 'https://doi.org/10.1000/1' }]);
+  });
+});
+
+it('gives up to five distinct titles of a link', () => {
+  const text = [...'ABACDEF'].map((title) => web(`|title=${title}`)).join('');
+  expect(citedIn(text)).toMatchObject({ title: 'A', titles: [...'ABCDE'] });
+});
+
+it('tells the names of Nobots from those of Bots where one redirects to the other', () => {
+  const aliases = ['Bots', 'Nobots', 'Keep out'];
+  const profile = { ...en, bots: aliases, noBots: aliases };
+  const texts = ['{{Keep out}}', '{{nobots}}', '{{Keep out|deny=Other}}', '{{bots}}'];
+  expect(texts.map((text) => pageMarks(text, profile, 'Bot').excluded)).toEqual([true, true, false, false]);
+  expect(pageMarks('{{No bots}}', en, 'Bot').excluded).toBe(true);
+});
+
+it('reads the aliases that TemplateData omits', async ({ onTestFinished }) => {
+  const declared = ['url', 'title', 'access-date', 'archive-url', 'archive-date'];
+  const wiki = await startWiki({ templates: { 'Template:Cite journal': templatePage('', declared) } });
+  onTestFinished(wiki.close);
+  const mend = await menderFor(wiki.api);
+  const citation = `{{cite journal|url=${U}|accessdate=7 June 2009`;
+  const ifRead: Wish = (url) => ({ ...rescue(url), accessDate: Date.UTC(2009, 5, 7) });
+  expect(mend(`${citation}}}`, ifRead)).toBe(`${citation}|archive-url=${A}|archive-date=4 March 2015}}`);
+  expect(mend(`{{cite journal|url=${U}|url-status=unfit}}`, preserve)).not.toContain('archive-url');
+});
