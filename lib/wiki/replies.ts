@@ -9,12 +9,15 @@ export const BATCH = 50;
 
 export const timestamp = z.string().transform((text) => Date.parse(text));
 
+/** PHP writes a list as a mapping once repeats have been taken out of it. */
+const phpList = z.array(z.string()).or(z.record(z.string(), z.string()).transform((items) => Object.values(items)));
+
 const apiError = z.object({
   code: z.string(),
   info: z.string().default(''),
   readonlyreason: z.string().optional(),
   blockinfo: z.object({ blockpartial: z.boolean().optional(), blockreason: z.string().optional() }).optional(),
-  spamblacklist: z.object({ matches: z.array(z.string()) }).optional(),
+  spamblacklist: z.object({ matches: phpList }).optional(),
 });
 
 export const envelope = z.looseObject({
@@ -45,6 +48,13 @@ export function shaped<Shape extends z.ZodType>(shape: Shape, reply: unknown): z
   if (parsed.success) return parsed.data;
   const [issue] = parsed.error.issues;
   throw new Error(`The wiki's reply has an unexpected form at ${z.core.toDotPath(issue?.path ?? [])}`);
+}
+
+/** Throws the error in a reply, if it holds one. */
+export function accepted(reply: unknown): unknown {
+  const { error } = shaped(envelope, reply);
+  if (error) throw new ApiError(error);
+  return reply;
 }
 
 export function inBatches<Item>(items: readonly Item[], size: number = BATCH): Item[][] {
