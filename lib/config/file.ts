@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { parse } from 'yaml';
 import { messageOf, UsageError } from '../core/errors.ts';
-import { decodeText } from '../core/read-text.ts';
+import { decodeText, EncodingError } from '../core/read-text.ts';
 import { type Config, parseConfig } from './schema.ts';
 import { sitesFrom } from './sites.ts';
 
@@ -16,8 +16,9 @@ export function readSettings(file: string): unknown {
   try {
     if (statSync(file).size > MAX_BYTES) throw new Error('it is larger than 1 MB');
     // The parser takes no lone carriage return for a line break, so a first comment would swallow the file.
-    return parse(decodeText(readFileSync(file)).replace(/\r\n?/g, '\n'), { merge: true });
+    return parse(decodeText(readFileSync(file), file).replace(/\r\n?/g, '\n'), { merge: true });
   } catch (error) {
+    if (error instanceof EncodingError) throw error;
     throw new UsageError(`${file} cannot be read: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`);
   }
 }

@@ -1,6 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { parse } from 'csv-parse/sync';
+import { addressesIn, FILE_NAME, withoutInvisibles } from './address-in-text.ts';
 import { capped } from './capped.ts';
 import { codeOf, messageOf, UsageError } from './errors.ts';
 import { decodeText } from './read-text.ts';
@@ -10,9 +11,15 @@ import { shorten } from './text.ts';
 const MAX_BYTES = 128 * 1024 * 1024;
 const ADDRESS = /^(?:https?(?::|%3a)|\/\/\w)/i;
 const ADDRESS_HEADING = /^(?:(?:page|source|original|cited)[ _-]?)?(?:urls?|links?|address|loc|href|website)$/i;
+/** A `#` before a delimiter heads a column of numbers. */
+const COMMENT = /^\s*#(?![,;\t])/;
+/** Such as `#1 hit,https://example.org`. */
+const MARKED_ROW = /^\s*#(?!\s|https?:).*[,;|\t] ?"?https?:\/\//i;
 const DELIMITERS = ['\t', ';', ',', '|'];
 
 type Row = string[];
+
+const hasAddress = (row: Row): boolean => row.some((cell) => ADDRESS.test(cell));
 
 function rowsOf(text: string, delimiter: string): Row[] {
   const layout = { delimiter, record_delimiter: ['\r\n', '\n', '\r'], relax_column_count: true, relax_quotes: true };
@@ -35,7 +42,11 @@ function delimiterOf(lines: string[]): string | undefined {
         .split(delimiter)
         .slice(1)
         .some((cell) => ADDRESS.test(cell.replace(/^[\s"]+/, '')));
-    const hasProse = (row: string): boolean => /\S\s/.test(row) || row.endsWith(delimiter) || row.includes('"');
+    // In "/7,1,a.html checked by Ann" the words follow an address with commas.
+    const hasProse = (row: string): boolean =>
+      (/\S\s/.test(row) && (delimiter === '\t' || !FILE_NAME.test(row.split(/\s/, 1)[0] ?? ''))) ||
+      row.endsWith(delimiter) ||
+      row.includes('"');
     return (
       parted.length === rows.length &&
       rows.some((row) => hasLaterAddress(row) || (ADDRESS.test(row.replace('"', '')) && hasProse(row)))
@@ -45,14 +56,19 @@ function delimiterOf(lines: string[]): string | undefined {
 }
 
 function columnOf(rows: Row[]): number {
-  const first = rows.findIndex((row) => row.some((cell) => ADDRESS.test(cell)));
+  const first = rows.findIndex(hasAddress);
   const named = rows[first - 1]?.findIndex((cell) => ADDRESS_HEADING.test(cell)) ?? -1;
   return named >= 0 ? named : (rows[first]?.findIndex((cell) => ADDRESS.test(cell)) ?? 0);
 }
 
-function addressInLine(line: string): string {
-  if (ADDRESS.test(line)) return line.split(/\t|\s+#\s|\s{2,}/)[0] ?? line;
-  return /^(?:[-*•]|\d+[.)])?\s*<?(https?:\/\/[^\s>]+)>?$/i.exec(line)?.[1] ?? line;
+/** `#` begins a comment, but also a cell such as "#1 hit", so a line with an address in the right column is a row. */
+function tableOf(lines: string[], delimiter: string): string[] {
+  const rows = rowsOf(lines.join('\n'), delimiter);
+  const isMarked = (row: Row): boolean => COMMENT.test(row[0] ?? '');
+  const unmarked = rows.filter((row) => !isMarked(row));
+  const column = columnOf(unmarked.some(hasAddress) ? unmarked : rows);
+  const isRow = (row: Row): boolean => !isMarked(row) || ADDRESS.test(row[column] ?? '');
+  return rows.filter(isRow).map((row) => row[column] ?? '');
 }
 
 /**
@@ -61,7 +77,10 @@ function addressInLine(line: string): string {
  */
 export function parseUrlList(text: string, name: string): string[] {
   if (text.includes('\0')) throw new UsageError(`${name} is not text. Save it as CSV or plain text, in UTF-8.`);
-  const lines = text.split(/\r\n?|\n/).filter((line) => !/^\s*(?:#(?![,;\t])|$)/.test(line));
+  const filled = withoutInvisibles(text)
+    .split(/\r\n?|\n/)
+    .filter((line) => line.trim() !== '');
+  const lines = filled.filter((line) => !COMMENT.test(line) || MARKED_ROW.test(line));
   const delimiter = delimiterOf(lines);
   const looksLikeTable = (line: string): boolean =>
     ADDRESS.test(line) && /[,;][\w.:-]*\s*$/.test(line) && !/\.[a-z]+\s*$/i.test(line);
@@ -72,9 +91,7 @@ export function parseUrlList(text: string, name: string): string[] {
   }
   let entries: string[];
   try {
-    const rows = delimiter ? rowsOf(lines.join('\n'), delimiter) : lines.map((line) => [addressInLine(line.trim())]);
-    const column = columnOf(rows);
-    entries = rows.map((row) => row[column] ?? '').filter(Boolean);
+    entries = (delimiter ? tableOf(filled, delimiter) : lines).flatMap(addressesIn).filter(Boolean);
   } catch (error) {
     throw new UsageError(`${name} is not valid CSV: ${messageOf(error)}`);
   }
@@ -98,5 +115,5 @@ export async function readUrlList(file: string): Promise<string[]> {
       codeOf(error) === 'ENOENT' ? `${name} does not exist.` : `${name} cannot be read: ${messageOf(error)}`,
     );
   }
-  return parseUrlList(decodeText(bytes), name);
+  return parseUrlList(decodeText(bytes, name), name);
 }

@@ -6,7 +6,7 @@ import { Archives } from '../archives/archives.ts';
 import { archivedForm, captureAt } from '../archives/provider.ts';
 import { parseArchiveUrl } from '../core/archive-urls.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
-import { decodeText } from '../core/read-text.ts';
+import { decodeText, EncodingError } from '../core/read-text.ts';
 import type { Context } from '../jobs/context.ts';
 import { keepEntry, type LogEntry, logEntries, logEntry } from './log-entries.ts';
 
@@ -27,8 +27,9 @@ async function readEntries(file: string): Promise<unknown[]> {
   let log: unknown;
   try {
     if (statSync(file).size > MAX_BYTES) throw new Error('it is larger than 256 MB');
-    log = JSON.parse(decodeText(await readFile(file)));
+    log = JSON.parse(decodeText(await readFile(file), file));
   } catch (error) {
+    if (error instanceof EncodingError) throw error;
     throw new UsageError(`${file} cannot be read as an archive log: ${messageOf(error)}`);
   }
   const parsed = logSchema.safeParse(log);

@@ -1,4 +1,5 @@
 import { unescape as percentDecoded } from 'node:querystring';
+import { withoutInvisibles } from '../core/address-in-text.ts';
 import { UsageError } from '../core/errors.ts';
 import { plural, shorten } from '../core/text.ts';
 
@@ -40,7 +41,8 @@ export class Listing {
   }
 
   /** `where` names the file in a note, if the address is of no use. */
-  add(address: string, where: string, lastmod?: number): void {
+  add(written: string, where: string, lastmod?: number): void {
+    const address = withoutInvisibles(written).trim();
     const parsed = /^https?:\/\//i.test(address) ? URL.parse(address) : null;
     if (!parsed) {
       this.note(`${where}: "${shorten(address, 100)}" is not an address that starts with http:// or https://.`);

@@ -36,7 +36,7 @@ async function withSecrets(
 
 /** Never an argument, which would stay in the shell's history and show in the list of processes. */
 async function readValue(name: string): Promise<string> {
-  if (!process.stdin.isTTY) return decodeText(await buffer(process.stdin));
+  if (!process.stdin.isTTY) return decodeText(await buffer(process.stdin), 'Standard input');
   process.stderr.write(`${name} (not shown): `);
   const output = new Writable({ write: (_chunk, _encoding, done) => done() });
   const terminal = createInterface({ input: process.stdin, output, terminal: true });

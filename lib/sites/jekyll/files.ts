@@ -23,9 +23,18 @@ const RUBY_SCALARS: ScalarTag[] = [
   },
 ];
 
+/** Its error, like the others here, is a clause for the caller's sentence. */
+function textOf(bytes: Buffer): string {
+  try {
+    return decodeText(bytes, 'it');
+  } catch (error) {
+    throw new Error(messageOf(error).replace(/\.$/, ''));
+  }
+}
+
 export function readSmallFile(path: string): string {
   if (statSync(path).size > MAX_FILE_BYTES) throw new Error('it is larger than 64 MB');
-  return decodeText(readFileSync(path));
+  return textOf(readFileSync(path));
 }
 
 export function parseValues(text: string): Values {
@@ -41,11 +50,12 @@ export function parseValues(text: string): Values {
 
 const buffer = Buffer.allocUnsafe(MAX_FRONT_MATTER_BYTES);
 
+/** One character a byte, since the file may be no text at all, and the read may end within a character. */
 function readHead(path: string, length: number): { text: string; isWhole: boolean } {
   const file = openSync(path, 'r');
   try {
     const read = readSync(file, buffer, 0, length, 0);
-    return { text: buffer.toString('utf8', 0, read), isWhole: read < length };
+    return { text: buffer.toString('latin1', 0, read), isWhole: read < length };
   } finally {
     closeSync(file);
   }
@@ -55,12 +65,12 @@ function readHead(path: string, length: number): { text: string; isWhole: boolea
 export function readFrontMatter(path: string, isPost: boolean): Values | undefined {
   for (const length of [FIRST_READ, MAX_FRONT_MATTER_BYTES]) {
     const { text, isWhole } = readHead(path, length);
-    const opening = /^(\ufeff?)---[ \t\r]*(?=\n)/.exec(text);
+    const opening = /^(\xef\xbb\xbf)?---[ \t\r]*(?=\n)/.exec(text);
     if (!opening) return undefined;
     if (opening[1] && !isPost) throw new Error('it begins with a byte order mark, so Jekyll makes no page of it');
     const rest = text.slice(opening[0].length) + (isWhole ? '\n' : '');
     const end = rest.search(/\n(?:---|\.\.\.)[ \t\r]*\n/);
-    if (end >= 0) return parseValues(rest.slice(0, end + 1));
+    if (end >= 0) return parseValues(textOf(Buffer.from(rest.slice(0, end + 1), 'latin1')));
     if (isWhole) return {};
   }
   throw new Error('its front matter does not end within 1 MB');

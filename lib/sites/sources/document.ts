@@ -1,7 +1,7 @@
-import { pipeline, Readable, type Transform } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import { DecodeStream } from 'encoding-sniffer';
 import { capped } from '../../core/capped.ts';
+import { DECLARATION_BYTES, decodeStream } from '../../core/read-text.ts';
 
 const MEGABYTE = 1024 * 1024;
 /** Five times what the sitemap protocol allows. */
@@ -33,15 +33,16 @@ async function peek<Chunk>(
   return [head, whole()];
 }
 
-function through(chunks: AsyncIterable<Buffer>, transform: Transform): Transform {
-  return pipeline(Readable.from(capped(chunks, MAX_STREAMED)), transform, () => {});
+function gunzipped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
+  return pipeline(Readable.from(capped(chunks, MAX_STREAMED)), createGunzip(), () => {});
 }
 
 /** Names and content types are often wrong, so the first bytes say what a document is and whether it is gzipped. */
-export async function openDocument(body: AsyncIterable<Buffer>): Promise<Document> {
+export async function openDocument(body: AsyncIterable<Buffer>, name: string): Promise<Document> {
   const [magic, raw] = await peek(body, (head) => Buffer.concat(head).length >= 2);
-  const bytes = Buffer.concat(magic, 2).toString('hex') === '1f8b' ? through(raw, createGunzip()) : raw;
-  const [head, text] = await peek<string>(through(bytes, new DecodeStream({ userEncoding: 'utf-8' })), (chunks) => {
+  const plain = Buffer.concat(magic, 2).toString('hex') === '1f8b' ? gunzipped(raw) : raw;
+  const [first, bytes] = await peek(plain, (head) => Buffer.concat(head).length >= DECLARATION_BYTES);
+  const [head, text] = await peek(decodeStream(Buffer.concat(first), capped(bytes, MAX_STREAMED), name), (chunks) => {
     const start = chunks.join('');
     if (start.trim() === '' && start.length > MAX_LEADING_SPACE) throw new Error('it begins with 64 kB of blanks');
     return start.trim() !== '';

@@ -2,6 +2,7 @@ import { createReadStream } from 'node:fs';
 import type { Readable } from 'node:stream';
 import pMap from 'p-map';
 import { messageOf, UsageError } from '../../core/errors.ts';
+import { EncodingError } from '../../core/read-text.ts';
 import { plural, shorten } from '../../core/text.ts';
 import { type Clock, MINUTE, type Random, SECOND } from '../../core/time.ts';
 import { parseUrlList } from '../../core/url-list.ts';
@@ -11,7 +12,7 @@ import { type Listing, TooManyPagesError } from '../listing.ts';
 import { shuffled } from '../shuffled.ts';
 import { openDocument, wholeText } from './document.ts';
 import { isAbsolute, parseManifest, within, withoutAddress } from './manifest.ts';
-import { readSitemap } from './sitemap.ts';
+import { NotSitemapError, readSitemap } from './sitemap.ts';
 
 const MAX_INDEX_DEPTH = 5;
 const MAX_SITEMAPS = 50_000;
@@ -60,7 +61,10 @@ export class SourceReader {
   async readAddress(address: string): Promise<void> {
     this.seen.add(address);
     const response = await this.fetch(address);
-    await this.read(response.stream(), shown(address), response.url);
+    await this.read(response.stream(), shown(address), response.url).catch((error: unknown) => {
+      const isPage = error instanceof EncodingError && /html/i.test(response.header('content-type') ?? '');
+      throw isPage ? new NotSitemapError('it is no sitemap: it is a web page, and not valid UTF-8') : error;
+    });
   }
 
   /** Gives a reply with status 200, or throws. */
@@ -122,7 +126,7 @@ export class SourceReader {
     const placed = (address: string): string => (base && address.startsWith('/') ? within(base, address) : address);
     const add = (address: string, lastmod?: number): void => this.listing.add(placed(address), name, lastmod);
     try {
-      const document = await openDocument(body);
+      const document = await openDocument(body, name);
       if (document.form === 'markup') {
         await readSitemap(document.text, ({ kind, address, lastmod }) =>
           kind === 'page' ? add(address, lastmod) : this.name(address, name, from),

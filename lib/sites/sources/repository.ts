@@ -91,12 +91,19 @@ function addManifest(manifest: Manifest, pages: JekyllPage[], base: string, list
   return listed;
 }
 
+function customDomain(file: string): string {
+  try {
+    return existsSync(file) ? readSmallFile(file).trim() : '';
+  } catch (error) {
+    throw new UsageError(`${file} cannot be read: ${messageOf(error)}.`);
+  }
+}
+
 /** `url` and `baseurl` together, without a final slash. A given address that has a path stands for both. */
 function baseOf(folder: string, { url, baseurl }: JekyllSettings, given?: string, manifest?: Manifest): string {
   if (given && new URL(given).pathname !== '/') return given.replace(/\/+$/, '');
   const listed = manifest?.entries.find(({ address }) => /^https?:\/\//i.test(address ?? ''))?.address;
-  const domain = (): string => (existsSync(join(folder, 'CNAME')) ? readSmallFile(join(folder, 'CNAME')).trim() : '');
-  const site = given || url || URL.parse(listed ?? '')?.origin || domain();
+  const site = given || url || URL.parse(listed ?? '')?.origin || customDomain(join(folder, 'CNAME'));
   const full = /^https?:\/\//i.test(site) ? site : `https://${site.replace(/^\/\//, '')}`;
   if (!site || !URL.canParse(full)) {
     throw new UsageError(

@@ -1,4 +1,5 @@
 import { messageOf, UsageError } from '../../core/errors.ts';
+import { decodeText, EncodingError } from '../../core/read-text.ts';
 import { TooManyPagesError } from '../listing.ts';
 import { type SourceReader, shown } from './reader.ts';
 import { NotSitemapError } from './sitemap.ts';
@@ -41,7 +42,8 @@ async function readSite(url: URL, reader: SourceReader): Promise<string> {
     await reader.readAddress(url.origin + place).catch((error: unknown) => {
       if (error instanceof TooManyPagesError) throw error;
       // Most of these guesses are wrong, which is no news.
-      if (listing.size > known) listing.note(`${url.origin + place} was read only in part: ${messageOf(error)}.`);
+      if (error instanceof EncodingError) listing.note(error.message);
+      else if (listing.size > known) listing.note(`${url.origin + place} was read only in part: ${messageOf(error)}.`);
     });
     if (await hasPages()) return folder;
   }
@@ -54,8 +56,22 @@ async function readRobots(url: URL, reader: SourceReader): Promise<string> {
   try {
     const response = await reader.fetch(url.href);
     const { bytes } = await response.bytes(MAX_ROBOTS_BYTES);
-    const lines = [...bytes.toString().matchAll(/^[ \t\ufeff]*sitemap[ \t]*:[ \t]*([^\s#]+)/gim)];
-    for (const [, address = ''] of lines) reader.name(address, url.href, response.url);
+    // Matched as bytes, so that a comment in some other encoding does no harm.
+    const lines = [
+      ...bytes.toString('latin1').matchAll(/^(?:\xef\xbb\xbf)?[ \t]*sitemap[ \t]*:[ \t]*([!"$-\xff]+)/gim),
+    ];
+    for (const [, address = ''] of lines) {
+      try {
+        reader.name(
+          decodeText(Buffer.from(address, 'latin1'), `A sitemap's address in ${url}`),
+          url.href,
+          response.url,
+        );
+      } catch (error) {
+        if (!(error instanceof EncodingError)) throw error;
+        reader.listing.note(error.message);
+      }
+    }
     return lines.length > 0 ? 'Those in robots.txt have none.' : 'Its robots.txt names none.';
   } catch (error) {
     return `Its robots.txt cannot be read: ${messageOf(error)}.`;
