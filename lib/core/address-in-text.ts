@@ -40,14 +40,20 @@ function upToWords(text: string): string {
   return endsSentence || /[,;:]$/.test(first) ? sentence : first;
 }
 
-/** The address in a line or a cell, or all of them if it holds nothing else. Text without one is given back. */
+/** The address in a line or a cell, or all of them if it holds nothing else. Text without a clear one is given back. */
 export function addressesIn(written: string): string[] {
   const text = written.trim();
   const start = /^(?:https?%3a|\/\/\w)/i.test(text) ? 0 : text.search(START);
   if (start < 0) return [text];
   const words = text.slice(start).split(/[,;]?\s+/);
   if (words.length > 1 && words.every((word) => word.search(START) === 0)) return words;
+  if (start === 0) return [upToWords(text)];
   const opener = text[start - 1] ?? '';
   const enclosed = upToCloser(text.slice(start), opener);
-  return [opener === '<' && text.includes('>', start) ? enclosed : upToWords(enclosed)];
+  const address = opener === '<' && text.includes('>', start) ? enclosed : upToWords(enclosed);
+  const rest = text.slice(start + address.length);
+  // Among several addresses, or in markup that runs on into one, any choice could be a wrong one.
+  if (START.test(rest) || /[<>"|{}]/.test(address)) return [text];
+  const endsSentence = rest === '' && /\p{L}/u.test(text.slice(0, start));
+  return [endsSentence ? address.replace(/[.,;]$/, '') : address];
 }

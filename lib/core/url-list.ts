@@ -15,6 +15,7 @@ const ADDRESS_HEADING = /^(?:(?:page|source|original|cited)[ _-]?)?(?:urls?|link
 const COMMENT = /^\s*#(?![,;\t])/;
 /** Such as `#1 hit,https://example.org`. */
 const MARKED_ROW = /^\s*#(?!\s|https?:).*[,;|\t] ?"?https?:\/\//i;
+const JSON_OR_XML = /^\s*(?:[[{]\s*(?:["{]|$)|<(?:\?xml|urlset|sitemapindex)\b)/;
 const DELIMITERS = ['\t', ';', ',', '|'];
 
 type Row = string[];
@@ -81,6 +82,12 @@ export function parseUrlList(text: string, name: string): string[] {
     .split(/\r\n?|\n/)
     .filter((line) => line.trim() !== '');
   const lines = filled.filter((line) => !COMMENT.test(line) || MARKED_ROW.test(line));
+  const markup = lines.slice(0, 5).find((line) => JSON_OR_XML.test(line));
+  if (markup) {
+    throw new UsageError(
+      `${name} holds JSON or XML, not a list: "${shorten(markup.trim(), 60)}". "citekeeper site FILE --list" lists a sitemap or manifest that has nothing before it.`,
+    );
+  }
   const delimiter = delimiterOf(lines);
   const looksLikeTable = (line: string): boolean =>
     ADDRESS.test(line) && /[,;][\w.:-]*\s*$/.test(line) && !/\.[a-z]+\s*$/i.test(line);
@@ -95,7 +102,9 @@ export function parseUrlList(text: string, name: string): string[] {
   } catch (error) {
     throw new UsageError(`${name} is not valid CSV: ${messageOf(error)}`);
   }
-  const first = entries.findIndex((entry) => ADDRESS.test(entry) || /^[\w-]+(?:\.[\w-]+)+(?:\/\S*)?$/.test(entry));
+  const first = entries.findIndex(
+    (entry) => ADDRESS.test(entry) || /https?:\/\/|^[\w-]+(?:\.[\w-]+)+(?:\/\S*)?$/.test(entry),
+  );
   if (entries.length > 0 && !entries.some((entry) => ADDRESS.test(entry))) {
     throw new UsageError(
       `${name} has no address that starts with http:// or https://. It begins "${shorten(entries[0] ?? '', 60)}".`,

@@ -22,6 +22,7 @@ export class Listing {
   private readonly found = new Map<string, SitePage>();
   private readonly noted: string[] = [];
   private notesLeftOut = 0;
+  private hasUnreadDate = false;
 
   get pages(): SitePage[] {
     return [...this.found.values()];
@@ -51,7 +52,13 @@ export class Listing {
     } else if (parsed.href.length > MAX_URL_LENGTH) {
       this.note(`${where}: "${shorten(address, 100)}" is longer than ${MAX_URL_LENGTH} characters.`);
     } else {
-      this.keep(parsed.href.split('#', 1)[0] ?? '', lastmod);
+      if (Number.isNaN(lastmod) && !this.hasUnreadDate) {
+        this.hasUnreadDate = true;
+        this.note(
+          `${where}: the lastmod of ${shorten(address, 100)} is ignored, with any like it. Write it as 2024-03-15.`,
+        );
+      }
+      this.keep(parsed.href.split('#', 1)[0] ?? '', lastmod || undefined);
     }
   }
 
@@ -73,6 +80,9 @@ export class Listing {
   }
 }
 
+/** NaN for a date that cannot be read, or that could be read in two ways, as 01/02/2024 can. */
 export function timeOf(text: unknown): number | undefined {
-  return (typeof text === 'string' && Date.parse(text.trim())) || undefined;
+  const date = typeof text === 'string' ? text.trim() : '';
+  if (!date) return undefined;
+  return /^\d\d?[./-]\d/.test(date) ? Number.NaN : Date.parse(date);
 }

@@ -71,3 +71,17 @@ it("names the cause for a site's sitemap, and minds neither its pages' encoding 
     stderr: expect.stringContaining('robots.txt is not valid UTF-8'),
   });
 });
+
+it('guesses no order of day and month, and says so once', async () => {
+  const pages = ['01/02/2024', '15.03.2024', '2024-03-15'].map((lastmod, at) => ({ url: `${SITE}/${at}`, lastmod }));
+  const { json, stderr } = await runOn('p', Buffer.from(JSON.stringify(pages)), ['site', 'p', '--list', '--json']);
+  expect(json.map(({ lastmod }) => lastmod)).toEqual([undefined, undefined, '2024-03-15T00:00:00.000Z']);
+  expect(stderr).toMatch(/^.*lastmod of \S+ is ignored.*\n$/);
+});
+
+it("reads a Jekyll site's settings whatever their line ends", async () => {
+  const cwd = project();
+  writeFileSync(join(cwd, '_config.yml'), `# Settings\rurl: ${SITE}\r`);
+  writeFileSync(join(cwd, 'a.md'), '---\n---\n');
+  expect((await cli(['site', '.', '--list'], { cwd })).stdout).toBe(`${SITE}/a.html\n`);
+});

@@ -59,3 +59,13 @@ it.each([
 it('takes every address of a line that holds nothing else', () => {
   expect(parseUrlList(`${a} ${b}`, 'list')).toEqual([a, b]);
 });
+
+it('drops the full stop of a sentence, and leaves an unclear line for the caller to report', () => {
+  const unclear = [`From ${a} to ${b}`, `{{cite web |url= ${a}|title=A}}`];
+  expect(parseUrlList([...unclear, `See ${a}.`].join('\n'), 'list')).toEqual([...unclear, a]);
+});
+
+it.each([`// exported\n[{"url":"${a}"}]`, `\`\`\`json\n[\n"${a}"]`, `<urlset><url><loc>${a}</loc></url></urlset>`])(
+  'does not pick addresses out of %j',
+  (text) => expect(() => parseUrlList(text, 'list')).toThrow('holds JSON or XML'),
+);

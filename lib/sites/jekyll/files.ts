@@ -40,7 +40,14 @@ export function readSmallFile(path: string): string {
 export function parseValues(text: string): Values {
   let values: unknown;
   try {
-    values = parse(text, { customTags: RUBY_SCALARS, merge: true, uniqueKeys: false, logLevel: 'error' }) ?? {};
+    // Ruby takes a lone carriage return for a line break too.
+    values =
+      parse(text.replace(/\r\n?/g, '\n'), {
+        customTags: RUBY_SCALARS,
+        merge: true,
+        uniqueKeys: false,
+        logLevel: 'error',
+      }) ?? {};
   } catch (error) {
     throw new Error(`its YAML is not valid: ${messageOf(error).split('\n')[0]?.replace(/:$/, '')}`);
   }
