@@ -14,7 +14,7 @@ import type { Downloaded } from './download/yt-dlp.ts';
 import type { MediaData } from './kinds.ts';
 import { itemName } from './links/media-link.ts';
 
-const MANIFEST = 'manifest.json';
+export const MANIFEST = 'manifest.json';
 
 const copySchema = z.object({
   url: z.string(),

@@ -98,7 +98,7 @@ export class Fetcher {
     if (!(await quota.reserve(item, size))) return undefined;
     let copy: Copy | undefined;
     try {
-      const downloaded = await this.sites.ytDlp.download(visit, facts.id, { isLong: job.step === 'fetch-long' });
+      const downloaded = await this.sites.download(visit, facts.id, { isLong: job.step === 'fetch-long' });
       const sizes = await sizesIn(visit.folder);
       const whole = [downloaded.main, ...downloaded.extras].reduce((sum, name) => sum + (sizes.get(name) ?? 0), 0);
       await requireRoom(visit.folder, minFree + whole);

@@ -2,9 +2,10 @@ import { RetryLater } from '../core/errors.ts';
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import type { ActiveJob } from '../jobs/job.ts';
+import { controlsFor, noteControl } from './controls.ts';
 import { DownloadTrouble } from './download/trouble.ts';
 import { inWorkspace, workRoot } from './download/workspace.ts';
-import type { Visit, YtDlp } from './download/yt-dlp.ts';
+import type { Downloaded, Visit, YtDlp } from './download/yt-dlp.ts';
 import { endAs } from './endings.ts';
 import { type MediaData, type MediaResult, type MediaStep, PARKED, siteBudget } from './kinds.ts';
 import { SITE_NAMES } from './links/media-link.ts';
@@ -22,12 +23,14 @@ export class Sites {
     readonly ytDlp: YtDlp,
   ) {}
 
-  /** Waits for the site's turn, and asks it. Workers are not billed for sleep, so a few turns' wait is spent here. */
   async describe(visit: Visit, entries?: number): Promise<unknown> {
-    const { budgets, config } = this.context;
-    const { gap } = config.media;
-    await budgets.take({ name: siteBudget(visit.link.site), gap }, 4 * gap);
-    return this.ytDlp.describe(visit, entries);
+    const description = await this.ask(visit, entries).catch((error: unknown) => this.confirm(visit, error));
+    await noteControl(this.context.table, visit.link);
+    return description;
+  }
+
+  download(visit: Visit, name: string, options: { isLong: boolean }): Promise<Downloaded> {
+    return this.ytDlp.download(visit, name, options).catch((error: unknown) => this.confirm(visit, error));
   }
 
   /** Runs a step's work in a folder of its own. Trouble that the work lets through decides what becomes of the job. */
@@ -40,6 +43,35 @@ export class Sites {
       if (!(error instanceof DownloadTrouble)) throw error;
       return this.answer(job, error);
     }
+  }
+
+  /** Waits for the site's turn, and asks it. Workers are not billed for sleep, so a few turns' wait is spent here. */
+  private async ask(visit: Visit, entries?: number): Promise<unknown> {
+    const { budgets, config } = this.context;
+    const { gap } = config.media;
+    await budgets.take({ name: siteBudget(visit.link.site), gap }, 4 * gap);
+    return this.ytDlp.describe(visit, entries);
+  }
+
+  /** A refusal is the video's own only if a control video works after it. An earlier success may predate a block. */
+  private async confirm(visit: Visit, refusal: unknown): Promise<never> {
+    if (!(refusal instanceof DownloadTrouble && refusal.mayBeBlock)) throw refusal;
+    let isBlock = false;
+    for await (const link of controlsFor(this.context.table, visit.link)) {
+      const trouble = await this.ask({ ...visit, link }).then(
+        () => undefined,
+        (error: unknown) => {
+          if (error instanceof DownloadTrouble && error.why !== 'blocked' && error.why !== 'broken') return error;
+          throw error;
+        },
+      );
+      if (!trouble) throw refusal;
+      // A control that has itself been removed shows nothing.
+      isBlock ||= trouble.mayBeBlock;
+    }
+    if (isBlock) throw new DownloadTrouble('blocked', `${refusal.message}, and a control video fails too`);
+    if (refusal.why !== 'gone') throw refusal;
+    throw new DownloadTrouble('unreachable', `${refusal.message}, and no control video shows that others work`);
   }
 
   private async answer(job: ActiveJob<MediaData>, { why, message }: DownloadTrouble): Promise<MediaResult> {
@@ -100,6 +132,8 @@ export class Sites {
         });
       case 'restricted':
         return endAs(context, data, { list: 'failed', reason: `It exists, but is closed to us: ${message}` });
+      case 'unknown':
+        throw new Error(`yt-dlp failed: ${message}`);
       case 'live':
         return endAs(context, data, { list: 'passed-over', reason: `Live streams are not recorded: ${message}` });
       case 'too-large':

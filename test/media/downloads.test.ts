@@ -101,6 +101,49 @@ it('rests the one site that blocks us', async () => {
   ]);
 });
 
+const CONTROL = 'https://www.youtube.com/watch?v=jNQXAC9IVRw';
+
+it.each([
+  ["Video unavailable. This content isn't available.", /^failed: It was gone/],
+  ['This content isn’t available.', /^failed: It was gone/],
+  ['Video unavailable', /^failed: It was gone/],
+  ['Video unavailable. Playback on other websites has been disabled by the video owner', /^failed: It exists/],
+  ['This video is DRM protected', /^failed: It exists/],
+  ['The page needs to be reloaded', /^failed: .*needs to be reloaded/],
+])('takes %j for a block until a control video works', async (error, reason) => {
+  world = await startWorld();
+  await world.ask(watchUrl(0));
+  await world.work();
+  for (const url of [CONTROL, ...[0, 1, 2].map(watchUrl)]) world.ytDlp.scripts.set(url, { error });
+  for (const n of [1, 2]) await world.ask(watchUrl(n));
+  await workFor(10);
+  expect(Object.keys(await world.listed())).toEqual([item(0)]);
+  expect(await mediaNotices(world.context, world.clock.now())).toContainEqual(expect.stringContaining('turns this'));
+  for (const n of [0, 2]) world.ytDlp.scripts.delete(watchUrl(n));
+  await workFor(10);
+  expect([await standing(1), await standing(2)]).toEqual([reason, /^preserved/].map((r) => expect.stringMatching(r)));
+});
+
+it('uploads nothing under when-gone while a block hides the originals', async () => {
+  world = await startWorld({ media: { upload: 'when-gone', recheck: '1d' } });
+  await world.ask(watchUrl(1));
+  await world.work();
+  for (const url of [CONTROL, watchUrl(1)]) world.ytDlp.scripts.set(url, { error: 'Video unavailable' });
+  await workFor(5);
+  expect([world.archive.puts, await standing(1)]).toEqual([[], expect.stringMatching(/^preserved: A copy/)]);
+});
+
+it('waits with a vague refusal while the site has no control video', async () => {
+  world = await startWorld();
+  world.ytDlp.scripts.set('https://vimeo.com/1', { error: 'This video is unavailable' });
+  await world.ask('vimeo.com/1');
+  await workFor(2);
+  expect(await world.listed()).toEqual({});
+  await world.ask('vimeo.com/2');
+  await workFor(2);
+  expect((await world.listed())['vimeo-1']).toMatch(/^failed: It was gone/);
+});
+
 it('parks jobs until yt-dlp is updated', async () => {
   world = await startWorld();
   world.ytDlp.scripts.set(watchUrl(1), { error: 'Requested format is not available' });

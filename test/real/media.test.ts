@@ -92,6 +92,7 @@ it('takes links on a real wiki to byte-identical items, through a 307', async ()
 
 it("joins YouTube's picture and sound, and tells a block from a loss", async () => {
   sites.videos.set('pilot000001', { parts: { video, audio } });
+  sites.videos.set('jNQXAC9IVRw', { parts: { video, audio } });
   sites.videos.set('blocked0001', { refusal: "This content isn't available, try again later." });
   const here = setUp({ upload: 'never' });
   const { json } = await cli(['media', 'youtu.be/pilot000001', 'youtu.be/gone0000001', '--json'], here);

@@ -5,15 +5,27 @@ import { oneLine, shorten } from '../../core/text.ts';
  * - `unreachable`: this one request failed, and may not next time.
  * - `broken`: yt-dlp is missing, or no longer understands the site.
  * - `slow`: the download outlasted the time for a short one.
+ * - `unknown`: yt-dlp's words mean nothing to us.
  */
 export type Cause =
-  'blocked' | 'unreachable' | 'gone' | 'restricted' | 'live' | 'broken' | 'disk-full' | 'too-large' | 'slow';
+  | 'blocked'
+  | 'unreachable'
+  | 'gone'
+  | 'restricted'
+  | 'live'
+  | 'broken'
+  | 'disk-full'
+  | 'too-large'
+  | 'slow'
+  | 'unknown';
 
 export class DownloadTrouble extends Error {
   override readonly name = 'DownloadTrouble';
   constructor(
     readonly why: Cause,
     message: string,
+    /** A site that turns this machine away could say the same of every video. */
+    readonly mayBeBlock: boolean = false,
   ) {
     super(message);
   }
@@ -32,16 +44,20 @@ const SIGNS: [Cause, RegExp][] = [
   ['live', /live event will begin|premieres? (in|will begin)|not currently live/i],
   [
     'restricted',
-    /confirm your age|age-restricted|members|your (country|location)|geo.?restrict|logged-in|registered users|password|DRM|embed-only|requires payment|premium/i,
+    /confirm your age|age-restricted|members|your (country|location)|geo.?restrict|logged-in|registered users|password|DRM|embed-only|other websites|requires payment|premium/i,
   ],
   ['unreachable', /unable to download video data|fragment|Did not get any data|HTTP Error (40[138]|5\d\d)/i],
   [
     'gone',
-    /private|(been|was) (removed|terminated|deleted)|video (is )?unavailable|(no longer|is not) available$|no longer available|copyright|does not exist|(not|can't) (be )?(found|find)|HTTP Error 4(04|10)/i,
+    /private|(been|was) (removed|terminated|deleted)|(video|content) (is )?unavailable|(is not|isn['’]t) available\.?$|no longer available|copyright|does not exist|(not|can't) (be )?(found|find)|HTTP Error 4(04|10)/i,
   ],
   ['unreachable', /unable to download|timed out|connection|TransportError|name resolution|proxy/i],
   ['broken', /please report this issue|unable to extract|format is not available|No video formats|Traceback/i],
 ];
+
+/** Reasons that are about the one video. Blocks keep coming in new words, so any other reason may be one. */
+const OWN_FATE =
+  /private|removed|terminated|deleted|copyright|does not exist|(not|can't) (be )?(found|find)|HTTP Error 4(04|10)|your age|age-restricted|members|your (country|location)|geo.?restrict|password|requires payment/i;
 
 /** yt-dlp asks for a report when it did not expect the error, and such an error proves nothing about the video. */
 const UNEXPECTED = /please report this issue|format is not available/i;
@@ -54,13 +70,15 @@ function fitToPublish(line: string): string {
   return shorten(oneLine(bare).replace(/[\s.]+$/, ''), 200);
 }
 
-/** What a failed run's standard error means. Trouble of no known kind is a plain error, which spends a try. */
-export function troubleIn(stderr: string): Error {
+/** What a failed run's standard error means. */
+export function troubleIn(stderr: string): DownloadTrouble {
   const lines = stderr.split(/[\r\n]+/).filter(Boolean);
   const line = lines.findLast((text) => /^(ERROR|yt-dlp\S*: error):/.test(text)) ?? lines.at(-1) ?? 'It gave no reason';
   const said = line.replace(/^ERROR: (\[[\w:]+\] \S+: )?/, '');
   const evidence = line.startsWith('ERROR') ? said : stderr;
   const canBeGone = line.startsWith('ERROR') && !UNEXPECTED.test(said);
   const cause = SIGNS.find(([why, sign]) => sign.test(evidence) && (why !== 'gone' || canBeGone))?.[0];
-  return cause ? new DownloadTrouble(cause, fitToPublish(line)) : new Error(`yt-dlp failed: ${fitToPublish(line)}`);
+  const endsJob = cause === undefined || cause === 'gone' || cause === 'restricted';
+  const mayBeBlock = endsJob && line.startsWith('ERROR') && !OWN_FATE.test(said);
+  return new DownloadTrouble(cause ?? 'unknown', fitToPublish(line), mayBeBlock);
 }
