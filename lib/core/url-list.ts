@@ -15,7 +15,7 @@ const ADDRESS_HEADING = /^(?:(?:page|source|original|cited)[ _-]?)?(?:urls?|link
 const COMMENT = /^\s*#(?![,;\t])/;
 /** Such as `#1 hit,https://example.org`. */
 const MARKED_ROW = /^\s*#(?!\s|https?:).*[,;|\t] ?"?https?:\/\//i;
-const JSON_OR_XML = /^\s*(?:[[{]\s*(?:["{]|$)|<(?:\?xml|urlset|sitemapindex)\b)/;
+const JSON_OR_XML = /^\s*(?:[[{]\s*(?:"|$)|\[\s*\{|<(?:\?xml|urlset|sitemapindex)\b)/;
 const DELIMITERS = ['\t', ';', ',', '|'];
 
 type Row = string[];
