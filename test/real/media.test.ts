@@ -117,6 +117,12 @@ it("joins YouTube's picture and sound, and tells a block from a loss", async () 
   });
 });
 
+it('takes a refusal that the control video gets too for a block', async () => {
+  for (const id of ['vague000001', 'jNQXAC9IVRw']) sites.videos.set(id, { refusal: "This content isn't available." });
+  const { json } = await cli(['media', 'youtu.be/vague000001', '--json'], setUp({ upload: 'never' }));
+  expect(json).toMatchObject([{ status: 'waiting', reason: expect.stringContaining('a control video fails too') }]);
+});
+
 it('keeps our copy of a dark item and of one refused as spam', async () => {
   archive.add('dailymotion-x1film', [], { dark: true });
   archive.troubles.push('spam');
