@@ -6,6 +6,8 @@ import type { Context } from '../jobs/context.ts';
 import { combine, type Feature, type Finding } from '../jobs/feature.ts';
 import { type Key, newVersion, type Row, type Table } from '../storage/table.ts';
 import { resumable } from './pause.ts';
+import { refuseChangedAddresses } from './wiki-addresses.ts';
+import { checkWikimediaContact } from './wikimedia-contact.ts';
 
 /** Probes have budgets of their own: they must run while the bot is paused, and their failures must not pause it. */
 function privateBudgets(clock: Clock): Budgets {
@@ -39,18 +41,21 @@ async function probeStops({ config, budgets, clock }: Context): Promise<Finding[
   return findings;
 }
 
-function configFinding({ config }: Context): Finding {
+async function probeConfig(context: Context): Promise<Finding[]> {
+  const { config } = context;
   const subject = 'config';
   if (!config.contact) {
     const message = 'No contact is set, so no wiki or archive was asked. Run "citekeeper init", or give --contact.';
-    return { subject, level: 'failure', message };
+    return [{ subject, level: 'failure', message }];
   }
+  checkWikimediaContact(config);
+  await refuseChangedAddresses(context);
   const watched = config.wikis.map(({ id, mode }) => `${id} (${mode} mode)`);
   if (config.sites.length > 0) watched.push(plural(config.sites.length, 'site'));
   if (watched.length === 0) {
-    return { subject, level: 'warning', message: 'It names no wiki. Run "citekeeper init WIKI_URL" to add one.' };
+    return [{ subject, level: 'warning', message: 'It names no wiki. Run "citekeeper init WIKI_URL" to add one.' }];
   }
-  return { subject, level: 'ok', message: watched.join(', ') };
+  return [{ subject, level: 'ok', message: watched.join(', ') }];
 }
 
 /** Runs every probe at once. One that throws is a failure, and hides no other's findings. */
@@ -58,10 +63,12 @@ export async function examine(context: Context, featuresOf: (context: Context) =
   const attempt = (subject: string, probe: () => Promise<Finding[]>): Promise<Finding[]> =>
     probe().catch((error: unknown) => [{ subject, level: 'failure', message: messageOf(error) }]);
   const budgets = privateBudgets(context.clock);
-  const probes = context.config.contact ? combine(featuresOf({ ...context, budgets })).probes : [];
+  const ofConfig = await attempt('config', () => probeConfig(context));
+  const mayAsk = ofConfig.every(({ level }) => level !== 'failure');
+  const probes = mayAsk ? combine(featuresOf({ ...context, budgets })).probes : [];
   const findings = await Promise.all([
     attempt('store', async () => [...(await probeStore(context)), ...(await probeStops(context))]),
     ...probes.map((probe) => attempt('probe', async () => probe())),
   ]);
-  return [configFinding(context), ...findings.flat()];
+  return [...ofConfig, ...findings.flat()];
 }

@@ -8,6 +8,7 @@ import { mediaFeature, mediaObserver } from '../media/feature.ts';
 import { reportsFeature } from '../reports/feature.ts';
 import { sitesFeature } from '../sites/feature.ts';
 import { wikisFeature } from '../wiki/feed.ts';
+import { addressTask } from './wiki-addresses.ts';
 
 export interface FeatureOptions {
   /** Reads the wikis' changes from this time on. */
@@ -20,6 +21,7 @@ export interface FeatureOptions {
 export function pipelineFeatures(context: Context, { since, onEdit }: FeatureOptions = {}): Feature[] {
   return [
     wikisFeature(context, { observers: [citationsObserver(context), mediaObserver(context)], since }),
+    { tasks: context.config.wikis.map((wiki) => addressTask(context, wiki)) },
     archivesFeature(context),
     citationsFeature(context, onEdit),
     mediaFeature(context),

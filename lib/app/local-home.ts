@@ -1,6 +1,6 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf, StoreFullError, UsageError } from '../core/errors.ts';
+import { messageOf, StoreDamagedError, StoreFullError, UsageError } from '../core/errors.ts';
 import { DAY } from '../core/time.ts';
 import type { Blobs } from '../storage/blobs.ts';
 import { checkFormat } from '../storage/format.ts';
@@ -16,14 +16,26 @@ export interface Store {
   close(): void;
 }
 
-export async function openLocalStore(dataDir: string): Promise<Store> {
+/** Verifying this much takes less time than starting the program. */
+const ALWAYS_VERIFIED = 8 * 1024 * 1024;
+
+const databaseIn = (dataDir: string): string => join(dataDir, 'citekeeper.sqlite');
+const databaseSize = (dataDir: string): number => statSync(databaseIn(dataDir), { throwIfNoEntry: false })?.size ?? 0;
+
+export function hasLocalStore(dataDir: string): boolean {
+  return databaseSize(dataDir) > 0;
+}
+
+/** Without `verify`, damage in a large database shows only when a damaged part is read. */
+export async function openLocalStore(dataDir: string, { verify = false } = {}): Promise<Store> {
   let table: SqliteTable;
   try {
     // The table holds wiki login cookies.
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
-    table = new SqliteTable(join(dataDir, 'citekeeper.sqlite'));
+    table = new SqliteTable(databaseIn(dataDir));
+    if (verify || databaseSize(dataDir) <= ALWAYS_VERIFIED) table.verify();
   } catch (error) {
-    if (error instanceof StoreFullError) throw error;
+    if (error instanceof StoreFullError || error instanceof StoreDamagedError) throw error;
     throw new UsageError(`The data folder ${dataDir} cannot be used: ${messageOf(error)}. Mend it, or change dataDir.`);
   }
   await checkFormat(table, `The data in ${dataDir}`);

@@ -1,6 +1,8 @@
 import { createInterface } from 'node:readline/promises';
-import { openLocalStore, openScratchStore, type Store } from '../app/local-home.ts';
-import { loadConfig } from '../config/file.ts';
+import { hasLocalStore, openLocalStore, openScratchStore, type Store } from '../app/local-home.ts';
+import { refuseChangedAddresses } from '../app/wiki-addresses.ts';
+import { checkWikimediaContact } from '../app/wikimedia-contact.ts';
+import { DEFAULT_CONFIG_FILE, hasConfig, loadConfig } from '../config/file.ts';
 import { type Config, parseConfig } from '../config/schema.ts';
 import { environmentSecrets } from '../config/secrets.ts';
 import { UsageError } from '../core/errors.ts';
@@ -9,8 +11,12 @@ import type { Home } from '../jobs/context.ts';
 import type { GlobalOptions } from './usage/action.ts';
 
 export interface Needs {
-  /** `scratch` is for commands that store nothing. */
-  store: 'kept' | 'scratch';
+  /** `scratch` is for commands that store nothing, and `existing` for those that only act on earlier work. */
+  store: 'kept' | 'existing' | 'scratch';
+  /** Reads the whole database for damage first, however large it is. */
+  verify?: boolean;
+  /** Goes on although a wiki's address is not the one that its work was stored for. */
+  anyAddress?: boolean;
   /** The work reaches a wiki or an archive, which must be able to reach the operator. */
   contact?: boolean;
   /** Changes the config for this run. */
@@ -24,6 +30,14 @@ export function configOf(options: GlobalOptions): Config {
   return loadConfig(options.config, options.contact ?? process.env.CITEKEEPER_CONTACT);
 }
 
+const NO_CONFIG = `There is no ${DEFAULT_CONFIG_FILE} here`;
+const FIND_CONFIG = 'Run this in the folder that has it, give --config FILE, or write one with "citekeeper init".';
+
+/** For commands that, run in the wrong folder, would report success and miss the bot that was meant. */
+export function requireConfig(options: GlobalOptions): void {
+  if (!options.stack && !hasConfig(options.config)) throw new UsageError(`${NO_CONFIG}. ${FIND_CONFIG}`);
+}
+
 /** Gives nothing when there is no terminal to ask. */
 export async function askForContact(): Promise<string | undefined> {
   if (!process.stdin.isTTY || !process.stderr.isTTY) return undefined;
@@ -34,22 +48,36 @@ export async function askForContact(): Promise<string | undefined> {
 }
 
 async function withContact(config: Config, needs: Needs): Promise<Config> {
-  if (!needs.contact || config.contact) return config;
-  const contact = await askForContact();
-  if (contact) return { ...config, contact };
-  throw new UsageError(
-    'Wikis and archives ask bots for a contact. Give your e-mail address with --contact, CITEKEEPER_CONTACT or "contact:" in citekeeper.yaml.',
-  );
+  if (!needs.contact) return config;
+  const contact = config.contact ?? (await askForContact());
+  if (!contact) {
+    throw new UsageError(
+      'Wikis and archives ask bots for a contact. Give your e-mail address with --contact, CITEKEEPER_CONTACT or "contact:" in citekeeper.yaml.',
+    );
+  }
+  checkWikimediaContact({ ...config, contact });
+  return { ...config, contact };
+}
+
+async function openLocalHome(options: GlobalOptions, needs: Needs, config: Config): Promise<OpenHome> {
+  if (needs.store === 'existing' && !hasConfig(options.config) && !hasLocalStore(config.dataDir)) {
+    throw new UsageError(`${NO_CONFIG}, and no store in ${config.dataDir}. ${FIND_CONFIG}`);
+  }
+  const store = needs.store === 'scratch' ? openScratchStore() : await openLocalStore(config.dataDir, needs);
+  return { ...store, config, secrets: environmentSecrets(process.env) };
 }
 
 /** The config, secrets and store of this machine, or of the stack that `--stack` names. */
 export async function openHome(options: GlobalOptions, needs: Needs): Promise<OpenHome> {
-  const adjust = needs.adjust ?? ((config) => config);
-  if (options.stack) {
-    const home = await (await import('../app/aws/stack-home.ts')).openStack(options.stack);
-    return { ...home, config: await withContact(adjust(home.config), needs) };
+  const stack = options.stack ? await (await import('../app/aws/stack-home.ts')).openStack(options.stack) : undefined;
+  const written = stack?.config ?? configOf(options);
+  const config = await withContact(needs.adjust?.(written) ?? written, needs);
+  const home = stack ? { ...stack, config } : await openLocalHome(options, needs, config);
+  try {
+    if (!needs.anyAddress) await refuseChangedAddresses(home);
+    return home;
+  } catch (error) {
+    home.close();
+    throw error;
   }
-  const config = await withContact(adjust(configOf(options)), needs);
-  const store = needs.store === 'kept' ? await openLocalStore(config.dataDir) : openScratchStore();
-  return { ...store, config, secrets: environmentSecrets(process.env) };
 }

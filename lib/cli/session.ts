@@ -28,7 +28,7 @@ export async function withContext<Result>(
   try {
     const result = await work(context, home);
     // A stack writes its logs by itself.
-    if (hasNews && needs.store === 'kept' && !options.stack) {
+    if (hasNews && needs.store !== 'scratch' && !options.stack) {
       await (await import('../reports/roll-up.ts')).updateLogs(context);
     }
     return result;

@@ -23,10 +23,15 @@ export function readSettings(file: string): unknown {
   }
 }
 
+/** A named file counts, since it is an error for it to be missing. */
+export function hasConfig(named: string | undefined): boolean {
+  return Boolean(named) || existsSync(DEFAULT_CONFIG_FILE);
+}
+
 /** Without a named file, reads `citekeeper.yaml` if there is one. A contact given here wins over the file's. */
 export function loadConfig(named: string | undefined, contact?: string): Config {
   const file = named ?? DEFAULT_CONFIG_FILE;
-  const config = parseConfig(named || existsSync(file) ? readSettings(file) : {}, file);
+  const config = parseConfig(hasConfig(named) ? readSettings(file) : {}, file);
   return {
     ...config,
     dataDir: resolve(dirname(file), config.dataDir),

@@ -4,6 +4,7 @@ import { UsageError } from '../core/errors.ts';
 import { arquivoSchema, waybackSchema } from './archives.ts';
 import { awsSchema } from './aws.ts';
 import { captureSchema } from './capture.ts';
+import { contactSchema } from './contact.ts';
 import { hostsSchema } from './hosts.ts';
 import { ircSchema } from './irc.ts';
 import { mediaSchema } from './media.ts';
@@ -17,11 +18,6 @@ import { listOf, path } from './values.ts';
 import { viewerSchema } from './viewer.ts';
 import { wikiSchema } from './wikis.ts';
 
-const contact = z
-  .string()
-  .trim()
-  .regex(/^[ -~]{3,200}$/, 'must be an e-mail address or a web address, in plain ASCII');
-
 const wikis = listOf(wikiSchema).superRefine((all, check) => {
   const names = all.map(({ id }) => wikiSecretName(id, 'TOKEN'));
   const repeated = all.find((_, at) => names.indexOf(names[at] ?? '') < at);
@@ -29,7 +25,7 @@ const wikis = listOf(wikiSchema).superRefine((all, check) => {
 });
 
 const configSchema = section({
-  contact: contact.optional(),
+  contact: contactSchema.optional(),
   dataDir: path.default(() => envPaths('citekeeper', { suffix: '' }).data),
   network: networkSchema.prefault({}),
   dead: deadSchema.prefault({}),

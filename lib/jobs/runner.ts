@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { messageOf, StoreFullError } from '../core/errors.ts';
+import { messageOf, StoreDamagedError, StoreFullError } from '../core/errors.ts';
 import { SECOND } from '../core/time.ts';
 import { MemoryQueue } from '../storage/local/memory-queue.ts';
 import type { Context } from './context.ts';
@@ -13,6 +13,9 @@ import { runTask, type Task, TICK } from './tasks.ts';
 
 const HORIZON = 100;
 const DEFAULT_CONCURRENCY = 16;
+const REST_AFTER_FAILURE = 5 * SECOND;
+/** A minute's worth. A run that is meant to end does not wait longer for its store. */
+const MAX_FAILED_ROUNDS = 12;
 
 export interface RunOptions {
   /** Jobs in hand are finished, and no more are begun. */
@@ -100,6 +103,8 @@ class Runner {
   private async dispatchUntilOver(): Promise<number | undefined> {
     const { clock } = this.context;
     const { untilIdleFor, until, lookEvery = SECOND } = this.options;
+    const isMeantToEnd = untilIdleFor !== undefined || until !== undefined;
+    let failedRounds = 0;
     let tickAt = 0;
     let nextAt: number | undefined;
     while (!this.over.signal.aborted) {
@@ -113,9 +118,13 @@ class Runner {
         }
         nextAt = await this.dispatch();
         if (await until?.()) break;
+        failedRounds = 0;
       } catch (error) {
+        if (isMeantToEnd && ++failedRounds > MAX_FAILED_ROUNDS) {
+          throw new Error(`The store keeps failing: ${messageOf(error)}. Run "citekeeper doctor".`, { cause: error });
+        }
         this.report(error);
-        await clock.sleep(5 * SECOND, this.over.signal);
+        await clock.sleep(REST_AFTER_FAILURE, this.over.signal);
         continue;
       }
       const idle = !nap.signal.aborted && this.runningTasks.size === 0 && this.stations.every((s) => load(s) === 0);
@@ -182,7 +191,7 @@ class Runner {
   }
 
   private report(error: unknown): void {
-    if (error instanceof StoreFullError) {
+    if (error instanceof StoreFullError || error instanceof StoreDamagedError) {
       this.fatal ??= error;
       this.finish();
     } else {

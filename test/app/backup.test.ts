@@ -2,8 +2,9 @@ import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
-import { exportTo, importFrom } from '../../lib/app/backup.ts';
+import { exportTo } from '../../lib/app/backup-export.ts';
 import { MANIFEST, ROWS } from '../../lib/app/backup-folder.ts';
+import { importFrom } from '../../lib/app/backup-import.ts';
 import { Dispatcher } from '../../lib/jobs/dispatcher.ts';
 import { FileQuota } from '../../lib/storage/file-quota.ts';
 import { MemoryQueue } from '../../lib/storage/local/memory-queue.ts';
@@ -35,7 +36,7 @@ async function exported(rows = 0) {
 it('moves rows and files, leaves logins behind, and frees jobs from their leases', async () => {
   const { source, folder, target } = await exported();
   expect((await source.jobs.get('demo:one'))?.state).toBe('queued');
-  expect(await importFrom(target, folder, false)).toMatchObject({ files: 2, bytes: 8 });
+  expect(await importFrom(target, folder)).toMatchObject({ files: 2, bytes: 8 });
   expect(await target.table.get(FACT)).toEqual({ ...(await source.table.get(FACT)), version: expect.any(String) });
   expect(await target.table.get({ pk: 'session#wiki', sk: '-' })).toBeUndefined();
   expect((await target.jobs.get('demo:one'))?.state).toBe('waiting');
@@ -49,28 +50,28 @@ it('finishes an interrupted import, and then never winds work back', async () =>
   const put = target.table.put.bind(target.table);
   let writes = 0;
   target.table.put = (...args) => (++writes === 1500 ? Promise.reject(new Error('crash')) : put(...args));
-  await expect(importFrom(target, folder, false)).rejects.toThrow('crash');
-  await importFrom(target, folder, false);
+  await expect(importFrom(target, folder)).rejects.toThrow('crash');
+  await importFrom(target, folder);
   expect(await target.table.query('bulk', { limit: 5000 })).toHaveLength(2500);
   await target.table.put({ ...FACT, data: 'newer' });
-  expect(await importFrom(target, folder, true)).toBeUndefined();
+  expect(await importFrom(target, folder, { overwrite: true })).toBeUndefined();
   expect((await target.table.get(FACT))?.data).toBe('newer');
 });
 
 it('asks before writing over a store in use, and does not bring back what it purged', async () => {
   const { folder, target } = await exported();
   await new FileQuota(target).purge('clip');
-  await expect(importFrom(target, folder, false)).rejects.toThrow('--overwrite');
-  await importFrom(target, folder, true);
+  await expect(importFrom(target, folder)).rejects.toThrow('--overwrite');
+  await importFrom(target, folder, { overwrite: true });
   expect(await target.blobs.size('media/clip/video.mp4')).toBeUndefined();
 });
 
 it("deletes the store's own copy of an item that was purged in the other home", async () => {
   const { source, folder, target } = await exported();
-  await importFrom(target, folder, false);
+  await importFrom(target, folder);
   await new FileQuota(source).purge('clip');
   await exportTo(source, folder);
-  await importFrom(target, folder, true);
+  await importFrom(target, folder, { overwrite: true });
   expect([await target.blobs.size('media/clip/video.mp4'), await new FileQuota(target).used()]).toEqual([undefined, 0]);
 });
 
@@ -81,6 +82,8 @@ it('brings its own export up to date, and writes over nothing else', async () =>
   await exportTo(source, folder);
   expect(readFileSync(join(folder, 'files/logs/day.jsonl'), 'utf8')).toBe('two');
   expect(existsSync(join(folder, 'files/media/clip/video.mp4'))).toBe(false);
+  await expect(exportTo(target, folder)).rejects.toThrow('nothing to export');
+  await target.table.put({ ...FACT, data: 1 });
   await expect(exportTo(target, folder)).rejects.toThrow('an export of another store');
   await expect(exportTo(source, join(folder, 'files'))).rejects.toThrow('other files');
 });
@@ -90,7 +93,7 @@ it('keeps the earlier export usable when a later one fails', async () => {
   await source.table.put({ pk: 'more', sk: '-', data: 1 });
   source.blobs.get = () => Promise.reject(new Error('offline'));
   await expect(exportTo(source, folder)).rejects.toThrow('offline');
-  await importFrom(target, folder, false);
+  await importFrom(target, folder);
   expect(await target.table.get(FACT)).toBeDefined();
   expect(await target.table.get({ pk: 'more', sk: '-' })).toBeUndefined();
 });
@@ -99,11 +102,11 @@ it.each([
   ['Upgrade Citekeeper', (folder: string) => writeFileSync(join(folder, MANIFEST), '{"format":99}')],
   ['is damaged', (folder: string) => truncateSync(join(folder, ROWS), 100)],
   ['is damaged', (folder: string) => rmSync(join(folder, ROWS))],
-  ['1 of its 2 files', (folder: string) => rmSync(join(folder, 'files/logs/day.jsonl'))],
+  ['files/logs/day.jsonl is missing', (folder: string) => rmSync(join(folder, 'files/logs/day.jsonl'))],
   ['is not an export', (folder: string) => rmSync(folder, { recursive: true })],
 ])('imports nothing from a bad export: %s', async (message, spoil) => {
   const { folder, target } = await exported();
   spoil(folder);
-  await expect(importFrom(target, folder, false)).rejects.toThrow(message);
+  await expect(importFrom(target, folder)).rejects.toThrow(message);
   for await (const row of target.table.scan()) expect.unreachable(row.pk);
 });

@@ -2,6 +2,7 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { it } from 'vitest';
 import { stringify } from 'yaml';
+import { wikiSecretName } from '../../lib/config/secrets.ts';
 import { systemClock } from '../../lib/core/time.ts';
 import { KEYS, startOutside } from '../citations/world.ts';
 import { cli } from '../support/cli.ts';
@@ -104,7 +105,7 @@ it.concurrent.for(WIKIS)('init, then watch, edits a wiki with $name', async (sam
   const cwd = tempFolder();
   const { json } = await cli(['init', new URL(wiki.api).origin, '--contact', 'me@example.org', '--json'], { cwd });
   letItEdit(join(cwd, json[0].file), wiki.bot.username, wayback.url);
-  const env = { CITEKEEPER_WIKI_WIKI_PASSWORD: wiki.bot.password, CITEKEEPER_WAYBACK_KEYS: KEYS };
+  const env = { [wikiSecretName(json[0].id, 'PASSWORD')]: wiki.bot.password, CITEKEEPER_WAYBACK_KEYS: KEYS };
   const { status, stderr } = await cli(['watch', '--once'], { cwd, env });
   expect(status, stderr).toBe(0);
 

@@ -20,7 +20,7 @@ it('writes a working configuration from the address of a page', async () => {
   expect([status, stderr]).toEqual([0, expect.stringMatching(/Test Wiki.*links: all.*doctor/s)]);
   expect(loadConfig(join(cwd, 'citekeeper.yaml'))).toMatchObject({
     contact: '#ops: a@example.org',
-    wikis: [{ id: 'wiki', url: site.api, mode: 'preview', maxEdits: 50, media: true }],
+    wikis: [{ id: `wiki-${new URL(site.api).port}`, url: site.api, mode: 'preview', maxEdits: 50, media: true }],
   });
 });
 

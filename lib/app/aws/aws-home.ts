@@ -6,6 +6,7 @@ import { DynamoTable } from '../../storage/aws/dynamo-table.ts';
 import { S3Blobs } from '../../storage/aws/s3-blobs.ts';
 import { SqsQueue } from '../../storage/aws/sqs-queue.ts';
 import { checkFormat } from '../../storage/format.ts';
+import { refuseChangedAddresses } from '../wiki-addresses.ts';
 import type { AwsClients } from './clients.ts';
 import { type Deployment, PROXY_SECRET } from './deployment.ts';
 
@@ -39,7 +40,7 @@ async function withProxyLogin(config: Config, secrets: Secrets): Promise<Config>
 }
 
 /** A deployed stack's config and store, as its functions and the command line both see them. */
-export async function openAwsHome(clients: AwsClients, deployment: Deployment, secrets: Secrets): Promise<AwsHome> {
+export async function readAwsHome(clients: AwsClients, deployment: Deployment, secrets: Secrets): Promise<AwsHome> {
   const table = new DynamoTable(clients.dynamo, deployment.table);
   const [config] = await Promise.all([
     readConfig(clients, deployment),
@@ -53,4 +54,11 @@ export async function openAwsHome(clients: AwsClients, deployment: Deployment, s
     blobs: new S3Blobs(clients.s3, deployment.bucket),
     sharedQueues: Object.fromEntries(queues),
   };
+}
+
+/** For the functions, none of which may work one wiki's jobs on another. */
+export async function openAwsHome(clients: AwsClients, deployment: Deployment, secrets: Secrets): Promise<AwsHome> {
+  const home = await readAwsHome(clients, deployment, secrets);
+  await refuseChangedAddresses(home);
+  return home;
 }

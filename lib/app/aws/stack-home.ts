@@ -2,7 +2,7 @@ import { STACK_NAME } from '../../config/aws.ts';
 import { environmentSecrets, type Secrets } from '../../config/secrets.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import type { Store } from '../local-home.ts';
-import { type AwsHome, openAwsHome } from './aws-home.ts';
+import { type AwsHome, readAwsHome } from './aws-home.ts';
 import { type AwsClients, createClients } from './clients.ts';
 import { deploymentParameter, type PublishedDeployment, publishedSchema } from './deployment.ts';
 import { readParameter, SsmSecrets } from './ssm-secrets.ts';
@@ -53,7 +53,7 @@ export async function openStack(name: string): Promise<AwsHome & Store> {
   const stored = new SsmSecrets(clients.ssm, name);
   const secrets: Secrets = { get: async (secret) => (await local.get(secret)) ?? stored.get(secret) };
   try {
-    return { ...(await openAwsHome(clients, await findStack(clients, name), secrets)), close: clients.close };
+    return { ...(await readAwsHome(clients, await findStack(clients, name), secrets)), close: clients.close };
   } catch (error) {
     clients.close();
     throw error;

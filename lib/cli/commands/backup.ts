@@ -1,31 +1,47 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import bytes from 'bytes';
-import { exportTo, importFrom, type Totals } from '../../app/backup.ts';
+import { type Exported, exportTo } from '../../app/backup-export.ts';
+import { type ImportOptions, importFrom } from '../../app/backup-import.ts';
+import { hasLocalStore } from '../../app/local-home.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
+import { configOf } from '../home.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
+import type { ExitStatus, Run } from '../usage/action.ts';
 
-function report(verb: string, totals: Totals, json?: boolean): void {
+const NEEDS = { store: 'kept', verify: true, anyAddress: true } as const;
+
+function report(verb: string, { problems, ...totals }: Exported, json?: boolean): ExitStatus {
+  problems.forEach(say);
   if (json) printJson(totals);
   else print(`${verb} ${plural(totals.rows, 'record')} and ${plural(totals.files, 'file')} (${bytes(totals.bytes)}).`);
+  return problems.length > 0 ? 1 : 0;
 }
 
-export const exportState: Run<object> = ([folder = ''], options) =>
-  withContext(options, { store: 'kept' }, async (context) => {
-    const path = relative(resolve(context.config.dataDir, 'files'), resolve(folder));
-    if (!options.stack && !path.startsWith('..') && !isAbsolute(path)) {
-      throw new UsageError(`${folder} is among the stored files, so it would copy itself. Name another folder.`);
-    }
-    report('Exported', await exportTo(context, folder), options.json);
-    return 0 as const;
-  });
+function checkPlaces(dataDir: string, folder: string): void {
+  if (!hasLocalStore(dataDir)) {
+    throw new UsageError(
+      `There is no store in ${dataDir}, so there is nothing to export. Check dataDir in the config.`,
+    );
+  }
+  const path = relative(resolve(dataDir, 'files'), resolve(folder));
+  if (!path.startsWith('..') && !isAbsolute(path)) {
+    throw new UsageError(`${folder} is among the stored files, so it would copy itself. Name another folder.`);
+  }
+}
 
-export const importState: Run<{ overwrite?: boolean }> = ([folder = ''], options) =>
-  withContext(options, { store: 'kept' }, async (context) => {
-    const totals = await importFrom(context, folder, options.overwrite ?? false);
-    if (totals) report('Imported', totals, options.json);
-    else say('This export has been imported here already. Nothing was changed.');
-    return 0 as const;
+export const exportState: Run<object> = async ([folder = ''], options) => {
+  if (!options.stack) checkPlaces(configOf(options).dataDir, folder);
+  return withContext(options, NEEDS, async (context) =>
+    report('Exported', await exportTo(context, folder), options.json),
+  );
+};
+
+export const importState: Run<ImportOptions> = ([folder = ''], options) =>
+  withContext(options, NEEDS, async (context) => {
+    const imported = await importFrom(context, folder, options);
+    if (imported) return report('Imported', imported, options.json);
+    say('This export has been imported here already. Nothing was changed.');
+    return 0;
   });

@@ -1,3 +1,4 @@
+import { StoreDamagedError } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Finding } from '../../jobs/feature.ts';
 import { print, printJson } from '../output.ts';
@@ -10,7 +11,11 @@ async function findingsOf(options: GlobalOptions): Promise<Finding[]> {
   if (options.stack) return (await import('../../app/aws/remote-doctor.ts')).examineStack(options.stack);
   const { examine } = await import('../../app/doctor.ts');
   const { pipelineFeatures } = await import('../../app/features.ts');
-  return withContext(options, { store: 'kept' }, (context) => examine(context, pipelineFeatures));
+  const needs = { store: 'kept', verify: true, anyAddress: true } as const;
+  return withContext(options, needs, (context) => examine(context, pipelineFeatures)).catch((error: unknown) => {
+    if (!(error instanceof StoreDamagedError)) throw error;
+    return [{ subject: 'store', level: 'failure', message: error.message }];
+  });
 }
 
 export const doctor: Run<object> = async (_, options) => {

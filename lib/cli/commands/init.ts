@@ -1,6 +1,6 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { parse } from 'tldts';
 import { openScratchStore } from '../../app/local-home.ts';
+import { checkWikimediaContact } from '../../app/wikimedia-contact.ts';
 import { DEFAULT_CONFIG_FILE } from '../../config/file.ts';
 import { parseConfig } from '../../config/schema.ts';
 import { environmentSecrets, wikiSecretName } from '../../config/secrets.ts';
@@ -13,6 +13,7 @@ import { askForContact } from '../home.ts';
 import { printJson, say, terminalReporter } from '../output.ts';
 import type { Run } from '../usage/action.ts';
 import { configText, type WikiFacts } from './init-file.ts';
+import { chooseId } from './init-id.ts';
 
 function addressOf(typed: string): URL {
   const url = URL.parse(typed.includes('://') ? typed : `https://${typed.trim()}`);
@@ -20,28 +21,26 @@ function addressOf(typed: string): URL {
   throw new UsageError(`"${typed}" is not the address of a wiki. Give one such as https://en.wikipedia.org`);
 }
 
-/** Such as `en-wikipedia`. */
-function idOf({ hostname }: URL): string {
-  const { subdomain, domainWithoutSuffix } = parse(hostname);
-  const words = `${subdomain ?? ''}.${domainWithoutSuffix ?? ''}`.split(/[^a-z0-9]+/);
-  const telling = words.filter((word) => !['', 'www', 'm'].includes(word));
-  return telling.join('-').slice(0, 40) || 'wiki';
-}
-
-async function askWiki(url: URL, contact: string | undefined): Promise<WikiFacts> {
-  const id = idOf(url);
+async function askWiki(url: URL, contact: string | undefined, file: string): Promise<WikiFacts> {
+  const wikis = [
+    { id: 'new', url: url.href },
+    { id: 'root', url: new URL('/api.php', url).href },
+  ];
+  const config = parseConfig({ contact, wikis });
+  checkWikimediaContact(config);
   const store = openScratchStore();
   const context = createContext({
     ...store,
-    config: parseConfig({ contact, wikis: [{ id, url: url.href }] }),
+    config,
     secrets: environmentSecrets({}),
     reporter: terminalReporter(),
     clock: systemClock,
     random: Math.random,
   });
-  const wiki = wikiOf(context, id);
+  const wiki = wikiOf(context, 'new');
   try {
     const api = await wiki.api.address();
+    const id = await chooseId(api, file, () => wikiOf(context, 'root').api.address());
     try {
       return { id, api, site: await wiki.site(), referencesAreRare: await referencesAreRare(wiki) };
     } catch (error) {
@@ -76,7 +75,7 @@ export const init: Run<{ media?: boolean; force?: boolean }> = async ([typed], o
   const contact = given
     ? parseConfig({ contact: given }, '--contact or CITEKEEPER_CONTACT').contact
     : await askForContact();
-  const wiki = url && (await askWiki(url, contact));
+  const wiki = url && (await askWiki(url, contact, file));
   try {
     writeFileSync(file, configText(contact, wiki, media), { flag: force ? 'w' : 'wx' });
   } catch (error) {

@@ -17,9 +17,9 @@ import { mediaEntry, mediaNotices } from '../../media/lists.ts';
 import { GET_YT_DLP } from '../../media/probes.ts';
 import { unpark } from '../../media/upkeep.ts';
 import { budgetsOf } from '../../wiki/budgets.ts';
-import { wikiOf } from '../../wiki/wiki.ts';
 import { chosenWiki } from '../choices.ts';
 import { print, printJson, say } from '../output.ts';
+import { reach } from '../preflight.ts';
 import { stopSignal, withContext } from '../session.ts';
 import { urlsFrom } from '../url-list.ts';
 import type { ExitStatus } from '../usage/action.ts';
@@ -95,7 +95,7 @@ export function backfill(options: MediaOptions): Promise<ExitStatus> {
     const downloads = wiki.mode !== 'preview' && !options.stack;
     if (downloads) await prepareDownloads(context);
     else if (wiki.mode === 'preview') say(`${wiki.id} is in preview mode, so its media is only listed.`);
-    await wikiOf(context, wiki.id).login();
+    await reach(context, wiki.id);
     const sweeps = await startBackfill(context, wiki.id);
     if (options.stack) {
       say(`The stack sweeps ${wiki.id}, and leaves the downloads to "citekeeper worker".`);

@@ -7,7 +7,7 @@ import { withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
 
 export const purge: Run<{ force?: boolean }> = ([item = ''], options) =>
-  withContext(options, { store: 'kept' }, async (context) => {
+  withContext(options, { store: 'existing' }, async (context) => {
     if (!isItemName(item))
       throw new UsageError(`"${item}" is not an item's id: that is its folder's name in media/ or captures/.`);
     const quota = new FileQuota(context);

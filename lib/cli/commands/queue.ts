@@ -31,7 +31,7 @@ export function showReplies(replies: Reply[], options: GlobalOptions): ExitStatu
 
 export function queueCommand(name: CommandName): Run<object> {
   return (args, options) =>
-    withContext(options, { store: 'kept' }, async (context) =>
+    withContext(options, { store: 'existing' }, async (context) =>
       showReplies(await perform({ context, caller: TERMINAL }, name, args, options), options),
     );
 }

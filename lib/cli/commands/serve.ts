@@ -7,7 +7,7 @@ import type { Run } from '../usage/action.ts';
 
 export const serve: Run<{ port?: number }> = async (_args, options) => {
   if ((options.port ?? 0) > 65_535) throw new UsageError('--port must be at most 65535.');
-  return withContext(options, { store: 'kept' }, async (context): Promise<0> => {
+  return withContext(options, { store: 'kept', verify: true }, async (context): Promise<0> => {
     const viewer = await startViewer(context, options.port ?? context.config.viewer.port);
     const stopped = Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
     say('The viewer runs until Ctrl+C.');

@@ -37,7 +37,8 @@ export async function archive(
         : progress.above(() => terminal.alarm(name, message)),
   };
   const contact = choice !== undefined && options.export === undefined;
-  return withContext(options, { store: 'kept', contact, reporter }, async (context) => {
+  const store = contact || options.import !== undefined ? 'kept' : 'existing';
+  return withContext(options, { store, contact, reporter }, async (context) => {
     if (options.import !== undefined) await takeOver(context, options.import);
     const listing = choice && (await listPages(choice, { clock: context.clock, http: async () => context.http }));
     listing?.notes.forEach(say);

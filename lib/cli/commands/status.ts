@@ -9,7 +9,7 @@ import { print, printJson, say } from '../output.ts';
 import type { Run } from '../usage/action.ts';
 
 export const status: Run<object> = async ([subject], options) => {
-  const home = await openHome(options, { store: 'kept' });
+  const home = await openHome(options, { store: 'existing' });
   const now = Date.now();
   try {
     if (subject === undefined) {

@@ -33,7 +33,8 @@ export const watch: Run<{ once?: boolean; since?: string }> = async ([address], 
   const log = new WorkLog(options.json);
   const adjust = (config: Context['config']): Context['config'] =>
     config.sites.length > 0 ? config : { ...config, wikis: requireWikis(config) };
-  return withContext(options, { store: 'kept', contact: true, reporter: log, adjust }, async (context, store) => {
+  const needs = { store: 'kept', verify: true, contact: true, reporter: log, adjust } as const;
+  return withContext(options, needs, async (context, store) => {
     const { wikis } = context.config;
     const isSound = await preflight(context, wikis);
     if (!isSound && options.once && wikis.length === 1) return 1;

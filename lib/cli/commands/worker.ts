@@ -1,4 +1,5 @@
 import { pipelineFeatures } from '../../app/features.ts';
+import { checkWikimediaContact } from '../../app/wikimedia-contact.ts';
 import { captureFeature, capturePipeline, missingBrowser } from '../../capture/feature.ts';
 import { UsageError } from '../../core/errors.ts';
 import { MINUTE, SECOND } from '../../core/time.ts';
@@ -20,7 +21,7 @@ const LANES_OF: Record<string, Lane[]> = {
 
 export const worker: Run<{ pipeline?: string; only?: string[]; once?: boolean }> = (_, options) => {
   const log = new WorkLog(options.json);
-  return withContext(options, { store: 'kept', reporter: log }, async (context) => {
+  return withContext(options, { store: 'kept', verify: true, reporter: log }, async (context) => {
     const names = options.only?.flatMap((list) => list.split(',')) ?? [
       ...['media', 'capture'],
       ...(options.stack ? context.config.aws.elsewhere : []),
@@ -31,6 +32,7 @@ export const worker: Run<{ pipeline?: string; only?: string[]; once?: boolean }>
       }
       return LANES_OF[name] ?? [];
     });
+    if (lanes.includes('validate') || lanes.includes('edit')) checkWikimediaContact(context.config);
     const noBrowser = lanes.includes('capture') && missingBrowser(context.config);
     if (noBrowser && (options.only || options.pipeline)) throw new UsageError(noBrowser);
     if (noBrowser) say(noBrowser);

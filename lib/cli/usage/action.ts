@@ -20,6 +20,11 @@ export function action<Options>(load: () => Promise<Run<Options>>): (this: Comma
   };
 }
 
+/** A `preAction` hook. */
+export async function needsConfig(command: Command): Promise<void> {
+  (await import('../home.ts')).requireConfig(command.optsWithGlobals<GlobalOptions>());
+}
+
 export function wholeNumber(text: string): number {
   if (!/^\d+$/.test(text)) throw new InvalidArgumentError('It must be a whole number.');
   return Number(text);

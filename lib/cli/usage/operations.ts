@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { action } from './action.ts';
+import { action, needsConfig } from './action.ts';
 
 export function describeOperations(program: Command): void {
   program
@@ -12,13 +12,21 @@ export function describeOperations(program: Command): void {
     .description('stop all requests to the wikis and the Wayback Machine; work waits, and none is lost')
     .option('--wiki <id>', 'only this wiki')
     .option('--edits', 'only editing: reading, checking and capturing go on')
+    .hook('preAction', needsConfig)
     .action(action(async () => (await import('../commands/pause.ts')).pause));
 
   program
     .command('resume')
     .description('undo a pause, or a stop after a jump in reverts')
     .option('--wiki <id>', 'only this wiki')
+    .hook('preAction', needsConfig)
     .action(action(async () => (await import('../commands/pause.ts')).resume));
+
+  program
+    .command('moved')
+    .description("carry a wiki's stored work over to the new address that the config gives")
+    .argument('<id>', "the wiki's id")
+    .action(action(async () => (await import('../commands/moved.ts')).moved));
 
   program
     .command('retry')
@@ -46,13 +54,15 @@ export function describeOperations(program: Command): void {
     .command('export')
     .description('copy all records and files to a folder, as a backup or to move them')
     .argument('<folder>', 'a new folder, or an earlier export to bring up to date')
+    .hook('preAction', needsConfig)
     .action(action(async () => (await import('../commands/backup.ts')).exportState));
 
   program
     .command('import')
-    .description('load an export')
+    .description('verify an export, and load it')
     .argument('<folder>')
     .option('--overwrite', 'load it into a store that is not empty; where both have a record, the export wins')
+    .option('--salvage', 'load a damaged export without its damaged files, and replace no file of the store')
     .action(action(async () => (await import('../commands/backup.ts')).importState));
 
   program

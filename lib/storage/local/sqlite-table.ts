@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import { codeOf, StoreFullError } from '../../core/errors.ts';
+import { codeOf, messageOf, StoreDamagedError, StoreFullError } from '../../core/errors.ts';
 import { LAST } from '../rows.ts';
 import type { Expected, IndexEntry, Key, NewRow, Range, Row, Table } from '../table.ts';
 import { newVersion, serialize } from '../table.ts';
@@ -23,6 +23,7 @@ const CREATE = `${INSERT} ON CONFLICT DO NOTHING`;
 const REPLACE = `UPDATE rows SET (${COLUMNS}) = (?, ?, ?, ?, ?) WHERE pk = ? AND sk = ? AND version = ?`;
 const GET = `SELECT ${COLUMNS} FROM rows WHERE pk = ? AND sk = ?`;
 const SCAN = `SELECT ${COLUMNS}, pk, sk FROM rows WHERE (pk, sk) > (?, ?) ORDER BY pk, sk LIMIT 1000`;
+const FIND_BROKEN = 'SELECT 1 FROM rows WHERE NOT json_valid(data) LIMIT 1';
 const QUERY = bothWays(`SELECT ${COLUMNS}, pk, sk FROM rows WHERE pk = ? AND sk BETWEEN ? AND ? ORDER BY sk`);
 const QUERY_INDEX = bothWays('SELECT pk, sk, isk FROM rows WHERE ipk = ? AND isk BETWEEN ? AND ? ORDER BY isk');
 
@@ -46,6 +47,8 @@ export class SqliteTable implements Table {
   private readonly database: Database.Database;
   private readonly commits: GroupCommit;
   private readonly statements = new Map<string, Database.Statement>();
+  /** Once damage is met, every call throws it, so a caller that takes it for a passing failure cannot carry on. */
+  private damage: StoreDamagedError | undefined;
 
   /** `:memory:` gives a table that stores nothing. */
   constructor(private readonly file: string) {
@@ -57,14 +60,17 @@ export class SqliteTable implements Table {
       this.database.pragma('wal_autocheckpoint = 8000');
       this.database.exec(SCHEMA);
     } catch (error) {
+      this.database.close();
       this.explain(error);
     }
     this.commits = new GroupCommit(this.database);
   }
 
   async get<Data>(key: Key): Promise<Row<Data> | undefined> {
-    const stored = this.sql<Stored>(GET).get(key.pk, key.sk);
-    return stored && toRow(key, stored);
+    return this.read(() => {
+      const stored = this.sql<Stored>(GET).get(key.pk, key.sk);
+      return stored && toRow<Data>(key, stored);
+    });
   }
 
   async put<Data>(row: NewRow<Data>, expected?: Expected): Promise<Row<Data> | undefined> {
@@ -83,11 +89,12 @@ export class SqliteTable implements Table {
   }
 
   async query<Data>(pk: string, range: Range): Promise<Row<Data>[]> {
-    return this.select<KeyedStored>(QUERY, pk, range).map(keyedRow<Data>);
+    return this.read(() => this.select<KeyedStored>(QUERY, pk, range).map(keyedRow<Data>));
   }
 
   async queryIndex(ipk: string, range: Range): Promise<IndexEntry[]> {
-    return this.select<[string, string, string]>(QUERY_INDEX, ipk, range).map(([pk, sk, isk]) => ({
+    const found = this.read(() => this.select<[string, string, string]>(QUERY_INDEX, ipk, range));
+    return found.map(([pk, sk, isk]) => ({
       index: { pk: ipk, sk: isk },
       row: { pk, sk },
     }));
@@ -95,10 +102,20 @@ export class SqliteTable implements Table {
 
   async *scan(): AsyncIterable<Row<unknown>> {
     for (let last: Key | undefined = { pk: '', sk: '' }; last; ) {
-      const page: Row<unknown>[] = this.sql<KeyedStored>(SCAN).all(last.pk, last.sk).map(keyedRow);
+      const { pk, sk }: Key = last;
+      const page: Row<unknown>[] = this.read(() => this.sql<KeyedStored>(SCAN).all(pk, sk).map(keyedRow));
       last = page.at(-1);
       yield* page;
     }
+  }
+
+  /** Reads the whole file, and throws if any of it is damaged. */
+  verify(): void {
+    if (this.read(() => this.database.pragma('integrity_check(1)', { simple: true })) !== 'ok') {
+      throw this.damaged('it fails its integrity check');
+    }
+    // SQLite keeps no checksums, so it sees nothing wrong with a blanked stretch of a long value.
+    if (this.read(() => this.sql(FIND_BROKEN).get())) throw this.damaged('a record cannot be read');
   }
 
   /** What DynamoDB's time to live does by itself. */
@@ -115,11 +132,30 @@ export class SqliteTable implements Table {
     return this.sql<Found>(descending ? sql.descending : sql.ascending).all(pk, from, to, limit);
   }
 
+  private read<Result>(work: () => Result): Result {
+    if (this.damage) throw this.damage;
+    try {
+      return work();
+    } catch (error) {
+      if (error instanceof SyntaxError) throw this.damaged('a record cannot be read');
+      return this.explain(error);
+    }
+  }
+
   private write(sql: string, values: unknown[]): Promise<boolean> {
+    if (this.damage) return Promise.reject(this.damage);
     return this.commits.add(() => this.sql(sql).run(...values).changes > 0).catch((error) => this.explain(error));
   }
 
+  private damaged(cause: string): StoreDamagedError {
+    this.damage ??= new StoreDamagedError(
+      `The database ${this.file} is damaged: ${cause}. Stop Citekeeper, move that file and its -wal and -shm files away, and restore your last export with "citekeeper import FOLDER". With no export, see "A damaged database" in docs/operations.md.`,
+    );
+    return this.damage;
+  }
+
   private explain(error: unknown): never {
+    if (/^SQLITE_(CORRUPT|NOTADB)/.test(codeOf(error) ?? '')) throw this.damaged(messageOf(error));
     if (!/^SQLITE_(FULL|IOERR_(WRITE|SHMSIZE))$/.test(codeOf(error) ?? '')) throw error;
     throw new StoreFullError(`The disk that holds ${this.file} is full. Free some space and start again.`);
   }
