@@ -92,6 +92,7 @@ it('takes links on a real wiki to byte-identical items, through a 307', async ()
 
 it("joins YouTube's picture and sound, and tells a block from a loss", async () => {
   sites.videos.set('pilot000001', { parts: { video, audio } });
+  sites.videos.set('jNQXAC9IVRw', { parts: { video, audio } });
   sites.videos.set('blocked0001', { refusal: "This content isn't available, try again later." });
   const here = setUp({ upload: 'never' });
   const { json } = await cli(['media', 'youtu.be/pilot000001', 'youtu.be/gone0000001', '--json'], here);
@@ -114,6 +115,12 @@ it("joins YouTube's picture and sound, and tells a block from a loss", async () 
     status: 1,
     json: [{ status: 'waiting', reason: expect.stringContaining('turns this machine away') }],
   });
+});
+
+it('takes a refusal that the control video gets too for a block', async () => {
+  for (const id of ['vague000001', 'jNQXAC9IVRw']) sites.videos.set(id, { refusal: "This content isn't available." });
+  const { json } = await cli(['media', 'youtu.be/vague000001', '--json'], setUp({ upload: 'never' }));
+  expect(json).toMatchObject([{ status: 'waiting', reason: expect.stringContaining('a control video fails too') }]);
 });
 
 it('keeps our copy of a dark item and of one refused as spam', async () => {
