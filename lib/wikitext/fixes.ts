@@ -127,7 +127,7 @@ export class Mending {
     if (!citation.reference && links !== 'all') return 'the link is not a reference';
     const isUnfit = this.isUnfit(fix.url);
     if (fix.revive) {
-      const revival = isUnfit ? undefined : revivalOf(page, citation);
+      const revival = isUnfit ? undefined : revivalOf(page, citation, fix.url);
       return revival ? { actions: ['revived'], ...revival } : 'the citation has no rescue of ours to take back';
     }
     const target = targetOf(page, citation);

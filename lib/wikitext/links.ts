@@ -70,7 +70,7 @@ function ownCapture(page: Page, citation: Citation, url: string): Pick<CitedLink
   const capture = ours?.change.url === url && citation.archived && citedCapture(page, citation, url);
   if (!capture) return {};
   if (ours.action === 'revived') return { revived: capture };
-  return revivalOf(page, citation) ? { rescued: capture } : {};
+  return revivalOf(page, citation, url) ? { rescued: capture } : {};
 }
 
 function cited(page: Page, citation: Citation, bot: string, isUnfit: (url: string) => boolean): CitedLink[] {

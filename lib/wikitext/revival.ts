@@ -72,10 +72,11 @@ function inNote(page: Page, citation: Citation): Revival | undefined {
 }
 
 /** Nothing when the rescue is not ours to change, or looks the same as a living link's archive would. */
-export function revivalOf(page: Page, citation: Citation): Revival | undefined {
+export function revivalOf(page: Page, citation: Citation, url: string): Revival | undefined {
   const { ours, template, params, tags, ignored } = citation;
-  if (ours?.action !== 'rescued' || !ours.ownsStatus || tags.length > 0 || ignored) return undefined;
-  const mayStay = page.profile.archivesLiving && !isCatalogue(page, citation, ours.change.url);
+  if (ours?.action !== 'rescued' || ours.change.url !== url || !ours.ownsStatus || tags.length > 0 || ignored)
+    return undefined;
+  const mayStay = page.profile.archivesLiving && !isCatalogue(page, citation, url);
   if (template?.style && filled(params, template.style.archiveUrl))
     return inParams(page, citation, template.style, mayStay);
   return mayStay && template?.meaning !== 'archive' ? undefined : inNote(page, citation);

@@ -4,7 +4,7 @@ import type { ParamChanges } from './layout.ts';
 import { fillIn } from './notes.ts';
 import type { Citation } from './page.ts';
 import type { CitationStyle } from './profile.ts';
-import { filled, type Param } from './templates.ts';
+import { filled, isOneOf, normalName, type Param } from './templates.ts';
 
 /** How a citation's status parameter, and any retired one, must change with its link. */
 
@@ -43,8 +43,10 @@ export function statusChanges(task: Task, style: CitationStyle, status: Archive[
   // A person's word for how the link failed stands, but a hijacked link must be hidden.
   if (failure && failure === stated)
     return hides && word && PLAINLY_DEAD.test(stated.value) ? withStatus(citation, style, word) : { remove: living };
-  if (failure && !PLAINLY_DEAD.test(failure.value))
-    return word && style.usurped ? withStatus(citation, style, failure.value) : { remove: living };
+  if (failure && !PLAINLY_DEAD.test(failure.value)) {
+    const carriesOver = word && style.usurped && isOneOf(normalName(failure.value), task.page.profile.unfitWords);
+    return carriesOver ? withStatus(citation, style, failure.value) : { remove: living };
+  }
   // An archive alone means "dead", so that word can be done without.
   if (word)
     return status === 'usurped' || task.keeps(name ?? '') ? withStatus(citation, style, word) : { remove: living };

@@ -95,6 +95,11 @@ describe('a link that returns', () => {
     expect([link.rescued, lastActions]).toEqual([undefined, []]);
   });
 
+  it('is not revived for the sake of another address in its citation', () => {
+    const other: Wish = (url) => (url === U ? {} : revive(url));
+    expect(life('en', web('|website=http://example.org/'), rescue, other).lastActions).toEqual([]);
+  });
+
   it('is revived after a person has reworded the title and the date', () => {
     const { body } = life('en', web(), rescue, ['=T', '=Tides'], ['=2015-03-04', '=4 March 2015'], revive);
     expect(body).toMatch(/=Tides.*=4 March 2015\|url-status=live/);
