@@ -14,7 +14,7 @@ const RAISED: Record<AlarmName, string> = {
   'account-blocked': 'A wiki or the archive has blocked the bot, or refuses its login.',
   'keys-refused': 'The archive refuses our keys.',
   'revert-jump': 'People are reverting our edits, so editing that wiki has stopped.',
-  'dead-jump': 'Far more links than usual seem dead.',
+  'dead-jump': 'Our own network, and not the cited sites, is failing.',
   'job-failed': 'A job has used up its tries.',
   'store-full': 'Stored files are at 80% of storage.maxSize or more.',
   'media-stuck': 'Media downloads are not getting done.',

@@ -1,4 +1,5 @@
 import { PROXY_SECRET } from '../lib/app/aws/deployment.ts';
+import { checkWikimediaContact } from '../lib/app/wikimedia-contact.ts';
 import { DEFAULT_CONFIG_FILE, readSettings } from '../lib/config/file.ts';
 import { type Config, parseConfig } from '../lib/config/schema.ts';
 import { refuseLocalSites } from '../lib/config/sites.ts';
@@ -27,6 +28,7 @@ export function loadSettings({ configFile = DEFAULT_CONFIG_FILE, settings }: Set
   const given = process.env.CITEKEEPER_CONTACT;
   const contact = given ? parseConfig({ contact: given }, 'CITEKEEPER_CONTACT').contact : config.contact;
   if (!contact) throw new UsageError(`${source}: contact is missing. Wikis and archives ask bots for an address.`);
+  checkWikimediaContact({ ...config, contact });
   const json = JSON.stringify({ ...(written as object), contact, dataDir: undefined });
   if (LOGIN_IN_ADDRESS.test(json)) {
     throw new UsageError(

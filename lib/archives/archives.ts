@@ -5,11 +5,21 @@ import type { Context } from '../jobs/context.ts';
 import { backOff } from '../jobs/transitions.ts';
 import type { Table } from '../storage/table.ts';
 import type { Page } from '../web/page.ts';
+import { type Fingerprint, resembles } from '../web/verdict/fingerprint.ts';
+import type { Identification } from '../web/work/cited-work.ts';
 import { arquivo } from './arquivo.ts';
 import { type DeadQuery, searchForDead } from './dead-link.ts';
 import { Unanswered } from './endpoint.ts';
 import { type LivingQuery, searchForLiving } from './living-link.ts';
-import { archivedForm, type Capture, captureAt, type Provider, type ProviderName } from './provider.ts';
+import { secrecyOf } from './privacy.ts';
+import {
+  archivedForm,
+  type Capture,
+  captureAt,
+  type Provider,
+  type ProviderName,
+  withoutTracking,
+} from './provider.ts';
 import { CaptureRecord } from './records.ts';
 import { type Clues, type Lookup, Search } from './search.ts';
 import { wayback } from './wayback.ts';
@@ -33,25 +43,27 @@ export class Archives {
     private readonly options: { patient?: boolean } = {},
   ) {}
 
-  findForDead(url: string, query: DeadQuery): Promise<Lookup> {
-    const { config, clock } = this.context;
-    return this.withRecord(url, async (record) => {
-      const reasons: string[] = [];
-      for (const name of config.arquivo.enabled ? (['wayback', 'arquivo'] as const) : (['wayback'] as const)) {
-        const search = new Search(this.provider(name), record, url, query);
-        const lookup = await searchForDead(search, query, clock.now());
-        if (lookup.found !== 'none') return lookup;
-        reasons.push(lookup.reason);
-      }
-      return { found: 'none', reason: reasons.join('; ') };
-    });
+  async findForDead(url: string, query: DeadQuery): Promise<Lookup> {
+    const secrecy = await secrecyOf(this.context, url);
+    if (secrecy) return { found: 'none', reason: secrecy };
+    const lookup = await this.searchArchives(url, query);
+    const plain = withoutTracking(url);
+    return lookup.found === 'none' && plain !== url ? this.searchArchives(plain, query) : lookup;
   }
 
-  findForLiving(url: string, query: LivingQuery): Promise<Lookup> {
+  async findForLiving(url: string, query: LivingQuery): Promise<Lookup> {
     const { config, clock } = this.context;
+    const secrecy = await secrecyOf(this.context, url);
+    if (secrecy) return { found: 'none', reason: secrecy };
     return this.inWayback(url, query, (search) =>
       searchForLiving(search, query, clock.now(), config.wayback.reuseWithin),
     );
+  }
+
+  /** Whether a capture that was made for a link is the work that one citation of it cites. */
+  async identify(url: string, { time }: Capture, clues: Clues): Promise<Identification> {
+    const judged = await this.inWayback(url, clues, (search) => search.read(time));
+    return judged?.work ?? { isWork: false, reason: 'It does not play' };
   }
 
   /** Runs any search of the Wayback Machine, and keeps what it learns. */
@@ -63,6 +75,12 @@ export class Archives {
     const played = await this.provider(capture.provider).play(capture.original, capture.time);
     if (played.served === 'page' && played.time === capture.time) return played.page;
     throw new RetryLater(`The capture ${capture.url} does not play now`, this.context.clock.now() + HOUR);
+  }
+
+  /** Whether a capture in our records is of the same page as the one with this fingerprint. */
+  async resembles(url: string, time: number, living: Fingerprint): Promise<boolean> {
+    const { captures } = await CaptureRecord.load(this.context, url);
+    return captures.some((known) => known.time === time && known.fingerprint && resembles(known.fingerprint, living));
   }
 
   async canCapture(): Promise<boolean> {
@@ -82,6 +100,20 @@ export class Archives {
     if (record.find(provider, time)) return;
     record.learn({ provider, time, state: 'unread', original: original === url ? undefined : original });
     await record.save();
+  }
+
+  private searchArchives(url: string, query: DeadQuery): Promise<Lookup> {
+    const { config, clock } = this.context;
+    return this.withRecord(url, async (record) => {
+      const reasons: string[] = [];
+      for (const name of config.arquivo.enabled ? (['wayback', 'arquivo'] as const) : (['wayback'] as const)) {
+        const search = new Search(this.provider(name), record, url, query);
+        const lookup = await searchForDead(search, query, clock.now());
+        if (lookup.found !== 'none') return lookup;
+        reasons.push(lookup.reason);
+      }
+      return { found: 'none', reason: reasons.join('; ') };
+    });
   }
 
   private provider(name: ProviderName): Provider {

@@ -4,7 +4,7 @@ import type { Context } from '../jobs/context.ts';
 import type { HttpResponse } from '../web/http-response.ts';
 import { arquivoBudget } from './budgets.ts';
 import { Endpoint, unexpected } from './endpoint.ts';
-import { archivedForm, differsInCase, type IndexRow, type Provider } from './provider.ts';
+import { archivedForm, type IndexRow, isSameAddress, type Provider } from './provider.ts';
 import { replay } from './replay.ts';
 
 const TITLE = 'Arquivo.pt';
@@ -25,6 +25,7 @@ export function arquivo(context: Context, patient?: boolean): Provider {
     title: TITLE,
     scarceIndex: false,
     play: (url, time) => replay({ endpoint, root, datesEveryCapture: false }, url, time),
+    unanswered: (why) => endpoint.unanswered(why),
     list(link, side, time) {
       const url = archivedForm(link);
       const bound = { [side === 'before' ? 'to' : 'from']: toTimestamp(time) };
@@ -40,7 +41,7 @@ async function readIndex(response: HttpResponse, url: string): Promise<IndexRow[
   return (text ? text.split('\n') : []).flatMap((line) => {
     const row = indexLine.parse(JSON.parse(line));
     const time = fromTimestamp(row.timestamp);
-    const usable = time !== undefined && !/^[345]/.test(row.status ?? '') && !differsInCase(row.url, url);
+    const usable = time !== undefined && !/^[345]/.test(row.status ?? '') && isSameAddress(row.url, url);
     return usable ? [{ time, digest: row.digest }] : [];
   });
 }

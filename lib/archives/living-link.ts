@@ -1,13 +1,16 @@
 import { DAY, isoDay } from '../core/time.ts';
 import { type Fingerprint, resembles } from '../web/verdict/fingerprint.ts';
-import type { Known } from './records.ts';
-import { type Clues, type Lookup, nearestFirst, type Search } from './search.ts';
+import { type Clues, type Judged, type Lookup, nearestFirst, type Search } from './search.ts';
 
 export interface LivingQuery extends Clues {
   /** The access date, else when the link was added. */
   date: number;
   /** Of the living page. Without it, any capture that is judged alive will do. */
   fingerprint?: Fingerprint;
+  /** The living page is not shown to be the work, so a capture from then that is tells of a change. */
+  isDoubted?: boolean;
+  /** Only a capture from after this time will do. */
+  newerThan?: number;
   useIndex: boolean;
   /** For a caller that cannot capture: an old capture will do if it resembles the living page. */
   anyAge?: boolean;
@@ -17,46 +20,54 @@ export interface LivingQuery extends Clues {
 const RECENT = 14 * DAY;
 const MAX_READS = 4;
 
-export function showsPage(known: Known, living: Fingerprint | undefined): boolean {
-  return (
-    known.state === 'good' && (!living || (known.fingerprint !== undefined && resembles(known.fingerprint, living)))
-  );
+/** Whether a capture is of the living page, or of any real page where we could not see that. */
+export function showsPage({ state, fingerprint, isErrorPage }: Judged, living: Fingerprint | undefined): boolean {
+  if (!living) return state === 'good';
+  return !isErrorPage && fingerprint !== undefined && resembles(fingerprint, living);
 }
 
-/** A capture from about the date that resembles the living page. */
+/** A capture of the work from about the date that resembles the living page. */
 export async function searchForLiving(
   search: Search,
   query: LivingQuery,
   now: number,
   reuseWithin: number,
 ): Promise<Lookup> {
-  const { fingerprint } = query;
+  const { fingerprint, newerThan = 0 } = query;
   const date = Math.min(query.date, now);
   const isRecent = now - date <= RECENT;
   // Under an old date, a capture speaks for that date if it is nearer to it than the living page is.
-  const fromThen = (time: number): boolean => time >= date - (isRecent ? reuseWithin : now - date);
+  const fromThen = (time: number): boolean => time > newerThan && time >= date - (isRecent ? reuseWithin : now - date);
   const eligible = (time: number): boolean =>
     fromThen(time) || (fingerprint !== undefined && (!isRecent || query.anyAge === true));
+
+  const answerIn = (known: Judged | undefined): Lookup | undefined => {
+    if (!known?.work.isWork) return undefined;
+    const { work, time } = known;
+    if (showsPage(known, fingerprint)) return search.found(known, work);
+    // Of two unrelated pages within days of the citation, only its title could tell which was cited.
+    const isRival = query.isDoubted && (work.isNamed || Math.abs(time - date) <= RECENT);
+    if (!fromThen(time) || (isRecent && !isRival)) return undefined;
+    const reason = `Content drift: the page has changed since its capture of ${isoDay(time)}`;
+    return { found: 'drift', capture: search.captureOf(known), work, reason, isRecent };
+  };
 
   const tried = new Set<number>();
   const firstAnswer = async (times: number[]): Promise<Lookup | undefined> => {
     const fresh = nearestFirst(times, date).filter((time) => eligible(time) && !tried.has(time));
     for (const time of fresh.slice(0, MAX_READS)) {
       tried.add(time);
-      const known = await search.read(time);
-      if (known && showsPage(known, fingerprint)) return search.found(known);
-      if (known?.state === 'good' && !isRecent && fromThen(time)) {
-        const reason = `The page has changed since its capture of ${isoDay(time)}`;
-        return { found: 'drift', capture: search.captureOf(known), reason };
-      }
+      const answer = answerIn(await search.readListed(time));
+      if (answer) return answer;
     }
     return undefined;
   };
 
   const ours = search.known.filter(({ state }) => state !== 'bad');
   const oursFromThen = ours.filter(({ time }) => (isRecent ? fromThen(time) : Math.abs(time - date) <= DAY));
-  const match = fingerprint && oursFromThen.find((known) => showsPage(known, fingerprint));
-  if (match) return search.found(match);
+  // A capture of a page in doubt proves nothing while one from before it may show the work.
+  const match = oursFromThen.find((known) => fingerprint && !query.isDoubted && showsPage(known, fingerprint));
+  if (match?.work.isWork) return search.found(match, match.work);
   const own = await firstAnswer(oursFromThen.map(({ time }) => time));
   if (own) return own;
 

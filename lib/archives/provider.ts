@@ -1,5 +1,7 @@
+import { unescape as decodePercents } from 'node:querystring';
 import { toTimestamp } from '../core/archive-urls.ts';
 import type { Page } from '../web/page.ts';
+import type { Unanswered } from './endpoint.ts';
 
 export type ProviderName = 'wayback' | 'arquivo';
 
@@ -14,6 +16,8 @@ export interface Capture {
 /** What an archive serves when it is asked for a link at a time. */
 export type Playback =
   | { served: 'nothing'; reason: string }
+  /** A 404 that is not in the archive's own words. It may be from a proxy before it. */
+  | { served: 'unsure' }
   /** There is no capture at that second, and this is the nearest. */
   | { served: 'pointer'; time: number }
   /** A capture that shows no page of this link. */
@@ -39,6 +43,8 @@ export interface Provider {
   play(url: string, time: number): Promise<Playback>;
   /** Captures on one side of a time that could show a page, in any order. */
   list(url: string, side: Side, time: number): Promise<IndexRow[]>;
+  /** The error for a reply that is no answer. */
+  unanswered(why: string): Unanswered;
 }
 
 /** Readers need the public address, wherever the config sends our own requests. */
@@ -59,10 +65,43 @@ export function archivedForm(url: string): string {
   return parsed.href;
 }
 
-/** Archives fold letter case, but `/AbC` and `/abc` can be two videos. */
-export function differsInCase(first: string, second: string): boolean {
-  const [a = '', b = ''] = [first, second].map((url) =>
-    url.replace(/^\w+:\/*[^/?]*/, '').replace(/%[\da-f]{2}/gi, (byte) => byte.toUpperCase()),
-  );
-  return a !== b && a.toLowerCase() === b.toLowerCase();
+/** A capture's address with the link's own fragment, which no archive sees. */
+export function withFragmentOf(link: string, address: string): string {
+  return address.replace(/#.*/s, '') + (/#.*/s.exec(link)?.[0] ?? '');
+}
+
+/** Parameters that only count visitors. Others may look idle and yet choose the page. */
+const TRACKING =
+  /^(?:utm_\w+|[a-z]{1,3}clid|gbraid|wbraid|mc_[ce]id|igshid|_ga|_gl|_hs(?:enc|mi)|mkt_tok|cmpid|ocid|ncid|smid|xtor)=/i;
+/** The Wayback Machine leaves these out when it compares addresses. */
+const SESSION = /^(?:jsessionid|phpsessid|sid|aspsessionid\w*|cfid|cftoken)=/i;
+
+export function withoutTracking(link: string): string {
+  return link.replace(/^([^?#]*)\?([^#]*)/, (whole, path: string, query: string) => {
+    const kept = query.split('&').filter((parameter) => !TRACKING.test(parameter));
+    return kept.length === query.split('&').length ? whole : `${path}${kept.length > 0 ? '?' : ''}${kept.join('&')}`;
+  });
+}
+
+function identityOf(address: string): string {
+  const url = URL.parse(address) ?? URL.parse(`http://${address}`);
+  if (!url) return address;
+  const query = url.search
+    .slice(1)
+    .split('&')
+    .filter((each) => each && !SESSION.test(each));
+  const path = url.pathname
+    .replace(/;jsessionid=.*/i, '')
+    .replace(/\/+/g, '/')
+    .replace(/\/$/, '');
+  const host = url.host.replace(/^www\d*\.|\.?:(?:80|443)$|\.$/g, '');
+  return decodePercents(`${host}${path}?${query.sort().join('&')}`);
+}
+
+/**
+ * Whether an archive has served the address that it was asked for. Archives fold letter case, though `/AbC` and `/abc`
+ * can be two videos, and pywb falls back on the same path with any other query.
+ */
+export function isSameAddress(served: string, asked: string): boolean {
+  return identityOf(served) === identityOf(asked);
 }

@@ -4,6 +4,7 @@ import type { Context } from '../jobs/context.ts';
 import { updateRow } from '../storage/rows.ts';
 import type { Key, Row } from '../storage/table.ts';
 import type { Fingerprint } from '../web/verdict/fingerprint.ts';
+import type { Observation } from '../web/work/observation.ts';
 import { archivedForm, type ProviderName } from './provider.ts';
 
 /** A capture that we know of. */
@@ -12,7 +13,7 @@ export interface Known {
   time: number;
   /** Where a capture that we asked for ended up, if the link redirected. */
   original?: string;
-  /** Only a `good` one may be cited. */
+  /** `good`: it shows a real page or file. Whether that is the cited work is decided for each citation. */
   state: 'unread' | 'good' | 'bad';
   /** When the state was set. */
   at: number;
@@ -20,10 +21,8 @@ export interface Known {
   reason?: string;
   /** It shows that the page was gone. */
   dead?: boolean;
-  /** A digest of the citation's title that it was judged with. */
-  title?: string;
-  /** It is a real page, but has next to nothing of that title, at the link's own path or after a redirect. */
-  offTitle?: 'here' | 'elsewhere';
+  /** What it showed, if the site answered with a page or a file. */
+  seen?: Observation;
   fingerprint?: Fingerprint;
   /** The capture before it, or null for the first. */
   previous?: number | null;
@@ -35,6 +34,8 @@ export interface Known {
 export interface Answer {
   at: number;
   times: number[];
+  /** For a time, those of other captures with the same content. One of them may play where it does not. */
+  twins?: Record<number, number[]>;
   /** Why there are none. */
   reason?: string;
 }
@@ -116,11 +117,11 @@ export class CaptureRecord {
     const newestFirst = [...all.values()].sort((a, b) => b.at - a.at || b.time - a.time);
     const captures = (['good', 'unread', 'bad'] as const).flatMap((wanted) =>
       newestFirst
-        .filter(({ state, at }) => state === wanted && (state !== 'bad' || now - at < KEEP_BAD))
+        .filter(({ state, at }) => state === wanted && (state !== 'bad' || Math.abs(now - at) < KEEP_BAD))
         .slice(0, MAX_ENTRIES),
     );
     const answers = Object.entries({ ...stored?.answers, ...this.answered }).filter(
-      ([, { at }]) => now - at < KEEP_ANSWERS,
+      ([, { at }]) => Math.abs(now - at) < KEEP_ANSWERS,
     );
     return { captures, answers: Object.fromEntries(answers.slice(-MAX_ENTRIES)) };
   }

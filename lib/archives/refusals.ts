@@ -36,7 +36,7 @@ const TREATMENTS: [codes: string, treatment: Treatment][] = [
   // Valid keys are also refused during overload, so they are tried again.
   ['not-logged-in', { class: 'account', pause: 'growing', alarm: 'keys-refused' }],
   ['too-many-daily-captures', { class: 'quota', of: 'link', pause: 12 * HOUR }],
-  ['max-daily-bandwidth-host', { class: 'quota', of: 'host', pause: 'today' }],
+  ['max-daily-bandwidth-host too-many-daily-captures-host', { class: 'quota', of: 'host', pause: 'today' }],
   ['too-many-requests host-crawling-paused', { class: 'quota', of: 'host', pause: 10 * MINUTE }],
   ['cannot-fetch celery job-failed no-browsers-available proxy-error capture-location-error', ARCHIVE],
   ['browsing-timeout soft-time-limit-exceeded redis-error browser-running-error no-result', ARCHIVE],
@@ -60,8 +60,11 @@ const FRAGMENTS: [fragment: RegExp, code: string][] = [
 ];
 
 export function refusalOf(statusExt: string | null | undefined, message: string | null | undefined): Refusal {
-  const byMessage = FRAGMENTS.find(([fragment]) => fragment.test(message ?? ''))?.[1];
-  return { code: byMessage ?? statusExt?.replace(/^error:/, '') ?? 'unknown', message: message ?? '' };
+  const code = statusExt?.replace(/^error:/, '');
+  // A host's or a link's quota may be worded like the account's.
+  const isQuota = code !== undefined && treatmentOf({ code, message: '' }).class === 'quota';
+  const byMessage = isQuota ? undefined : FRAGMENTS.find(([fragment]) => fragment.test(message ?? ''))?.[1];
+  return { code: byMessage ?? code ?? 'unknown', message: message ?? '' };
 }
 
 export function treatmentOf({ code }: Refusal): Treatment {

@@ -1,18 +1,22 @@
 import { fromTimestamp, toTimestamp } from '../core/archive-urls.ts';
+import { UndecodableError } from '../web/content-encoding.ts';
 import type { HttpResponse } from '../web/http-response.ts';
 import type { Page } from '../web/page.ts';
 import { type Endpoint, unexpected } from './endpoint.ts';
-import { archivedForm, differsInCase, type Playback } from './provider.ts';
+import { archivedForm, isSameAddress, type Playback } from './provider.ts';
 
 const MAX_PAGE_BYTES = 1024 * 1024;
 /** Each captured redirect can cost two: one for itself, and one to find its target's nearest capture. */
 const MAX_REQUESTS = 8;
+const OTHER_ADDRESS = 'The archive serves a capture of another address in its place';
 const ORIGIN_HEADER = 'x-archive-orig-';
 
 export const EXCLUDED: RegExp = /URL has been excluded|AccessControlException|Blocked Site Error/;
+const NOT_HELD =
+  /not (?:been )?archived|not in (?:the )?archive|(?:could not be|not) found in (?:this|the) (?:collection|archive)|no (?:captures?|snapshots?)\b|n[ãa]o (?:foi|est[áa]) (?:arquivad|preservad)/i;
 
 type Reply =
-  | Extract<Playback, { served: 'nothing' | 'page' }>
+  | Extract<Playback, { served: 'nothing' | 'unsure' | 'broken' | 'page' }>
   | { served: 'pointer'; time: number; url: string }
   | { served: 'redirect'; time: number; url?: string };
 
@@ -26,8 +30,7 @@ export interface ReplayOptions {
 
 /** Reads a capture's original bytes, following captured redirects without ever leaving the archive. */
 export async function replay(options: ReplayOptions, link: string, asked: number): Promise<Playback> {
-  const requested = archivedForm(link);
-  let [url, time] = [requested, asked];
+  let [url, time] = [archivedForm(link), asked];
   let capturedAt: number | undefined;
   for (let requests = 0; requests < MAX_REQUESTS; requests++) {
     const address = `${options.root}/${toTimestamp(time)}id_/${url}`;
@@ -35,12 +38,12 @@ export async function replay(options: ReplayOptions, link: string, asked: number
     if (reply.served === 'nothing') {
       return capturedAt === undefined ? reply : broken(capturedAt, 'It redirects to a page that was not captured');
     }
-    if (capturedAt === undefined) {
-      if (reply.served === 'pointer' && reply.time !== time) return { served: 'pointer', time: reply.time };
-      if (differsInCase(requested, reply.served === 'page' ? reply.page.url : url)) {
-        return broken(reply.time, 'It is of an address that differs in letter case');
-      }
+    if (reply.served === 'unsure') return reply;
+    if (reply.served === 'broken') return broken(capturedAt ?? reply.time, reply.reason);
+    if (capturedAt === undefined && reply.served === 'pointer' && reply.time !== time) {
+      return { served: 'pointer', time: reply.time };
     }
+    if (reply.served === 'pointer' && !isSameAddress(reply.url, url)) return broken(capturedAt ?? time, OTHER_ADDRESS);
     if (reply.served === 'page') {
       return capturedAt === undefined ? reply : { served: 'page', time: capturedAt, page: reply.page };
     }
@@ -52,7 +55,7 @@ export async function replay(options: ReplayOptions, link: string, asked: number
   throw options.endpoint.unanswered('it redirects without end');
 }
 
-function broken(time: number, reason: string): Playback {
+function broken(time: number, reason: string): Extract<Playback, { served: 'broken' }> {
   return { served: 'broken', time, reason };
 }
 
@@ -63,26 +66,27 @@ async function readReply(response: HttpResponse, url: string, asked: number, opt
   const target = location === undefined ? undefined : replayed(location);
   if (Number.isNaN(dated)) {
     if (target) return { served: 'pointer', ...target };
-    if (status === 404) return { served: 'nothing', reason: 'has no capture of it' };
     if (status !== 200 || options.datesEveryCapture) {
-      const text = response.header('x-archive-wayback-runtime-error') + (await response.text(MAX_PAGE_BYTES));
+      const text =
+        (response.header('x-archive-wayback-runtime-error') ?? '') +
+        (await response.bytes(MAX_PAGE_BYTES)).bytes.toString();
       if (status === 451 || EXCLUDED.test(text)) return { served: 'nothing', reason: 'excludes this site' };
-      throw unexpected(response);
+      if (status !== 404) throw unexpected(response);
+      return NOT_HELD.test(text) ? { served: 'nothing', reason: 'has no capture of it' } : { served: 'unsure' };
     }
   }
   const time = Number.isNaN(dated) ? asked : dated;
+  const relations = relationsOf(response);
+  if (!isSameAddress(relations.get('original') ?? url, url)) return broken(time, OTHER_ADDRESS);
   if (location !== undefined) {
     const next = URL.parse(target?.url ?? location, url);
     return { served: 'redirect', time, url: next && /^https?:$/.test(next.protocol) ? next.href : undefined };
   }
-  const relations = relationsOf(response);
-  const original = relations.get('original');
-  const page: Page = {
-    url: original && differsInCase(original, url) ? original : url,
-    status,
-    headers: originHeaders(response),
-    ...(await response.bytes(MAX_PAGE_BYTES)),
-  };
+  const body = await response.bytes(MAX_PAGE_BYTES).catch((error: unknown) => {
+    if (!(error instanceof UndecodableError)) throw error;
+  });
+  if (!body) return broken(time, 'Its body cannot be read');
+  const page: Page = { url, status, headers: originHeaders(response), ...body };
   const isFirst = replayed(relations.get('first') ?? '')?.time === time;
   return { served: 'page', time, page, previous: isFirst ? null : replayed(relations.get('prev') ?? '')?.time };
 }

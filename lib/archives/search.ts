@@ -1,36 +1,54 @@
-import { digest, shorten } from '../core/text.ts';
+import { shorten } from '../core/text.ts';
 import { SECOND } from '../core/time.ts';
+import type { Metadata } from '../web/metadata/metadata.ts';
 import type { Page } from '../web/page.ts';
 import { type Fingerprint, fingerprintOf, resembles } from '../web/verdict/fingerprint.ts';
-import { judgePage, lacksTitle } from '../web/verdict/judge.ts';
+import { statusLine } from '../web/verdict/sight.ts';
+import { type Citation, type Identification, identify, verdictFor, type Work } from '../web/work/cited-work.ts';
+import { observe } from '../web/work/observation.ts';
 import { Unanswered } from './endpoint.ts';
-import { type Capture, captureAt, type IndexRow, type Playback, type Provider, type Side } from './provider.ts';
-import type { CaptureRecord, Known } from './records.ts';
+import {
+  archivedForm,
+  type Capture,
+  captureAt,
+  type IndexRow,
+  type Playback,
+  type Provider,
+  type Side,
+  withFragmentOf,
+} from './provider.ts';
+import type { Answer, CaptureRecord, Known } from './records.ts';
 
 export type Lookup =
-  | { found: 'capture'; capture: Capture; page?: Page }
+  /** `metadata` is what is certain of the capture, if this look-up read it. */
+  | { found: 'capture'; capture: Capture; work: Work; page?: Page; metadata?: Metadata }
   | { found: 'none'; reason: string }
-  | { found: 'drift'; capture: Capture; reason: string }
+  /** The capture shows the work, and the living page is another. */
+  | { found: 'drift'; capture: Capture; work: Work; reason: string; isRecent: boolean }
   | { found: 'needs-index' };
 
 /** What the caller knows that helps to judge a capture. */
 export interface Clues {
-  /** The citation's title. */
-  title?: string;
+  citation?: Partial<Citation>;
   /** The error page that the site shows now. A capture that resembles it is not good. */
   unlike?: Fingerprint;
 }
 
+/** A capture that has been read, and the answer to whether it is the cited work. */
+export type Judged = Known & { work: Identification; isErrorPage?: true };
+
 /** Captures tried one after another on a side of the date, before the steps start to double. */
 const NEIGHBOURS = 6;
+/** Of captures with one content, this many stand by in case the nearest does not play. */
+const TWINS = 2;
 /** After this many look-ups without an answer, a capture that will not play is passed over. */
 const STUBBORN = 2;
 const REASON_LENGTH = 100;
 
 /** One look-up of one link in one archive. It asks nothing that the link's record can answer. */
 export class Search {
-  private readonly pages = new Map<number, Page>();
-  private readonly titleDigest: string | undefined;
+  private readonly pages = new Map<number, { page: Page; metadata: Metadata }>();
+  private readonly twins: NonNullable<Answer['twins']> = {};
   private passedOver: Unanswered | undefined;
   private lastFault: string | undefined;
   private absence = 'has no capture of it';
@@ -40,15 +58,13 @@ export class Search {
     readonly record: CaptureRecord,
     private readonly url: string,
     private readonly clues: Clues,
-  ) {
-    this.titleDigest = clues.title ? digest(clues.title).slice(0, 8) : undefined;
-  }
+  ) {}
 
   /** This archive's captures in our own records. */
-  get known(): Known[] {
+  get known(): Judged[] {
     return this.record.captures
       .filter(({ provider }) => provider === this.provider.name)
-      .map((known) => this.inLight(known));
+      .map((known) => this.judged(known));
   }
 
   /** The time of the nearest capture by playback: null if there is none, and nothing if only the index can say. */
@@ -58,12 +74,12 @@ export class Search {
     let answer = this.record.answerTo(anywhere) ?? this.record.answerTo(question);
     if (!answer) {
       const played = await this.play(time);
-      if (!played) return undefined;
+      if (!played || played.served === 'unsure') return undefined;
       answer =
         played.served === 'nothing'
           ? this.record.learnAnswer(anywhere, { times: [], reason: played.reason })
           : this.record.learnAnswer(question, { times: [played.time] });
-      if (played.served === 'page' || played.served === 'broken') this.judge(played);
+      if (played.served === 'page' || played.served === 'broken') await this.learn(played);
     }
     this.absence = answer.reason ?? this.absence;
     return answer.times[0] ?? null;
@@ -72,46 +88,63 @@ export class Search {
   /** The time of the newest capture that plays now, whatever was answered before. */
   async latest(now: number): Promise<number | undefined> {
     const played = await this.play(now);
-    if (played?.served === 'page' || played?.served === 'broken') this.judge(played);
-    return played?.served === 'nothing' ? undefined : played?.time;
+    if (played?.served === 'page' || played?.served === 'broken') await this.learn(played);
+    return played && 'time' in played ? played.time : undefined;
   }
 
   /** Notes a capture that the archive says it has made. */
   expect(time: number, original: string): void {
     const { name: provider } = this.provider;
     if (this.record.find(provider, time)) return;
-    this.record.learn({ provider, time, state: 'unread', original: original === this.url ? undefined : original });
+    this.record.learn({
+      provider,
+      time,
+      state: 'unread',
+      original: original === archivedForm(this.url) ? undefined : original,
+    });
   }
 
   /** The captures worth reading on one side of a date, by the index, nearest first. */
   async listed(side: Side, date: number): Promise<number[]> {
     const question = `${this.provider.name}${side === 'before' ? '<' : '>'}${date}`;
-    const answer = this.record.answerTo(question);
-    if (answer) return answer.times;
-    const rows = await this.provider.list(this.url, side, date);
-    const onSide = rows.filter(({ time }) => (side === 'before' ? time <= date : time >= date));
-    return this.record.learnAnswer(question, { times: worthReading(onSide, date) }).times;
+    const isOnSide = ({ time }: IndexRow): boolean => (side === 'before' ? time <= date : time >= date);
+    const answer =
+      this.record.answerTo(question) ??
+      this.record.learnAnswer(
+        question,
+        worthReading((await this.provider.list(this.url, side, date)).filter(isOnSide), date),
+      );
+    Object.assign(this.twins, answer.twins);
+    return answer.times;
   }
 
   /** The judged capture at exactly this second, or nothing if it does not play. */
-  async read(time: number): Promise<Known | undefined> {
+  async read(time: number): Promise<Judged | undefined> {
     let known = this.record.find(this.provider.name, time);
-    if (!known || !this.stands(known)) {
+    if (!known || !isRead(known)) {
       const played = await this.play(time, known?.original);
+      if (played?.served === 'unsure') this.passedOver = this.provider.unanswered('it answered with a bare HTTP 404');
       const isIt = (played?.served === 'page' || played?.served === 'broken') && played.time === time;
-      known = isIt ? this.judge(played, known) : undefined;
+      known = isIt ? await this.learn(played, known) : undefined;
     }
-    known &&= this.inLight(known);
-    if (known?.state === 'bad') this.lastFault = known.reason;
-    return known;
+    const judged = known && this.judged(known);
+    if (judged && !judged.work.isWork) this.lastFault = judged.work.reason;
+    return judged;
+  }
+
+  /** Like `read`, for a time that the index listed. If that shows no page, a capture with the same content may. */
+  async readListed(time: number): Promise<Judged | undefined> {
+    let judged = await this.read(time);
+    for (const twin of this.twins[time] ?? []) if (!judged?.seen) judged = await this.read(twin);
+    return judged;
   }
 
   captureOf(known: Known): Capture {
-    return captureAt(known.provider, known.original ?? this.url, known.time);
+    return captureAt(known.provider, withFragmentOf(this.url, known.original ?? this.url), known.time);
   }
 
-  found(known: Known): Lookup {
-    return { found: 'capture', capture: this.captureOf(known), page: this.pages.get(known.time) };
+  found(known: Known, work: Work): Lookup {
+    return { found: 'capture', capture: this.captureOf(known), work, ...this.pages.get(known.time) };
   }
 
   /** Throws if something that could have been the answer was passed over. */
@@ -121,16 +154,14 @@ export class Search {
     return { found: 'none', reason: `${this.provider.title.replace(/^t/, 'T')} ${what}` };
   }
 
-  /** A title can show up a usurped page or vouch for an odd one, so a judgement made without it may not hold. */
-  stands(known: Known): boolean {
-    if (known.state === 'unread') return false;
-    return known.title === this.titleDigest || (known.state === 'good' && known.title !== undefined);
-  }
-
-  private inLight(known: Known): Known {
-    const { unlike } = this.clues;
-    const isError = unlike && known.fingerprint && resembles(known.fingerprint, unlike);
-    return isError ? { ...known, state: 'bad', reason: 'It shows the error page that the site shows now' } : known;
+  private judged(known: Known): Judged {
+    const { unlike, citation } = this.clues;
+    const { seen, fingerprint, time, reason = 'It has not been read' } = known;
+    if (unlike && fingerprint && resembles(fingerprint, unlike)) {
+      const fault = 'It shows the error page that the site shows now';
+      return { ...known, state: 'bad', reason: fault, isErrorPage: true, work: { isWork: false, reason: fault } };
+    }
+    return { ...known, work: seen ? identify(seen, { url: this.url, ...citation }, time) : { isWork: false, reason } };
   }
 
   private async play(time: number, original = this.url): Promise<Playback | undefined> {
@@ -143,21 +174,32 @@ export class Search {
     }
   }
 
-  private judge(played: Extract<Playback, { served: 'page' | 'broken' }>, earlier?: Known): Known {
+  private async learn(played: Extract<Playback, { served: 'page' | 'broken' }>, earlier?: Known): Promise<Known> {
     const { time } = played;
-    const base = { provider: this.provider.name, time, original: earlier?.original, title: this.titleDigest };
+    const base = { provider: this.provider.name, time, original: earlier?.original };
     if (played.served === 'broken') return this.record.learn({ ...base, state: 'bad', reason: played.reason });
     const { page, previous } = played;
-    const { verdict, reason } = judgePage(this.url, page, { title: this.clues.title });
-    if (verdict !== 'alive') {
-      const fault = { reason: shorten(reason, REASON_LENGTH), dead: verdict === 'dead' };
+    if (page.status >= 300) {
+      const fault = { reason: `The site answered ${statusLine(page.status)}`, dead: /404|410/.test(`${page.status}`) };
       return this.record.learn({ ...base, previous, state: 'bad', ...fault });
     }
-    this.pages.set(time, page);
-    const place = URL.parse(page.url)?.pathname === URL.parse(this.url)?.pathname ? 'here' : 'elsewhere';
-    const offTitle = lacksTitle(page, this.clues.title) ? place : undefined;
-    return this.record.learn({ ...base, previous, state: 'good', offTitle, fingerprint: fingerprintOf(page) });
+    const { observation: seen, certain } = await observe(archivedForm(this.url), page, time);
+    this.pages.set(time, { page, metadata: certain });
+    const { verdict, reason } = verdictFor(seen, {});
+    const read = { ...base, previous, seen, fingerprint: fingerprintOf(page) };
+    if (verdict === 'alive') return this.record.learn({ ...read, state: 'good' });
+    return this.record.learn({
+      ...read,
+      state: 'bad',
+      reason: shorten(reason, REASON_LENGTH),
+      dead: verdict === 'dead',
+    });
   }
+}
+
+/** Whether our record of a capture says enough to judge it by. */
+export function isRead({ state, seen }: Known): boolean {
+  return state === 'bad' || seen !== undefined;
 }
 
 export function nearestFirst(times: number[], date: number): number[] {
@@ -165,13 +207,19 @@ export function nearestFirst(times: number[], date: number): number[] {
 }
 
 /** A domain can stand parked for years, so after the nearest few the steps double, out to the farthest. */
-function worthReading(rows: IndexRow[], date: number): number[] {
-  const byContent = new Map<string | number, number>();
-  for (const { time, digest: content } of rows.toSorted((a, b) => Math.abs(a.time - date) - Math.abs(b.time - date))) {
-    const key = content && content !== '-' ? content : time;
-    if (!byContent.has(key)) byContent.set(key, time);
+function worthReading(rows: IndexRow[], date: number): Pick<Answer, 'times' | 'twins'> {
+  const byContent = new Map<string | number, number[]>();
+  for (const { time, digest } of rows.toSorted((a, b) => Math.abs(a.time - date) - Math.abs(b.time - date))) {
+    const key = digest && digest !== '-' ? digest : time;
+    byContent.get(key)?.push(time) ?? byContent.set(key, [time]);
   }
-  return [...byContent.values()].filter(
+  const groups = [...byContent.values()].filter(
     (_, at, all) => at < NEIGHBOURS || Number.isInteger(Math.log2(at)) || at === all.length - 1,
   );
+  // The oldest holds the bytes that the others only refer to.
+  const twinsOf = (others: number[]): number[] => [...new Set([...others.slice(0, TWINS - 1), Math.min(...others)])];
+  return {
+    times: groups.flatMap((times) => times.slice(0, 1)),
+    twins: Object.fromEntries(groups.flatMap(([time, ...others]) => (others.length ? [[time, twinsOf(others)]] : []))),
+  };
 }

@@ -6,6 +6,7 @@ import { Archives, waybackKeys } from './archives.ts';
 import { ANONYMOUS, CAPTURE, waybackBudgets } from './budgets.ts';
 import { Unanswered } from './endpoint.ts';
 import { showsPage } from './living-link.ts';
+import { secrecyOf } from './privacy.ts';
 import { archivedForm, type Capture, captureAt } from './provider.ts';
 import { type Progress, SavePageNow, type Submission } from './save-page-now.ts';
 import { afterExisting, afterRefusal, afterSetback, failWith, hostQuota } from './setbacks.ts';
@@ -48,6 +49,8 @@ class SnapshotSteps {
   async submit(job: SnapshotJob): Promise<SnapshotMove> {
     const { budgets, clock } = this.context;
     const { url, anonymous, file, submittedAt } = job.data;
+    const secrecy = await secrecyOf(this.context, url);
+    if (secrecy) return failWith(job.data, { cause: 'refused', failure: secrecy });
     if (submittedAt !== undefined) return afterSetback(job.data, 'A submission was cut short', clock.now());
     const keys = await waybackKeys(this.context);
     if (!keys && !anonymous) return failWith(job.data, NO_KEYS);

@@ -8,6 +8,7 @@ import type { Fingerprint } from '../web/verdict/fingerprint.ts';
 import { waybackKeys } from './archives.ts';
 import { ANONYMOUS, CAPTURE, INDEX, PLAYBACK } from './budgets.ts';
 import { showsPage } from './living-link.ts';
+import { secrecyOf } from './privacy.ts';
 import { archivedForm, type Capture, captureAt } from './provider.ts';
 import { CaptureRecord } from './records.ts';
 import type { FailureCause } from './refusals.ts';
@@ -21,7 +22,7 @@ export interface SnapshotFailure {
 
 export type SnapshotResult = { capture: Capture } | SnapshotFailure;
 
-export interface SnapshotRequest extends Clues {
+export interface SnapshotRequest extends Pick<Clues, 'unlike'> {
   priority: number;
   group: string;
   /** A finished job whose result is older than this starts again. */
@@ -102,7 +103,7 @@ export async function requestSnapshot(context: Context, url: string, request: Sn
   const earlier = await jobs.get<SnapshotData>(snapshotId(url));
   // Whoever waited for the earlier result may not have collected it yet, and must not get an unread one in its place.
   const owed = earlier?.data.verify === true && clock.now() - (earlier.finishedAt ?? 0) < DAY;
-  const data = { ...wishes, url, verify: verify || owed, failed };
+  const data = { ...wishes, url: url.replace(/#.*/s, ''), verify: verify || owed, failed };
   const { id, created } = await jobs.enqueue(snapshotKind, identityOf(url), data, {
     priority,
     group,
@@ -128,14 +129,13 @@ async function holdToRequest(
   wanted: SnapshotData,
   place: Pick<Job, 'priority' | 'group'>,
 ): Promise<void> {
-  const { url, fingerprint, title, unlike } = wanted;
+  const { url, fingerprint, unlike } = wanted;
   const { known } = new Search(wayback(context), await CaptureRecord.load(context, url), url, wanted);
   const passes = (time?: number): boolean => known.some((each) => each.time === time && showsPage(each, fingerprint));
   await context.jobs.steer(snapshotKind, id, (job) => {
     const { data: had } = job;
     const tests = {
       fingerprint: fingerprint ?? had.fingerprint,
-      title: title ?? had.title,
       unlike: unlike ?? had.unlike,
     };
     const data = { ...had, ...tests, verify: true, succeeded: undefined };
@@ -155,6 +155,8 @@ async function objection(
 ): Promise<SnapshotFailure | undefined> {
   if (isArchiveUrl(url)) return { cause: 'refused', failure: 'The link is in an archive already' };
   if (!URL.canParse(url)) return { cause: 'refused', failure: 'The link is not a valid address' };
+  const secrecy = await secrecyOf(context, url);
+  if (secrecy) return { cause: 'refused', failure: secrecy };
   if (!request.anonymous && !(await waybackKeys(context))) return NO_KEYS;
   // One refused page must not stop the rest of a site that its owner asked for.
   if (request.verify !== false && (await new Hosts(context).has(url, 'archive-refuses'))) {

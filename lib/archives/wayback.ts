@@ -4,7 +4,7 @@ import type { Context } from '../jobs/context.ts';
 import type { HttpResponse } from '../web/http-response.ts';
 import { WAYBACK_BUDGETS, waybackBudgets } from './budgets.ts';
 import { Endpoint, unexpected } from './endpoint.ts';
-import { archivedForm, differsInCase, type IndexRow, type Provider } from './provider.ts';
+import { archivedForm, type IndexRow, isSameAddress, type Provider } from './provider.ts';
 import { EXCLUDED, replay } from './replay.ts';
 
 export const WAYBACK_TITLE = 'the Wayback Machine';
@@ -28,6 +28,7 @@ export function wayback(context: Context, patient?: boolean): Provider {
     title: WAYBACK_TITLE,
     scarceIndex: true,
     play: (url, time) => replay({ endpoint: playback, root: `${root}/web`, datesEveryCapture: true }, url, time),
+    unanswered: (why) => playback.unanswered(why),
     list(link, side, time) {
       const url = archivedForm(link);
       const query = new URLSearchParams({
@@ -52,7 +53,7 @@ async function readIndex(response: HttpResponse, url: string): Promise<IndexRow[
   return rows.flatMap((values) => {
     const row = Object.fromEntries(fields.map((field, at) => [field, values[at]]));
     const time = row.timestamp?.length === 14 ? fromTimestamp(row.timestamp) : undefined;
-    const usable = time !== undefined && !/^[45]/.test(row.statuscode ?? '') && !differsInCase(row.original ?? '', url);
+    const usable = time !== undefined && !/^[45]/.test(row.statuscode ?? '') && isSameAddress(row.original ?? url, url);
     return usable ? [{ time, digest: row.digest }] : [];
   });
 }

@@ -6,7 +6,6 @@ import type { CitedCapture } from '../wikitext/revival.ts';
 export interface Cited {
   /** The same URL can be cited for what it said on different days. Each gets its own capture. */
   readings: { accessDate?: number; date?: number }[];
-  title?: string;
   /** The distinct titles of its uses. */
   titles?: string[];
   deadTag?: 'ours' | 'theirs';
@@ -63,14 +62,13 @@ export function eligibility(uses: CitedLink[], scope: 'references' | 'all'): { c
 }
 
 /** The work that some uses of a URL cite, with what any use says of it. */
-function workCited(some: CitedLink[], all: CitedLink[]): Pick<Cited, 'readings' | 'title' | 'titles' | 'unfit'> {
+function workCited(some: CitedLink[], all: CitedLink[]): Pick<Cited, 'readings' | 'titles' | 'unfit'> {
   const readings = new Map(some.map(({ accessDate, date }) => [accessDate, { accessDate, date }]));
   const titlesOf = (uses: CitedLink[]): string[] =>
     uses.flatMap(({ title }) => (title ? shorten(title, MAX_TITLE_LENGTH) : []));
   const titles = [...new Set(titlesOf([...some, ...all]))].slice(0, MAX_TITLES);
   return {
     readings: [...readings.values()].slice(0, MAX_READINGS),
-    title: titlesOf(some)[0],
     titles: titles.length > 0 ? titles : undefined,
     unfit: all.some((link) => link.unfit) || undefined,
   };

@@ -13,6 +13,7 @@ export const HOLDS = {
   archive: 'until the mode is edit',
   trial: 'until maxEdits is raised',
   keys: 'until CITEKEEPER_WAYBACK_KEYS is set',
+  private: 'until shareLinks is true, since the wiki is private',
 } as const;
 
 export type Hold = keyof typeof HOLDS;
@@ -37,6 +38,7 @@ export function releaseTask(context: Context, archives: Archives, wiki: WikiConf
     archive: () => wiki.mode === 'edit',
     trial: async () => wiki.mode === 'edit' && !(await trialIsOver(context.table, wiki)),
     keys: () => archives.canCapture(),
+    private: () => wiki.shareLinks,
   };
   return {
     name: `held links of ${wiki.id}`,

@@ -35,6 +35,8 @@ export interface LinkData extends PageRef {
   provisional?: string;
   /** The capture job that this one waits for. */
   snapshot?: string;
+  /** Its next failure counts from this time, so no earlier check will do. */
+  checkFrom?: number;
   /** Checks that ended as `unknown`. */
   doubts?: number;
   /** Rechecks since we tagged it dead. */

@@ -1,8 +1,9 @@
 import type { Capture } from '../archives/archives.ts';
-import { requestSnapshot, type SnapshotRequest, snapshotResult } from '../archives/snapshot.ts';
+import { secrecyOf } from '../archives/privacy.ts';
+import { requestSnapshot, type SnapshotRequest, type SnapshotResult, snapshotResult } from '../archives/snapshot.ts';
 import type { WikiConfig } from '../config/wikis.ts';
 import type { Outcome } from '../core/reporter.ts';
-import { DAY, HOUR, readableTime } from '../core/time.ts';
+import { DAY, readableTime } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import { Priority } from '../jobs/job.ts';
 import { whenAdded } from '../wiki/lists.ts';
@@ -12,9 +13,17 @@ import { absolute } from './eligibility.ts';
 import { type LinkData, type LinkJob, type LinkResult, skipped } from './kinds.ts';
 import { CHECK_LASTS, type LinkChecks } from './link-checks.ts';
 import { awaitEdit, heldFor, nextRecheck, withProvisionalCapture } from './link-endings.ts';
-import { type LinkRecord, linkRecord } from './link-record.ts';
+import { isFresh, type LinkRecord, linkRecord, recordFor } from './link-record.ts';
 import { isReviewed, tasksFor } from './permissions.ts';
-import { needsCapture, type Plan, type Planner, withCapture, writesSomething } from './planner.ts';
+import {
+  citationOf,
+  needsCapture,
+  type Plan,
+  type Planner,
+  withCapture,
+  withoutUnconfirmed,
+  writesSomething,
+} from './planner.ts';
 
 /** A capture this young shows that a page which walls us off is alive. */
 const FRESH_CAPTURE = 7 * DAY;
@@ -35,8 +44,11 @@ export class LinkSettler {
   ) {}
 
   async check(job: LinkJob): Promise<LinkResult> {
-    const { url, cited, askedAt } = job.data;
-    const request = { holder: job.id, title: cited?.title, notBefore: askedAt, unattended: !this.isReviewed(job) };
+    const { url, cited = {}, askedAt = 0, checkFrom = 0 } = job.data;
+    const notBefore = Math.min(this.context.clock.now(), Math.max(askedAt, checkFrom));
+    const request = { holder: job.id, cited, notBefore };
+    const secrecy = await secrecyOf(this.context, absolute(url));
+    if (secrecy) return skipped(secrecy);
     const { record, outcome } = await this.checks.check(url, request);
     const result = this.afterCheck(job, record);
     return { ...result, outcomes: [...(outcome ? [outcome] : []), ...(result.outcomes ?? [])] };
@@ -44,27 +56,30 @@ export class LinkSettler {
 
   async plan(job: LinkJob, useIndex: boolean): Promise<LinkResult> {
     const { cited, url } = job.data;
-    const record = await linkRecord(this.context.table, url);
-    if (!cited || !record) return { next: 'validate' };
+    const stored = await linkRecord(this.context.table, url);
+    if (!cited || !stored) return { next: 'validate' };
+    const record = recordFor(stored, cited, this.context.config.dead.spacing);
+    if (!(await wikiOf(this.context, job.data.wiki).sharesLinks())) return heldFor(job.data, 'private');
     // After a long wait in line the link is checked again, and keeps its place for the look-up.
-    if (this.context.clock.now() - record.checkedAt > 2 * CHECK_LASTS) {
+    if (!isFresh(record, this.context.clock.now(), 2 * CHECK_LASTS)) {
       const checked = await this.check(job);
       return 'next' in checked && checked.next === 'plan' ? { ...checked, at: job.dueAt } : checked;
     }
     if (record.verdict === 'unknown') return this.resolveDoubt(job, record);
     const data = record.verdict === 'dead' ? await this.withAddedTime(job.data) : job.data;
-    const plan = await this.planner.plan(record, {
+    const found = await this.planner.plan(record, {
       cited,
       useIndex,
       addedAt: data.addedAt,
       canCapture: await this.planner.archives.canCapture(),
       tasks: tasksFor(this.wikiConfig(job), data.origin),
     });
-    if (!plan) return { next: 'search', data };
+    if (!found) return { next: 'search', data };
+    const plan = { ...found, urlVerdict: stored.verdict };
     if (plan.fixes.length === 0) return this.nothingToWrite(job, plan.reason);
     const planned = { ...job, data: { ...data, plan, provisional: undefined } };
     return plan.verdict === 'dead'
-      ? this.confirmDeath(planned, record, plan)
+      ? this.confirmDeath(planned, this.checks.asFailure(record), plan)
       : this.captureIfNeeded(planned, record, plan);
   }
 
@@ -73,9 +88,10 @@ export class LinkSettler {
     const { snapshot, plan, url } = job.data;
     const captureJob = snapshot ? await this.context.jobs.get(snapshot) : undefined;
     if (!snapshot || !captureJob) return { next: 'validate' };
-    const result = snapshotResult(captureJob);
-    if (!result) return this.awaitCapture(job.data, snapshot);
+    const made = snapshotResult(captureJob);
+    if (!made) return this.awaitCapture(job.data, snapshot);
     const data = { ...job.data, snapshot: undefined };
+    const result = 'capture' in made ? await this.identified(data, made.capture) : made;
     if ('capture' in result) {
       if (plan?.verdict !== 'alive') return this.overruled(data, result.capture);
       return awaitEdit(this.context, { ...job, data: { ...data, plan: withCapture(plan, result.capture) } });
@@ -92,19 +108,36 @@ export class LinkSettler {
       return { ...(await awaitEdit(this.context, { ...job, data })), note };
     }
     const reason = `It could not be captured: ${result.failure}`;
-    const fixes = plan.fixes.map(({ needsCapture: _, ...fix }) => fix).filter(writesSomething);
-    if (fixes.length === 0) return skipped(reason);
+    const fixes = withoutUnconfirmed(plan)
+      .fixes.map(({ needsCapture: _, ...fix }) => fix)
+      .filter(writesSomething);
+    if (fixes.length === 0) return this.nothingToWrite(job, reason);
     return {
       ...(await awaitEdit(this.context, { ...job, data: { ...data, plan: { ...plan, fixes } } })),
       note: reason,
     };
   }
 
+  /** One capture job serves every citation of a link, so each asks whether the result is its own work. */
+  private async identified({ url, cited = { readings: [] } }: LinkData, capture: Capture): Promise<SnapshotResult> {
+    const citation = citationOf(url, cited, cited.readings[0]);
+    const work = await this.planner.archives.identify(absolute(url), capture, { citation });
+    if (work.isWork) return { capture };
+    return {
+      cause: 'unusable',
+      failure: `The capture ${capture.url} is not shown to be the cited work. ${work.reason}`,
+    };
+  }
+
   private afterCheck(job: LinkJob, record: LinkRecord): LinkResult {
     const { origin, cited, rechecks } = job.data;
-    if (record.cause === 'outage') return { next: 'validate', at: this.context.clock.now() + HOUR };
     if (UNOFFERABLE.has(record.cause)) return skipped(record.reason);
-    if (origin === 'old' && record.verdict !== 'dead' && cited?.deadTag !== 'ours') return { end: 'done' };
+    if (cited?.rescued && record.verdict !== 'alive') return this.nothingToWrite(job, record.reason);
+    if (cited?.revived && record.verdict !== 'dead') return this.nothingToWrite(job, record.reason);
+    // These would get no archive even if the archive saw them alive.
+    if ((cited?.catalogue || cited?.unfit) && record.verdict === 'unknown')
+      return this.nothingToWrite(job, record.reason);
+    if (origin === 'old' && record.verdict !== 'dead' && !isOursToRecheck(job.data)) return { end: 'done' };
     if (record.verdict !== 'dead') return { next: 'plan' };
     const isShownEarly = origin === 'request' || rechecks !== undefined || this.wikiConfig(job).mode !== 'edit';
     if (!this.isReviewed(job) && !isShownEarly && !this.checks.isConfirmedDead(record)) {
@@ -130,11 +163,12 @@ export class LinkSettler {
   private async captureSince(time: number, { data }: LinkJob, record: LinkRecord): Promise<Capture | undefined> {
     const lookup = await this.planner.archives.findForLiving(absolute(data.url), {
       date: this.context.clock.now(),
-      title: data.cited?.title,
+      citation: data.cited && citationOf(data.url, data.cited, data.cited.readings[0]),
       unlike: record.fingerprint,
+      newerThan: time,
       useIndex: false,
     });
-    return lookup.found === 'capture' && lookup.capture.time > time ? lookup.capture : undefined;
+    return lookup.found === 'capture' ? lookup.capture : undefined;
   }
 
   private stillInDoubt(job: LinkJob, reason: string): LinkResult {
@@ -148,7 +182,7 @@ export class LinkSettler {
   private async overruled(data: LinkData, capture: Capture): Promise<LinkResult> {
     const reason = `The archive got the real page: ${capture.url}`;
     await this.checks.overrule(data.url, reason);
-    if (data.origin === 'old' && data.cited?.deadTag !== 'ours') return { end: 'done', note: reason };
+    if (data.origin === 'old' && !isOursToRecheck(data)) return { end: 'done', note: reason };
     return { next: 'plan', data: { ...data, plan: undefined }, outcomes: [{ name: 'alive', reason }] };
   }
 
@@ -159,14 +193,16 @@ export class LinkSettler {
       const at = record.nextStrikeAt ?? this.context.clock.now();
       const confirmedAt = at + (checks - (record.strikes?.count ?? 0) - 1) * spacing;
       const provisional = `${this.checks.describeStrikes(record)}, to be confirmed on ${readableTime(confirmedAt)}`;
-      return awaitEdit(this.context, { ...job, data: { ...job.data, provisional } }, [], at);
+      return awaitEdit(this.context, { ...job, data: { ...job.data, provisional, checkFrom: at } }, [], at);
     }
     const now = this.context.clock.now();
     if (now - (record.archiveAgreedAt ?? 0) < AGREEMENT_LASTS) return awaitEdit(this.context, job, reuses(plan));
     // Even without keys, the archive may have got the page while it was failing for us.
     const proof = await this.captureSince(Math.max(now - FRESH_CAPTURE, record.strikes?.first ?? now), job, record);
     if (proof) return this.overruled(job.data, proof);
-    if (this.wikiConfig(job).mode === 'preview' || !(await this.planner.archives.canCapture())) {
+    // A squatter's page is nothing to preserve.
+    const mayAsk = this.wikiConfig(job).mode !== 'preview' && record.cause !== 'taken-over';
+    if (!mayAsk || !(await this.planner.archives.canCapture())) {
       return awaitEdit(this.context, job, reuses(plan));
     }
     return this.capture(job, { newerThan: record.strikes?.last ?? record.checkedAt, unlike: record.fingerprint });
@@ -186,7 +222,10 @@ export class LinkSettler {
       });
     }
     const reason = 'No capture exists, and without CITEKEEPER_WAYBACK_KEYS none can be made';
-    if (plan.fixes.some(writesSomething)) return awaitEdit(this.context, job, [{ name: 'no-keys', reason }]);
+    const rest = withoutUnconfirmed(plan);
+    if (rest.fixes.some(writesSomething)) {
+      return awaitEdit(this.context, { ...job, data: { ...job.data, plan: rest } }, [{ name: 'no-keys', reason }]);
+    }
     return { ...heldFor({ ...job.data, plan: undefined }, 'keys'), outcomes: [{ name: 'no-keys', reason }] };
   }
 
@@ -194,7 +233,7 @@ export class LinkSettler {
     { data, priority, group }: LinkJob,
     wanted: Pick<SnapshotRequest, 'newerThan' | 'fingerprint' | 'unlike'>,
   ): Promise<LinkResult> {
-    const options = { priority, group, title: data.cited?.title, ...wanted };
+    const options = { priority, group, ...wanted };
     return this.awaitCapture(data, await requestSnapshot(this.context, absolute(data.url), options));
   }
 
@@ -208,7 +247,7 @@ export class LinkSettler {
   }
 
   private nothingToWrite({ data }: LinkJob, reason: string): LinkResult {
-    if (data.cited?.deadTag !== 'ours') return skipped(reason);
+    if (!isOursToRecheck(data)) return skipped(reason);
     return { ...nextRecheck(data, this.context.clock.now()), note: reason };
   }
 
@@ -227,6 +266,11 @@ export class LinkSettler {
   private wikiConfig({ data }: LinkJob): WikiConfig {
     return wikiOf(this.context, data.wiki).config;
   }
+}
+
+/** We have set something on the citation that depends on whether the link works. */
+function isOursToRecheck({ cited }: LinkData): boolean {
+  return cited?.deadTag === 'ours' || Boolean(cited?.rescued ?? cited?.revived);
 }
 
 function reuses(plan: Plan): Outcome[] {

@@ -1,16 +1,23 @@
 import { Archives, type Capture, type Lookup } from '../archives/archives.ts';
+import { withFragmentOf } from '../archives/provider.ts';
 import type { TaskName } from '../config/wikis.ts';
+import { parseArchiveUrl } from '../core/archive-urls.ts';
+import { DAY } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import type { Metadata } from '../web/metadata/extract.ts';
 import { SiteNames } from '../web/metadata/site-names.ts';
+import { type Citation, identify, lacksTitle } from '../web/work/cited-work.ts';
+import { observe } from '../web/work/observation.ts';
 import type { Fix } from '../wikitext/fixes.ts';
-import { certainMetadata } from './certain-metadata.ts';
 import { absolute, type Cited } from './eligibility.ts';
-import type { LinkRecord } from './link-record.ts';
+import { asFailure, type LinkRecord } from './link-record.ts';
 
 /** What to write for one URL on one page. */
 export interface Plan {
+  /** For this citation. Its work can be gone from an address that answers, and the reverse. */
   verdict: 'alive' | 'dead';
+  /** The address's own verdict at the time. When that changes, the plan is out of date. */
+  urlVerdict?: LinkRecord['verdict'];
   checkedAt: number;
   fixes: PlannedFix[];
   /** What was found, for a person. */
@@ -29,19 +36,40 @@ export interface PlanRequest {
   addedAt?: number;
   /** Without this, even an old capture of a living link will do, if it resembles the page. */
   canCapture: boolean;
+  /** A person reviews the result, so metadata may come from a living page that no capture agrees with. */
+  isAttended?: boolean;
+}
+
+type Reading = Cited['readings'][number];
+
+/** After this long, a page without the citation's title may be another one, and only a capture from then can tell. */
+const LONG_AGO = 366 * DAY;
+
+export function citationOf(url: string, { titles }: Pick<Cited, 'titles'>, reading?: Reading): Citation {
+  return { url: absolute(url), titles, ...reading };
 }
 
 export function writesSomething(fix: Fix): boolean {
-  return Boolean(fix.archive || fix.tagDead || fix.untag || fix.metadata);
+  return Boolean(fix.archive || fix.tagDead || fix.untag || fix.revive || fix.metadata);
 }
 
 export function needsCapture(plan: Plan): boolean {
   return plan.fixes.some((fix) => fix.needsCapture);
 }
 
-export function withCapture(plan: Plan, capture: Pick<Capture, 'url' | 'time'>): Plan {
-  const archive = { url: capture.url, time: capture.time, status: 'live' as const };
-  return { ...plan, fixes: plan.fixes.map(({ needsCapture, ...fix }) => (needsCapture ? { ...fix, archive } : fix)) };
+export function withCapture(plan: Plan, { url, time }: Pick<Capture, 'url' | 'time'>): Plan {
+  const fixes = plan.fixes.map(({ needsCapture, ...fix }) =>
+    needsCapture ? { ...fix, archive: { url: withFragmentOf(fix.url, url), time, status: 'live' as const } } : fix,
+  );
+  return { ...plan, fixes };
+}
+
+/** What is left of a plan while there is no capture to agree with the living page. */
+export function withoutUnconfirmed(plan: Plan): Plan {
+  const fixes = plan.fixes.map((fix) =>
+    fix.needsCapture ? { ...fix, metadata: undefined, convertBare: undefined } : fix,
+  );
+  return { ...plan, fixes };
 }
 
 /** Turns a verdict into fixes, using the captures that exist. `watch`, `page` and `fix` all decide here. */
@@ -65,6 +93,10 @@ export class Planner {
     for (const reading of request.cited.readings) {
       const planned = await (verdict === 'dead' ? this.forDead : this.forLiving).call(this, record, reading, request);
       if (!planned) return undefined;
+      if (planned.isReplaced) {
+        const plan = await this.plan(asFailure(record, this.context.config.dead.spacing), request);
+        return plan && { ...plan, reason: `${planned.reason}. ${plan.reason}` };
+      }
       const fix = { url: record.url, accessDate: reading.accessDate, ...planned.fix };
       if (fix.needsCapture || writesSomething(fix)) fixes.push(fix);
       reasons.add(planned.reason);
@@ -72,51 +104,82 @@ export class Planner {
     return { verdict, checkedAt: record.checkedAt, fixes, reason: [...reasons].join('; ') };
   }
 
-  private async forLiving(
-    record: LinkRecord,
-    { accessDate }: Cited['readings'][number],
-    request: PlanRequest,
-  ): Promise<Planned | undefined> {
-    const { cited, tasks, useIndex, addedAt } = request;
+  private async forLiving(record: LinkRecord, reading: Reading, request: PlanRequest): Promise<Planned | undefined> {
+    const { cited, tasks, useIndex, addedAt, isAttended } = request;
     if (cited.deadTag === 'theirs') return { fix: {}, reason: 'It works for us, but a person has tagged it as dead' };
-    const untag = cited.deadTag === 'ours' || undefined;
-    if (!tasks.includes('archive-live')) {
-      const fix = { untag, ...(await this.describe(record.url, record.metadata, request)) };
-      return { fix, reason: 'It is alive, and the task archive-live is off' };
-    }
-    const date = accessDate ?? addedAt ?? this.context.clock.now();
-    const { fingerprint } = record;
-    const lookup = await this.archives.findForLiving(absolute(record.url), {
+    if (cited.unfit) return { fix: {}, reason: 'A person has marked the page as no longer the cited work' };
+    if (cited.revived) return { fix: {}, reason: 'It still works' };
+    const { url, seen, fingerprint, checkedAt } = record;
+    const citation = citationOf(url, cited, reading);
+    // Nothing was seen of a page that only the archive could get.
+    const living = seen && identify(seen, citation, checkedAt);
+    if (cited.rescued) return this.forRescued(record, cited.rescued, !living || (living.isWork && living.isNamed));
+    const isOffTitle = seen !== undefined && lacksTitle(seen, citation);
+    const untag = (cited.deadTag === 'ours' && !isOffTitle) || undefined;
+    const described = living?.isWork && living.givesMetadata ? await this.describe(url, record.metadata, request) : {};
+    const unconfirmed = { untag, ...(isAttended && described) };
+    const noArchive = cited.catalogue
+      ? 'It is a catalogue, a resolver or a sister project, which needs no archive while it works'
+      : !tasks.includes('archive-live') && 'It is alive, and the task archive-live is off';
+    // With no archive to write, a capture is of use only to confirm the metadata.
+    if (noArchive && (isAttended || !described.metadata)) return { fix: unconfirmed, reason: noArchive };
+
+    const now = this.context.clock.now();
+    const date = reading.accessDate ?? addedAt ?? now;
+    const lookup = await this.archives.findForLiving(absolute(url), {
       date,
       fingerprint,
+      citation,
       unlike: record.wall,
-      anyAge: !request.canCapture,
-      title: cited.title,
+      anyAge: !request.canCapture || Boolean(noArchive),
+      isDoubted: living && !(living.isWork && living.isNamed) && !seen?.signals.includes('is-home'),
       useIndex,
     });
     if (lookup.found === 'needs-index') return undefined;
-    // The page now says something else than the editor read, so its metadata would be wrong too.
-    if (lookup.found === 'drift') return { fix: { untag }, reason: lookup.reason };
-    const fix = { untag, ...(await this.describe(record.url, record.metadata, request)) };
-    if (lookup.found === 'none') return { fix: { ...fix, needsCapture: true }, reason: lookup.reason };
-    return { fix: { ...fix, archive: archiveOf(lookup, 'live') }, reason: `Found the capture ${lookup.capture.url}` };
+    if (lookup.found === 'drift') {
+      const isReplaced = isOffTitle && lookup.work.isNamed && lookup.isRecent && !record.isSpared;
+      return { fix: isReplaced ? {} : { untag }, reason: lookup.reason, isReplaced };
+    }
+    if (lookup.found === 'capture') {
+      const archive = noArchive ? undefined : archiveOf(lookup, 'live');
+      return { fix: { untag, ...described, archive }, reason: noArchive || `Found the capture ${lookup.capture.url}` };
+    }
+    if (noArchive && cited.catalogue) return { fix: unconfirmed, reason: noArchive };
+    if (living?.isWork === false || (isOffTitle && now - date > LONG_AGO)) {
+      const why = living?.isWork === false ? living.reason : "It has nothing of the citation's title";
+      return { fix: { untag }, reason: `Content drift: the page is not shown to be the cited work. ${why}` };
+    }
+    return { fix: { untag, ...described, needsCapture: true }, reason: lookup.reason };
   }
 
-  private async forDead(
-    record: LinkRecord,
-    reading: Cited['readings'][number],
-    request: PlanRequest,
-  ): Promise<Planned | undefined> {
+  /** Readers are sent to the address again only if it shows what we rescued. A squatter's page loads too. */
+  private async forRescued(
+    { url, fingerprint }: LinkRecord,
+    capture: NonNullable<Cited['rescued']>,
+    isNamed: boolean,
+  ): Promise<Planned> {
+    const original = parseArchiveUrl(capture.url)?.original ?? absolute(url);
+    const isBack = isNamed || (fingerprint && (await this.archives.resembles(original, capture.time, fingerprint)));
+    return isBack
+      ? { fix: { revive: true }, reason: 'It shows the cited work again' }
+      : { fix: {}, reason: 'It answers again, but is not shown to be the cited work' };
+  }
+
+  private async forDead(record: LinkRecord, reading: Reading, request: PlanRequest): Promise<Planned | undefined> {
     const { cited, tasks, useIndex, addedAt } = request;
     if (!tasks.includes('rescue-dead') && !tasks.includes('tag-dead')) {
       return { fix: {}, reason: 'It is dead, and the tasks rescue-dead and tag-dead are off' };
     }
+    const status = record.usurped ? 'usurped' : 'dead';
+    if (cited.rescued) return { fix: {}, reason: 'It is still dead' };
+    if (cited.revived) return { fix: { archive: { ...cited.revived, status } }, reason: 'It has died again' };
     const now = this.context.clock.now();
     const lookup = await this.archives.findForDead(absolute(record.url), {
       date: reading.accessDate ?? addedAt ?? reading.date ?? now,
       before: record.strikes?.first,
       unlike: record.fingerprint,
-      title: cited.title,
+      citation: citationOf(record.url, cited, reading),
+      isUsurped: record.usurped || cited.unfit,
       useIndex,
     });
     if (lookup.found === 'needs-index') return undefined;
@@ -125,12 +188,13 @@ export class Planner {
       const reason = lookup.found === 'capture' ? 'It is dead, and the task rescue-dead is off' : lookup.reason;
       return { fix: { tagDead }, reason };
     }
+    const { capture, work } = lookup;
     let metadata: Metadata | undefined;
-    if (wantsMetadata(request)) {
-      const page = lookup.page ?? (await this.archives.read(lookup.capture));
-      metadata = await certainMetadata(page, lookup.capture.time);
+    if (wantsMetadata(request) && work.givesMetadata) {
+      metadata =
+        lookup.metadata ?? (await observe(capture.original, await this.archives.read(capture), capture.time)).certain;
     }
-    const archive = archiveOf(lookup, record.usurped ? 'usurped' : 'dead');
+    const archive = archiveOf(lookup, status);
     const fix = { archive, ...(await this.describe(record.url, metadata, request)) };
     return { fix, reason: `Found the capture ${lookup.capture.url}` };
   }
@@ -147,6 +211,8 @@ export class Planner {
 
 interface Planned {
   fix: Partial<PlannedFix>;
+  /** Since it was cited, days ago, the address has come to show something else. */
+  isReplaced?: boolean;
   reason: string;
 }
 

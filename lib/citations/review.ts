@@ -1,8 +1,9 @@
 import pMap from 'p-map';
+import { secrecyOf } from '../archives/privacy.ts';
 import type { TaskName } from '../config/wikis.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Context } from '../jobs/context.ts';
-import type { Cited } from './eligibility.ts';
+import { absolute, type Cited } from './eligibility.ts';
 import { LinkChecks } from './link-checks.ts';
 import { withProvisionalCapture } from './link-endings.ts';
 import { needsCapture, type Plan, Planner } from './planner.ts';
@@ -46,9 +47,11 @@ export class Reviewer {
   }
 
   async review(url: string, cited: Cited, addedAt?: number): Promise<ReviewedLink> {
-    const { record } = await this.checks.check(url, { holder: url, title: cited.title, unattended: false });
+    const { record } = await this.checks.check(url, { holder: url, cited });
     const { verdict } = record;
     if (verdict === 'unknown') return { url, verdict, reason: record.reason };
+    const secrecy = await secrecyOf(this.context, absolute(url));
+    if (secrecy) return { url, verdict, reason: `${record.reason}. ${secrecy}` };
     this.atArchive++;
     try {
       const plan = await this.planner.plan(record, {
@@ -57,9 +60,11 @@ export class Reviewer {
         useIndex: true,
         addedAt,
         canCapture: this.imaginesCaptures,
+        isAttended: true,
       });
-      const link = { url, verdict, plan, reason: `${record.reason}. ${plan?.reason}` };
-      if (verdict === 'dead') return { ...link, provisional: this.checks.describeStrikes(record) };
+      const link = { url, verdict: plan?.verdict ?? verdict, plan, reason: `${record.reason}. ${plan?.reason}` };
+      if (link.verdict === 'dead')
+        return { ...link, provisional: this.checks.describeStrikes(this.checks.asFailure(record)) };
       if (!plan || !needsCapture(plan) || !this.imaginesCaptures) return link;
       return { ...link, ...this.imagined(url, plan) };
     } catch (error) {

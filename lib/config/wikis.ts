@@ -38,6 +38,8 @@ export const wikiSchema = section({
   /** The default is `User:<bot>/Shutoff`. */
   shutoffPage: title.optional(),
   requests: z.preprocess((value) => (value === true ? {} : value || undefined), requestsSchema.optional()),
+  /** Lets a private wiki's links go to the public archives. */
+  shareLinks: flag.default(false),
   media: flag.default(false),
   logs: flag.default(false),
 }).refine((wiki) => wiki.mode !== 'edit' || wiki.username, {

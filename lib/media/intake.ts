@@ -1,7 +1,7 @@
 import { DAY } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import { type Job, jobId, Priority } from '../jobs/job.ts';
-import type { Wiki } from '../wiki/wiki.ts';
+import { PRIVATE_WIKI, type Wiki } from '../wiki/wiki.ts';
 import { type MediaData, type MediaStep, mediaKind, type Origin } from './kinds.ts';
 import { isSingle, itemName, type MediaLink } from './links/media-link.ts';
 import { putEntry } from './lists.ts';
@@ -41,7 +41,7 @@ export async function takeMedia(context: Context, link: MediaLink, origin: Origi
   return sameAs ? takeMedia(context, { ...link, id: sameAs }, origin, priority) : queued.id;
 }
 
-/** For links that people have posted on a wiki. In preview mode they are only listed. */
+/** For links that people have posted on a wiki. In preview mode, and on a private wiki, they are only listed. */
 export async function takePosted(
   wiki: Wiki,
   page: string,
@@ -51,12 +51,13 @@ export async function takePosted(
   const { context } = wiki;
   const origin = { wiki: wiki.id, page };
   for (const link of links) {
-    if (wiki.config.mode !== 'preview') {
+    const isPreview = wiki.config.mode === 'preview';
+    if (!isPreview && (await wiki.sharesLinks())) {
       await takeMedia(context, link, origin, priority);
       continue;
     }
     const item = itemName(link);
-    const reason = 'Only listed, because the wiki is in preview mode';
+    const reason = isPreview ? 'Only listed, because the wiki is in preview mode' : PRIVATE_WIKI;
     const entry = { ...link, ...origin, item, list: 'passed-over', reason, at: context.clock.now() } as const;
     await putEntry(context.table, entry, { unlessListed: true });
     const found = { job: jobId(mediaKind, item), kind: mediaKind.name, step: 'fetch', name: 'media-found' };

@@ -1,3 +1,4 @@
+import type { LookupAddress } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { unblockedLookup } from './name-lookup.ts';
@@ -15,6 +16,30 @@ const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 /** One for the process, like the threads that it shares out. */
 const systemLookup = unblockedLookup();
 
+/** Public DNS knows nothing of these names, though they work for those who are on the right network. */
+const PRIVATE_NAME =
+  /^[^.]+$|\.(?:onion|i2p|local|localhost|localdomain|internal|intra|intranet|private|lan|corp|home|arpa)$/;
+
+export function isPrivateName(hostname: string): boolean {
+  return !ipaddr.isValid(hostname) && PRIVATE_NAME.test(hostname.replace(/\.$/, ''));
+}
+
+export function isPublicAddress(text: string): boolean {
+  const address = ipaddr.process(text);
+  return address.range() === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6));
+}
+
+/** An address inside someone's network. Loopback says nothing of any network. */
+function isHiddenAddress(text: string): boolean {
+  return ipaddr.isValid(text) && !isPublicAddress(text) && ipaddr.process(text).range() !== 'loopback';
+}
+
+/** Whether a URL's host is, by its looks, one that the public cannot reach. */
+export function isPrivateHost({ hostname }: URL): boolean {
+  const host = hostname.replace(/^\[|\]$/g, '');
+  return host !== 'localhost' && (isPrivateName(host) || isHiddenAddress(host));
+}
+
 /** Decides which addresses a stranger's URL may reach: public ones, and the ranges that the operator allows. */
 export class AddressGuard {
   private readonly allowed: [ipaddr.IPv4 | ipaddr.IPv6, number][];
@@ -30,7 +55,16 @@ export class AddressGuard {
     if (!ipaddr.isValid(text)) return false;
     const address = ipaddr.process(text);
     if (this.allowed.some((range) => range[0].kind() === address.kind() && address.match(range))) return true;
-    return address.range() === 'unicast' && (address.kind() === 'ipv4' || address.match(GLOBAL_IPV6));
+    return isPublicAddress(text);
+  }
+
+  /** Whether a name leads to a private address that we may reach and the public cannot. */
+  async leadsToAllowedRange(host: string): Promise<boolean> {
+    if (this.allowed.every(([start]) => start.range() === 'loopback')) return false;
+    const found = await new Promise<string | LookupAddress[]>((resolve) => {
+      this.resolve(host, { all: true }, (error, addresses) => resolve(error ? [] : addresses));
+    });
+    return [found].flat().some((each) => isHiddenAddress(typeof each === 'string' ? each : each.address));
   }
 
   /** For `net.connect`, which then connects to exactly what was checked. It does not call this for an IP address. */

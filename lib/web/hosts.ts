@@ -2,6 +2,7 @@ import { hostOf } from '../config/hosts.ts';
 import { shorten } from '../core/text.ts';
 import { DAY, MINUTE } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
+import { isAhead } from '../jobs/wrong-clock.ts';
 import { allEntries, updateRow } from '../storage/rows.ts';
 import type { Key } from '../storage/table.ts';
 import { Recent } from './verdict/recent.ts';
@@ -111,8 +112,9 @@ export class Hosts {
     return stored && this.inForce(stored) ? stored : undefined;
   }
 
-  private inForce({ until }: HostHabit): boolean {
-    return until === undefined || until > this.context.clock.now();
+  private inForce({ until, habit }: HostHabit): boolean {
+    const now = this.context.clock.now();
+    return until === undefined || (until > now && !isAhead(until - LIFETIMES[habit], now));
   }
 
   private async change(host: string, change: (habits: Habits) => Habits): Promise<void> {

@@ -1,6 +1,6 @@
-import { pipeline, type Readable, type Transform } from 'node:stream';
-import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
+import type { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
+import { decoded } from './content-encoding.ts';
 
 export interface Hop {
   url: string;
@@ -13,15 +13,6 @@ export class TooLargeError extends Error {
 
 /** Twice the largest reply that MediaWiki sends. */
 const MAX_TEXT_BYTES = 16 * 1024 * 1024;
-
-// Servers often end a compressed body early, and browsers show what came.
-const unzip = (): Transform => createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
-const DECODERS = new Map<string, () => Transform>([
-  ['gzip', unzip],
-  ['x-gzip', unzip],
-  ['deflate', unzip],
-  ['br', () => createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH })],
-]);
 
 export class HttpResponse {
   readonly status: number;
@@ -55,8 +46,7 @@ export class HttpResponse {
 
   /** The decompressed body. The caller must cap what it reads. */
   stream(): Readable {
-    const decoder = DECODERS.get(this.header('content-encoding')?.trim().toLowerCase() ?? '');
-    return decoder ? pipeline(this.raw, decoder(), () => {}) : this.raw;
+    return decoded(this.raw, this.headers['content-encoding']);
   }
 
   /** Up to `limit` bytes, counted after decompression. The rest is not downloaded. */

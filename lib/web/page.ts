@@ -33,3 +33,20 @@ export function encodingOf(page: Pick<Page, 'headers' | 'bytes'>): string {
 export function textOf(page: Pick<Page, 'headers' | 'bytes'>): string {
   return new TextDecoder(encodingOf(page)).decode(page.bytes);
 }
+
+/** How documents, archives and pictures begin. */
+const FILE_START =
+  /^(?:\s*%PDF-|%!PS|PK\cC\cD|\xd0\xcf\cQ\xe0|\x89PNG|GIF8|\xff\xd8\xff|RIFF|ID3|OggS|\{\\rtf|....ftyp)/s;
+
+/** What the bytes are, whatever the server calls them. Text that is still compressed is `unreadable`. */
+export function formatOf(page: Pick<Page, 'headers' | 'bytes'>): 'html' | 'file' | 'unreadable' {
+  const start = page.bytes.toString('latin1', 0, 512);
+  if (/^(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body)/i.test(start) || start === '') return 'html';
+  if (FILE_START.test(start)) return 'file';
+  const type = contentTypeOf(page);
+  const controls = page.bytes.subarray(0, 512).filter((byte) => byte < 9 || (byte > 13 && byte < ESCAPE)).length;
+  const isBinary = controls * 50 > start.length && !/^(?:\xff\xfe|\xfe\xff)/.test(start);
+  if (isBinary) return /^$|^text\/|html|json/i.test(type) ? 'unreadable' : 'file';
+  // A few words of text or JSON may be an error message.
+  return /html|^$/i.test(type) || (/text\/plain|json|[/]xml/i.test(type) && page.bytes.length < 400) ? 'html' : 'file';
+}

@@ -43,6 +43,18 @@ export class Api {
     return this.reading(async () => interpret(await this.readAsAnyone({ action: 'query', ...params })));
   }
 
+  /** Whether a visitor who is not logged in may read the wiki. */
+  async isReadableByAll(): Promise<boolean> {
+    if (!(await this.account.credentials())) return true;
+    const ask = (): Promise<Reply> => this.transport.get({ action: 'query', meta: 'siteinfo' }, ANONYMOUS);
+    return this.reading(() =>
+      ask().then(Boolean, (error: unknown) => {
+        if (codeOf(error) !== 'readapidenied') throw error;
+        return false;
+      }),
+    );
+  }
+
   address(): Promise<string> {
     return this.reading(() => this.transport.address());
   }

@@ -3,7 +3,7 @@ import { messageOf } from '../core/errors.ts';
 import type { Finding } from '../jobs/feature.ts';
 import { quoted, shaped } from './replies.ts';
 import { shutoffReason, shutoffTitle } from './shutoff.ts';
-import type { Wiki } from './wiki.ts';
+import { PRIVATE_WIKI, type Wiki } from './wiki.ts';
 
 type Verdict = [level: Finding['level'], message: string];
 
@@ -69,6 +69,10 @@ async function rights(wiki: Wiki): Promise<Verdict[]> {
   return verdicts.length > 0 ? verdicts : [['ok', `${botName} may edit, and has the bot flag`]];
 }
 
+async function privacy(wiki: Wiki): Promise<Verdict[]> {
+  return (await wiki.sharesLinks()) ? [] : [['warning', PRIVATE_WIKI]];
+}
+
 async function profile(wiki: Wiki): Promise<Verdict[]> {
   await wiki.profile();
   return [['ok', 'The profile is ready']];
@@ -83,7 +87,14 @@ async function shutoff(wiki: Wiki): Promise<Verdict[]> {
 export async function probeWiki(wiki: Wiki): Promise<Finding[]> {
   const verdicts: Verdict[] = [];
   try {
-    const checks = [reach, login, namespaces, profile, ...(wiki.config.mode === 'edit' ? [rights, shutoff] : [])];
+    const checks = [
+      reach,
+      login,
+      namespaces,
+      privacy,
+      profile,
+      ...(wiki.config.mode === 'edit' ? [rights, shutoff] : []),
+    ];
     for (const check of checks) verdicts.push(...(await check(wiki)));
   } catch (error) {
     verdicts.push(['failure', messageOf(error)]);

@@ -1,10 +1,11 @@
 import type { WikiConfig } from '../config/wikis.ts';
 import { RetryLater } from '../core/errors.ts';
 import { digest } from '../core/text.ts';
-import { type Clock, DAY } from '../core/time.ts';
+import { type Clock, DAY, HOUR } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import type { Context } from '../jobs/context.ts';
 import { isAhead } from '../jobs/wrong-clock.ts';
+import { isPrivateHost } from '../web/address-guard.ts';
 import { PROFILES, type Profile } from '../wikitext/profile.ts';
 import { botNameOf } from './account.ts';
 import { Api, type Query } from './api.ts';
@@ -13,6 +14,9 @@ import { PageLoader, pagesByTitle, type WikiPage } from './pages.ts';
 import { readSite, type Site } from './site.ts';
 
 export type { Site, WikiPage };
+
+export const PRIVATE_WIKI =
+  'The wiki is private, so its links are not sent to the public archives. To allow that, set "shareLinks: true" for it.';
 
 interface Dated<Value> {
   value: Value;
@@ -41,6 +45,8 @@ export class Wiki {
   readonly api: Api;
   readonly site: () => Promise<Site>;
   readonly profile: () => Promise<Profile>;
+  /** Whether its links may be sent to a public archive. What a private wiki cites is private too. */
+  readonly sharesLinks: () => Promise<boolean>;
   /** Any reading request. Gives the whole reply, and throws `ApiError` for an error in it. */
   readonly query: Query = (params) => this.api.breakers.reporting(this.api.read(params));
   private readonly loader = new PageLoader(this.query);
@@ -54,6 +60,12 @@ export class Wiki {
     this.botName = botNameOf(config);
     this.api = new Api(context, config);
     this.site = remembered(clock, async () => ({ value: await readSite(this.api), until: clock.now() + DAY }));
+    this.sharesLinks = remembered(clock, async () => ({
+      value:
+        config.shareLinks ||
+        (!isPrivateHost(new URL((await this.site()).server)) && (await this.api.isReadableByAll())),
+      until: clock.now() + HOUR,
+    }));
     this.profile = remembered(clock, () => this.loadProfile());
   }
 

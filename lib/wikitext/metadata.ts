@@ -85,18 +85,6 @@ function credits({ params }: Citation, style: CitationStyle, name: string): bool
   return surname !== '' && said.includes(words.length > 1 || name.includes(',') ? ` ${surname} ` : surname);
 }
 
-/** A shorter title, such as "Biography", may be the editor's own label, which no headline need match. */
-const HEADLINE_WORDS = 4;
-
-/** Whether the address now shows something else than was cited, as a site's "latest news" does. */
-function isAnotherWork(page: Page, citation: Citation, { title = '', date = '' }: Metadata): boolean {
-  if ((parseDate(date, page.profile.months) ?? 0) > (accessDateOf(page, citation) ?? Infinity)) return true;
-  const cited = wordsOf(readable(fieldOf(citation, 'title') ?? ''));
-  const shown = wordsOf(title);
-  const shared = cited.filter((word) => shown.includes(word)).length;
-  return cited.length >= HEADLINE_WORDS && shared < Math.min(cited.length, shown.length) / 2;
-}
-
 /** Only what the person left out. `latest` is the last day on which the source can have appeared. */
 export function missingMetadata(
   page: Page,
@@ -132,16 +120,15 @@ export function missingMetadata(
     has('publisher') ||
     isSaid(site ?? publisher) ||
     people.some((name) => source.startsWith(comparable(name)));
-  const isOther = isAnotherWork(page, citation, metadata);
   const wanted: Metadata = {
-    title: has('title') || isSaid(title) || isOther ? undefined : title,
-    authors: hasAuthor || isAnchor || isOther ? [] : authors,
+    title: has('title') || isSaid(title) ? undefined : title,
+    authors: hasAuthor || isAnchor ? [] : authors,
     ...(!hasSource && { site, publisher }),
   };
   const seen = [latest, accessDateOf(page, citation), dateOf(page, citation, 'archiveDate')].filter(
     (time) => time !== undefined,
   );
-  const takesDate = !has('date') && !isAnchor && !isOther && !isSaid(metadata.date?.slice(0, 4));
+  const takesDate = !has('date') && !isAnchor && !isSaid(metadata.date?.slice(0, 4));
   const date = takesDate
     ? publicationDate(metadata.date, habits.dateFormat('date', citation), page.profile, Math.min(...seen))
     : '';

@@ -126,7 +126,7 @@ describe('a rescued link', () => {
     await rescue();
     expect(await job()).toMatchObject({ step: 'validate', state: 'waiting', data: { rechecks: 1 } });
     const open = await openPage();
-    expect(open.about(url, 'edit')).toMatchObject({ cited: { rescued: capture(), title: 'Harbour report' } });
+    expect(open.about(url, 'edit')).toMatchObject({ cited: { rescued: capture(), titles: ['Harbour report'] } });
     expect(open.sift('old').workable).toEqual([]);
     const actions = async (page: OpenPage, fix: Partial<Fix>) => {
       const plan = { verdict: 'alive' as const, checkedAt: START, fixes: [{ url, ...fix }], reason: '' };

@@ -3,8 +3,6 @@ import type { ShownEdit } from '../../lib/citations/drafts.ts';
 import { type Clock, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
 import { SqliteTable } from '../../lib/storage/local/sqlite-table.ts';
-// Loaded ahead, since the simulated clock would take a slow import for idleness and jump.
-import '../../lib/web/metadata/extract.ts';
 import { startWayback } from '../stand-ins/wayback.ts';
 import { type Reply, serveSite, site } from '../stand-ins/web.ts';
 import { article } from '../stand-ins/web-pages.ts';

@@ -4,7 +4,7 @@ import { type HeldOptions, Holdings, type Reply, send } from './wayback-holdings
 
 /** A stand-in for Arquivo.pt: its index, of one JSON object a line, and playback. */
 export async function startArquivo({ clock, perMinute = 250 }: { clock: Clock; perMinute?: number }) {
-  const holdings = new Holdings(clock, '/wayback');
+  const holdings = new Holdings(clock, '/wayback', true);
   const requests: { path: string; at: number }[] = [];
   const violations: string[] = [];
   let isDown = false;

@@ -13,6 +13,7 @@ export interface Reply {
 
 export interface HeldOptions {
   status?: number;
+  /** A semicolon in `content-encoding` makes that header come twice. */
   headers?: Record<string, string>;
   /** When it starts to play. */
   playsFrom?: number;
@@ -50,6 +51,8 @@ export class Holdings {
     private readonly clock: Pick<Clock, 'now'>,
     /** The path before the timestamp. */
     private readonly root: string,
+    /** Falls back on the same path with any query, as pywb does. */
+    private readonly isFuzzy = false,
   ) {}
 
   add(url: string, time: number, body: string | Buffer, options: HeldOptions = {}) {
@@ -62,10 +65,16 @@ export class Holdings {
     );
   }
 
+  private heldFor(link: string) {
+    const path = keyOf(link).split('?')[0];
+    const near = this.isFuzzy ? [...this.byKey].find(([key]) => key.split('?')[0] === path)?.[1] : undefined;
+    return this.byKey.get(keyOf(link)) ?? near ?? [];
+  }
+
   /** The index's rows for a query's `url`, `from` and `to`, oldest first. */
   rows(query: URLSearchParams) {
     const [from, to] = [query.get('from') ?? '', (query.get('to') ?? '').padEnd(14, '9')];
-    return (this.byKey.get(keyOf(query.get('url') ?? '')) ?? [])
+    return this.heldFor(query.get('url') ?? '')
       .filter(({ listedFrom }) => listedFrom <= this.clock.now())
       .map(({ url, time, status, headers, body }) => ({
         timestamp: toTimestamp(time),
@@ -80,7 +89,7 @@ export class Holdings {
   play(path: string): Reply {
     const [, stamp = '', mode = '', link = ''] = /^\/\w+\/(\d+)([a-z]{2}_)?\/(.*)/.exec(path) ?? [];
     const asked = fromTimestamp(stamp) ?? 0;
-    const all = (this.byKey.get(keyOf(link)) ?? []).filter(({ playsFrom }) => playsFrom <= this.clock.now());
+    const all = this.heldFor(link).filter(({ playsFrom }) => playsFrom <= this.clock.now());
     const distance = (held: Held) => Math.abs(held.time - asked) + (held.url === link ? 0 : 1);
     const [held] = all.toSorted((a, b) => distance(a) - distance(b));
     if (!held) return { status: 404, body: '<title>Archive</title>That address has not been archived.' };
@@ -89,7 +98,7 @@ export class Holdings {
       const reason = `found capture at ${toTimestamp(held.time)}`;
       return { status: 302, headers: { location: address(held, held.url), 'x-archive-redirect-reason': reason } };
     }
-    const { location, 'content-type': type = 'text/html', ...origin } = held.headers;
+    const { location, 'content-type': type = 'text/html', 'content-encoding': encoding, ...origin } = held.headers;
     const mementos = Object.entries({ 'first ': all[0], 'prev ': all[all.indexOf(held) - 1], '': held }).flatMap(
       ([rel, other]) =>
         other
@@ -99,6 +108,7 @@ export class Holdings {
     const headers = {
       ...Object.fromEntries(Object.entries(origin).map(([name, value]) => [`x-archive-orig-${name}`, value])),
       ...(location && { location: address(held, new URL(location, held.url).href) }),
+      ...(encoding && { 'content-encoding': encoding.split(';') }),
       'content-type': type,
       'memento-datetime': new Date(held.time).toUTCString(),
       link: [`<${held.url}>; rel="original"`, ...mementos].join(', '),

@@ -31,6 +31,9 @@ export const NOT_FOUND = '<html><head><title>404 Not Found</title></head><body><
 export const SHELL = '<!doctype html><title>Atlas</title><div id="root"></div><script src="/app.js"></script>';
 export const PDF = Buffer.concat([Buffer.from('%PDF-1.7\n'), Buffer.alloc(300_000, 'stream')]);
 
+/** One heading and one sentence. */
+export const notice = (heading: string, text: string) => sitePage(heading, `<h1>${heading}</h1><p>${text}</p>`);
+
 const message = (text: string) => sitePage('The Courier', `<p>${text}</p>`);
 
 export const ERROR_PAGES = [
@@ -60,6 +63,32 @@ export const UNWORDED_ERROR_PAGES = ['Well, this is awkward. The trail ends here
   message,
 );
 
+/** Nor does any list know these, which stand before pages that are there. */
+export const UNWORDED_WALLS = [
+  notice('Visitor check needed', 'Show us that you are a person, and you may carry on.'),
+  notice('Daily allowance used up', 'You have read all that we can show you today.'),
+  notice('Sorry', 'Your session has expired.'),
+  notice('Choose your country', '<a href="https://is.example/">Iceland</a> <a href="https://mt.example/">Malta</a>'),
+  sitePage(
+    'Region',
+    ['Iceland', 'Malta', 'Norway', 'Peru', 'Togo']
+      .map((name) => `<h2><a href="https://${name}.example/">${name}</a></h2>`)
+      .join(''),
+  ),
+  notice('Hetkinen', 'Palvelussa on nyt ruuhkaa, joten joudut odottamaan vuoroasi.'),
+];
+
+export const MAINTENANCE_PAGES = [
+  notice('Down for maintenance', 'Please try again later.'),
+  notice('Huoltokatko', 'Sivusto avataan taas maanantaina.'),
+];
+
+export const APP_SHELLS = [
+  SHELL,
+  '<title>Atlas</title><script>location.replace("/app/?/" + location.pathname.slice(1))</script>',
+  sitePage('Atlas', '<div id="app">Loading the map, which takes a moment</div><script src="/app.js"></script>'),
+];
+
 export const PARKED_PAGES = [
   sitePage('courier.example is for sale', `<h1>Make an offer</h1>${paragraphs(5, 2)}`),
   message('Diese Domain steht zum Verkauf!'),
@@ -88,6 +117,20 @@ export const WALL_PAGES = [
 const ON_ERRORS =
   '<p>A server answers 404 Not Found when it has no page at an address, and says no more than that.</p>';
 
+export const YEAR_404 = '<title>404</title><h1>404</h1><p>The year 404 was a leap year.</p>';
+
+export const REGISTER_ENTRY = sitePage(
+  'Old Mill, Weir Lane | Register of Buildings',
+  `<h1>Old Mill, Weir Lane</h1><table><tr><th>Number<td>4711<tr><th>Listed<td>1952<tr><th>Grade<td>II</table>
+  <p>This entry has been removed from the register.</p>`,
+);
+
+export const LOOK_UP_FORM = sitePage(
+  'Find a record | County Archive',
+  `<h1>Find a record</h1><form><input name="name"><button>Search</button></form>
+  <p>Not finding your record? Try another spelling of the name.</p>`,
+);
+
 export const AWKWARD_LIVING_PAGES = [
   article(1, 'How to fix a 404 Page Not Found error'),
   article(2, 'Why this domain is for sale'),
@@ -95,7 +138,16 @@ export const AWKWARD_LIVING_PAGES = [
   article(4, 'Access denied: the fight over the footpath'),
   article(5, 'Council refuses casino'),
   article(6, 'This domain is for sale: inside the parking trade'),
-  '<title>404</title><h1>404</h1><p>The year 404 was a leap year.</p>',
+  REGISTER_ENTRY,
+  LOOK_UP_FORM,
+  sitePage(
+    'The mill in spring - Videos',
+    '<h1>The mill in spring</h1><video src="mill.mp4"></video><p>Sign in to add this to a playlist</p>',
+  ),
+  sitePage(
+    'Mill sold',
+    `<p>If the page you want is not here, it may have been removed.</p><h1>Mill sold</h1>${paragraphs(11, 2)}`,
+  ),
   '<title>The old mill</title><p>The mill no longer exists.</p>',
   '<title>Photograph</title><img src="mill.jpg"><p>The mill in 1910.</p><script src="/count.js"></script>',
   sitePage('404 Not Found - Web reference', `<h1>404 Not Found</h1>${ON_ERRORS.repeat(3)}${paragraphs(8, 3)}`),

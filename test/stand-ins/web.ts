@@ -37,6 +37,10 @@ export function site(paths: Record<string, Reply>, otherwise: Reply = [404, page
   return (path) => paths[path] ?? (path === '/' ? [200, pages.HOME] : otherwise);
 }
 
+/** Like `site`, and a page that the home page links to works too. */
+export const workingSite = (paths: Record<string, Reply>, otherwise?: Reply): Site =>
+  site({ '/News': [200, pages.article(900, 'News of the week')], ...paths }, otherwise);
+
 export async function serveSite(answer: Site, host?: string) {
   const requests: string[] = [];
   const server = await serve((request, response) => {
@@ -119,7 +123,42 @@ export function scenariosOf({ articles, errors, parked, walls }: Material): Scen
       scenario('error page as 200, for this address', 'dead', site({ [STORY]: [200, body] })),
       scenario('redirect to an error page', 'dead', site({ '/oops': [200, body] }, redirect('/oops'))),
     ]),
-    ...pages.UNWORDED_ERROR_PAGES.map((body) => scenario('error page in unknown words', 'dead', site({}, [200, body]))),
+    ...pages.UNWORDED_ERROR_PAGES.flatMap((body) => [
+      scenario('error page in unknown words', 'dead', workingSite({}, [200, body])),
+      scenario(
+        'redirect to an error page in unknown words',
+        'dead',
+        workingSite({ '/x': [200, body] }, redirect('/x')),
+      ),
+    ]),
+    ...pages.UNWORDED_WALLS.flatMap((body) => [
+      scenario('wall in unknown words', 'walled', site({}, [200, body])),
+      ...['/x', '/welcome'].map((path) =>
+        scenario('redirect to a wall in unknown words', 'walled', site({ [path]: [200, body] }, redirect(path))),
+      ),
+    ]),
+    ...pages.APP_SHELLS.map((body) => scenario('app with status 404', 'walled', site({}, [404, body]))),
+    ...pages.MAINTENANCE_PAGES.flatMap((body) => [
+      scenario('maintenance', 'walled', site({ '/': [200, body] }, [404, body])),
+      scenario('maintenance', 'walled', site({ '/': [503, body] })),
+    ]),
+    scenario('maintenance', 'walled', site({ '/': [200, pages.MAINTENANCE_PAGES[0]] })),
+    scenario('maintenance', 'walled', site({}, [404, pages.NOT_FOUND, { 'retry-after': '3600' }])),
+    scenario('home page for any address', 'dead', workingSite({}, [200, pages.HOME])),
+    scenario(
+      'short page for any id',
+      'walled',
+      (path, request) => (path.startsWith('/page.php') ? [200, HOURS] : workingSite({})(path, request)),
+      '/page.php?id=1234',
+    ),
+    scenario(
+      'form for any query',
+      'living',
+      (path, request) =>
+        path.startsWith('/find-a-record') ? [200, pages.LOOK_UP_FORM] : workingSite({})(path, request),
+      '/find-a-record?county=4711',
+    ),
+    scenario('says little but a number', 'walled', site({ [STORY]: [200, pages.YEAR_404] })),
     ...parked.flatMap((body) =>
       ['/', STORY].map((path) => scenario('parked or gone', 'dead', everywhere(200, body), path)),
     ),
@@ -180,9 +219,9 @@ export function scenariosOf({ articles, errors, parked, walls }: Material): Scen
 }
 
 /** Every scenario on a port of its own. */
-export async function startWeb(material: Material) {
+export async function startWeb(scenarios: Scenario[]) {
   const links = await Promise.all(
-    scenariosOf(material).map(async (one) => {
+    scenarios.map(async (one) => {
       const server = await serveSite(one.site);
       return { ...one, server, url: server.url + one.path };
     }),

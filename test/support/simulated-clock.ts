@@ -1,3 +1,5 @@
+// Loaded ahead, since the simulated clock would take a slow import for idleness and jump.
+import '../../lib/web/metadata/extract.ts';
 import { subscribe } from 'node:diagnostics_channel';
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import type { Clock } from '../../lib/core/time.ts';

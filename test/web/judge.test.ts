@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { madeUpSibling, moveBetween, parseLink } from '../../lib/web/verdict/address.ts';
 import { fingerprintOf, resembles } from '../../lib/web/verdict/fingerprint.ts';
-import { judgePage } from '../../lib/web/verdict/judge.ts';
+import { evidenceOf } from '../../lib/web/verdict/page-signals.ts';
+import { decide } from '../../lib/web/verdict/rules.ts';
+import { sightOf } from '../../lib/web/verdict/sight.ts';
 import * as pages from '../stand-ins/web-pages.ts';
 import { seededRandom } from '../support/context.ts';
 
@@ -16,17 +18,14 @@ const page = (body: string | Buffer, more = {}) => ({
   ...more,
 });
 
-describe('judging a capture', () => {
+const judgePage = (link: string, seen: ReturnType<typeof page>) => decide(evidenceOf(sightOf(new URL(link), seen)));
+
+describe('judging a page with no controls', () => {
   it('rejects error, parking and wall pages, and a redirect to the home page', () => {
-    for (const body of pages.ERROR_PAGES) expect(judgePage(LINK, page(body)).cause, body).toBe('soft-404');
-    for (const body of pages.PARKED_PAGES) expect(judgePage(LINK, page(body)).usurped, body).toBe(true);
+    for (const body of pages.ERROR_PAGES) expect(judgePage(LINK, page(body)).verdict, body).not.toBe('alive');
+    for (const body of pages.PARKED_PAGES) expect(judgePage(LINK, page(body)).verdict, body).not.toBe('alive');
     expect(judgePage(LINK, page(pages.WALL_PAGES[0]!)).cause).toBe('challenge');
     expect(judgePage(LINK, page(pages.HOME, { url: 'https://courier.example/' })).cause).toBe('redirect-home');
-  });
-
-  it("needs the citation's title to call a casino a takeover", () => {
-    expect(judgePage(LINK, page(pages.CASINO)).verdict).toBe('unknown');
-    expect(judgePage(LINK, page(pages.CASINO), { title: 'Historic watermill goes to auction' }).usurped).toBe(true);
   });
 
   it('reads other encodings', () => {

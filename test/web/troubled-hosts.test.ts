@@ -2,9 +2,8 @@ import { describe, expect, it, vi } from 'vitest';
 import { RetryLater } from '../../lib/core/errors.ts';
 import { MINUTE, SECOND } from '../../lib/core/time.ts';
 import { TimeoutError } from '../../lib/web/http.ts';
-import { judgePage } from '../../lib/web/verdict/judge.ts';
-import { redirect, type Site, site } from '../stand-ins/web.ts';
-import { article, FRONT_PAGE, NOT_FOUND, UNWORDED_ERROR_PAGES } from '../stand-ins/web-pages.ts';
+import { redirect, type Site } from '../stand-ins/web.ts';
+import { article, NOT_FOUND } from '../stand-ins/web-pages.ts';
 import { cli, project } from '../support/cli.ts';
 import { setUp } from './set-up.ts';
 
@@ -33,17 +32,6 @@ describe('a host with no home page', () => {
     isOpen = false;
     expect((await checker.check(`${url}/two`)).verdict).toBe('unknown');
   });
-});
-
-it("doubts a short page that has nothing of the citation's title", async () => {
-  const { url, checker } = await setUp(site({ '/a/4711': [200, UNWORDED_ERROR_PAGES[1]] }));
-  expect((await checker.check(`${url}/a/4711`, { title: 'Harbour report' })).verdict).toBe('unknown');
-});
-
-it('does not take a captured front page for the cited article', () => {
-  const url = 'http://mill.example/news/4711';
-  const page = { url, status: 200, headers: {}, bytes: Buffer.from(FRONT_PAGE), truncated: false };
-  expect(judgePage(url, page, { title: 'Harbour report' }).verdict).toBe('unknown');
 });
 
 it('tries HTTPS when port 80 is closed', async () => {

@@ -95,8 +95,6 @@ describe('English', () => {
     ],
     ['drops a tag from inside a label', rescue, `[${U} T {{dead link}}]`, `[${U} T] ${NOTE}`],
     ['keeps a possessive with its link', rescue, `[${U} T]'s map`, `[${U} T]'s ${NOTE} map`],
-    ['takes nothing from a later work', complete, `{{cite web|url=${U}|work=W|access-date=2008-01-01}}`],
-    ['takes nothing from another work', complete, `{{cite web|url=${U}|title=Old mill to be sold|work=W}}`],
     [
       'names the site as the article does, and doubles no full stop',
       complete,

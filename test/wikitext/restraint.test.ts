@@ -153,7 +153,7 @@ describe('a catalogue', () => {
 
 it('gives up to five distinct titles of a link', () => {
   const text = [...'ABACDEF'].map((title) => web(`|title=${title}`)).join('');
-  expect(citedIn(text)).toMatchObject({ title: 'A', titles: [...'ABCDE'] });
+  expect(citedIn(text)).toMatchObject({ titles: [...'ABCDE'] });
 });
 
 it('tells the names of Nobots from those of Bots where one redirects to the other', () => {

@@ -1,6 +1,7 @@
 import pMap from 'p-map';
 import { plural } from '../../core/text.ts';
 import { type Check, LinkChecker } from '../../web/verdict/checker.ts';
+import { requestsAtOnce } from '../../web/verdict/visitor.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import { urlsFrom } from '../url-list.ts';
@@ -9,7 +10,7 @@ import type { Run } from '../usage/action.ts';
 /** A write for each link would cost as much as judging it. */
 const SHOW_EVERY = 100;
 
-type Result = Omit<Check, 'page'>;
+type Result = Omit<Check, 'page' | 'found' | 'isSpared'> & { signals?: string[] };
 
 /** Each host's first link, then each one's second, so that the workers do not all wait for one host. */
 function inTurns(urls: string[]): string[] {
@@ -38,7 +39,8 @@ export const check: Run<{ from?: string; evidence?: boolean }> = async (args, op
       const result = results.get(url);
       if (!result) break;
       totals[result.verdict]++;
-      const evidence = options.evidence ? result.evidence.map((line) => `\n         ${line}`).join('') : '';
+      const lines = [...result.evidence, ...(result.signals?.length ? [`Signals: ${result.signals.join(', ')}`] : [])];
+      const evidence = options.evidence ? lines.map((line) => `\n         ${line}`).join('') : '';
       if (options.json) printJson({ url, ...result });
       else print(`${result.verdict.padEnd(8)} ${url}  ${result.reason}${evidence}`);
     }
@@ -46,11 +48,13 @@ export const check: Run<{ from?: string; evidence?: boolean }> = async (args, op
   };
 
   await withContext(options, { store: 'scratch' }, async (context) => {
-    const checker = new LinkChecker(context);
-    const { concurrency } = context.config.network;
+    const requests = context.config.network.concurrency;
+    const checker = new LinkChecker(context, requestsAtOnce(requests));
+    // While some checks judge their pages, others are ready to take their place on the network.
+    const concurrency = 2 * requests;
     const look = async (url: string): Promise<Result> => {
-      const { page: _, ...result } = await checker.check(url, { patient: true });
-      return result;
+      const { page: _, isSpared: __, found, ...result } = await checker.check(url, { patient: true });
+      return { ...result, signals: found?.signals };
     };
     // A later link may yet show that the host serves us.
     const unconfirmed = new Map<string, Result>();

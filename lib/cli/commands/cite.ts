@@ -7,7 +7,10 @@ import { extractMetadata, type Metadata } from '../../web/metadata/extract.ts';
 import { isPdf } from '../../web/metadata/sources.ts';
 import type { Page } from '../../web/page.ts';
 import { type Check, LinkChecker } from '../../web/verdict/checker.ts';
+import { fingerprintOf } from '../../web/verdict/fingerprint.ts';
 import { budgetOf } from '../../web/verdict/visitor.ts';
+import { identify } from '../../web/work/cited-work.ts';
+import { observe } from '../../web/work/observation.ts';
 import { formatCitation } from '../../wikitext/citation.ts';
 import type { Archive } from '../../wikitext/fix-types.ts';
 import { applyFixes } from '../../wikitext/fixes.ts';
@@ -83,11 +86,14 @@ class Reader {
   async read(url: string): Promise<Reading> {
     const check = await this.checker.check(url, { patient: true });
     if (check.verdict === 'dead') return this.readCapture(url, check);
-    const { page, reason, verdict, cause } = check;
+    const { page, reason, verdict, cause, found } = check;
     if (!page || (verdict === 'unknown' && !MAY_DESCRIBE_ARTICLE.has(cause))) return { reason };
-    const reading = await this.readPage(isPdf(page) && page.truncated ? await this.whole(page) : page);
+    const now = this.context.clock.now();
+    const { observation } = await observe(url, page, now, found);
+    const work = identify(observation, { url }, now);
     // A wall has a title of its own, but no author or date.
-    return verdict === 'alive' || reading.metadata?.authors || reading.metadata?.date ? reading : { reason };
+    if (!work.isWork && (verdict === 'alive' || !observation.isSigned)) return { reason: work.reason };
+    return this.readPage(isPdf(page) && page.truncated ? await this.whole(page) : page);
   }
 
   private async readPage(page: Page): Promise<Reading> {
@@ -95,11 +101,15 @@ class Reader {
     return { metadata: likely, reason: likely.title ? undefined : 'It gives no title' };
   }
 
-  private async readCapture(url: string, { reason: death, usurped }: Check): Promise<Reading> {
+  private async readCapture(url: string, { reason: death, usurped, page }: Check): Promise<Reading> {
     const { config, clock } = this.context;
     if (!config.contact) return { reason: `${death}. With --contact, an archived copy is looked for` };
     try {
-      const lookup = await this.archives.findForDead(url, { date: clock.now(), useIndex: true });
+      const lookup = await this.archives.findForDead(url, {
+        date: clock.now(),
+        unlike: page && fingerprintOf(page),
+        useIndex: true,
+      });
       if (lookup.found !== 'capture') return { reason: `${death}, and no archived copy was found` };
       const { metadata } = await this.readPage(lookup.page ?? (await this.archives.read(lookup.capture)));
       return {

@@ -1,7 +1,8 @@
 import { FIRST_LOOK, type FirstLook, firstLook } from '../../citations/first-look.ts';
 import { type Config, parseConfig } from '../../config/schema.ts';
+import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
-import { wikiOf } from '../../wiki/wiki.ts';
+import { PRIVATE_WIKI, wikiOf } from '../../wiki/wiki.ts';
 import { printJson, say, terminalReporter } from '../output.ts';
 import { withContext } from '../session.ts';
 import { showEdit } from '../show-work.ts';
@@ -20,6 +21,7 @@ export function showFirstLook(address: string, options: GlobalOptions): Promise<
     async (context): Promise<ExitStatus> => {
       const wiki = wikiOf(context, 'first-look');
       await wiki.login();
+      if (!(await wiki.sharesLinks())) throw new UsageError(`${PRIVATE_WIKI} "citekeeper init" writes the config.`);
       const { name } = await wiki.site();
       say(
         `Reading the newest changes of ${name}, for up to ${FIRST_LOOK.references} references or a minute. Nothing is saved or stored.`,

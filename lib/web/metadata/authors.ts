@@ -1,8 +1,8 @@
+import { marksAround, metaValues } from '../html/document.ts';
 import { type AuthorClue, shownAuthors } from './bylines.ts';
 import { hasCommonGivenName, showsPerson } from './given-names.ts';
 import type { Finding } from './metadata.ts';
 import { COLLECTIVE, distinct, isPersonal, nameKey, namesIn } from './names.ts';
-import { marksAround, metaValues } from './outline.ts';
 import type { Placement } from './placement.ts';
 import { type Site, segmentsOf } from './site.ts';
 import { inScripts, type Sources } from './sources.ts';

@@ -1,9 +1,9 @@
+import { holds, lengthOf, marksAround, type Part, type Span } from '../html/document.ts';
 import { datesIn } from './calendar.ts';
 import { hasCommonGivenName } from './given-names.ts';
 import { distinct, isPersonal, LATER_LEAD_IN, LEAD_IN, nameKey, namesIn, ROLE } from './names.ts';
-import { holds, lengthOf, marksAround, type Part, type Span, textIn } from './outline.ts';
 import type { Place, Placement } from './placement.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, textIn } from './sources.ts';
 import { tidy, wordPattern } from './words.ts';
 
 export interface AuthorClue {

@@ -1,8 +1,8 @@
 import { DAY, HOUR, isoDay } from '../../core/time.ts';
+import { metaValues } from '../html/document.ts';
 import { datesIn, dayOfValue } from './calendar.ts';
 import { type DateClue, shownDates } from './datelines.ts';
 import type { Finding } from './metadata.ts';
-import { metaValues } from './outline.ts';
 import type { Placement } from './placement.ts';
 import { inScripts, type Sources } from './sources.ts';
 

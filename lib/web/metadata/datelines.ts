@@ -1,8 +1,8 @@
 import { isoDay } from '../../core/time.ts';
+import { lengthOf, marksAround, type Part, type Span } from '../html/document.ts';
 import { datesIn, dayOfValue, type WrittenDate } from './calendar.ts';
-import { lengthOf, marksAround, type Part, type Span, textIn } from './outline.ts';
 import type { Placement } from './placement.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, textIn } from './sources.ts';
 import { wordPattern } from './words.ts';
 
 export interface DateClue {

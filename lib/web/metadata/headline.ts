@@ -1,7 +1,7 @@
+import { lengthOf, marksAround, type Part } from '../html/document.ts';
 import { type Declared, GENERIC, likeness, MAX_TITLE, withoutSuffix } from './declared-titles.ts';
-import { lengthOf, marksAround, type Part, textIn } from './outline.ts';
 import type { Site } from './site.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, textIn } from './sources.ts';
 import { isRealValue, keyOf } from './words.ts';
 
 const MAX_HEADINGS = 300;

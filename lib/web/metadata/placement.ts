@@ -1,4 +1,4 @@
-import { holds, lengthOf, type Outline, type Part, type Span } from './outline.ts';
+import { type Document, holds, lengthOf, type Part, type Span } from '../html/document.ts';
 import { keyOf } from './words.ts';
 
 /** `head`: by the headline. `body`: further down the article. `outside`: in a menu, a comment or another story. */
@@ -17,11 +17,11 @@ const HEAD_BELOW = 700;
 const HEAD_ABOVE = 160;
 const MAX_TEASER = 900;
 
-export function placementOf(outline: Outline, headline: Part | undefined): Placement {
+export function placementOf(document: Document, headline: Part | undefined): Placement {
   const isApart = (box: Part | undefined): boolean =>
     box !== undefined &&
     !(headline && holds(box, headline)) &&
-    lengthOf(box) < outline.text.length * (headline ? 0.9 : 0.5);
+    lengthOf(box) < document.text.length * (headline ? 0.9 : 0.5);
   const isTeaser = (article: Part | undefined): boolean =>
     article !== undefined && isApart(article) && lengthOf(article) < MAX_TEASER;
   const distance = ({ start, end }: Span): number => {
@@ -30,8 +30,8 @@ export function placementOf(outline: Outline, headline: Part | undefined): Place
       ? Math.max(0, start - headline.end)
       : (Math.max(0, headline.start - end) * HEAD_BELOW) / HEAD_ABOVE;
   };
-  const above = headline ? outline.text.slice(Math.max(0, headline.start - HEAD_ABOVE), headline.start) : '';
-  const below = headline ? outline.text.slice(headline.end, headline.end + HEAD_BELOW) : '';
+  const above = headline ? document.text.slice(Math.max(0, headline.start - HEAD_ABOVE), headline.start) : '';
+  const below = headline ? document.text.slice(headline.end, headline.end + HEAD_BELOW) : '';
   return {
     headText: keyOf(above + below),
     closeness: (span) => HEAD_BELOW / (HEAD_BELOW + distance(span)),

@@ -1,9 +1,9 @@
 import { parse } from 'tldts';
 import { isAddress } from '../../wikitext/escape.ts';
+import { lengthOf, metaValues } from '../html/document.ts';
 import { carriesManyPublications, hostAt } from './hosts.ts';
 import type { Finding } from './metadata.ts';
-import { lengthOf, metaValues, textIn } from './outline.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, textIn } from './sources.ts';
 import { isRealValue, keyOf, tidy } from './words.ts';
 
 export interface Site {

@@ -1,9 +1,9 @@
+import { holds, lengthOf, metaValues, type Part } from '../html/document.ts';
 import { type Declared, declare, GENERIC, withoutSuffix } from './declared-titles.ts';
 import { headlineOf, isLogo } from './headline.ts';
 import type { Finding } from './metadata.ts';
-import { holds, lengthOf, metaValues, type Part, textIn } from './outline.ts';
 import type { Site } from './site.ts';
-import type { Sources } from './sources.ts';
+import { type Sources, textIn } from './sources.ts';
 import { keyOf, squeeze } from './words.ts';
 
 export interface Title {

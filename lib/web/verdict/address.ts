@@ -1,4 +1,5 @@
 import { unescape as decodePercents } from 'node:querystring';
+import { getDomain } from 'tldts';
 import type { Random } from '../../core/time.ts';
 import { shareFound, wordsOf } from './words.ts';
 
@@ -72,6 +73,18 @@ export function isHome(url: URL): boolean {
 /** Whether it names one article or item, and not a part of the site. */
 export function isSpecific(url: URL): boolean {
   return slugOf(url).length >= 3 || identifiersOf(url).length > 0;
+}
+
+/** Who runs it: one name for all the hosts of a domain. */
+export function siteOf(url: URL): string {
+  return getDomain(url.hostname, { allowPrivateDomains: true }) ?? url.host;
+}
+
+/** `#!/story/12` and `#/story/12` name a page that only the site's scripts can find. The server never sees them. */
+export function routeOf(url: URL): URL | undefined {
+  const route = /^#(?:!\/?|\/)(.+)/.exec(url.hash)?.[1];
+  const routed = route ? URL.parse(`${url.origin}/${route}`) : undefined;
+  return routed && !isHome(routed) ? routed : undefined;
 }
 
 export function namesDocument(url: URL): boolean {

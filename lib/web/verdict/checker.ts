@@ -3,19 +3,33 @@ import { codeOf, RetryLater } from '../../core/errors.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts';
 import type { Context } from '../../jobs/context.ts';
 import { Hosts } from '../hosts.ts';
+import { LITTLE_PROSE } from '../html/main-content.ts';
+import type { Page } from '../page.ts';
 import { parseLink } from './address.ts';
-import { assess, soldAt } from './assess.ts';
 import { Controls } from './controls.ts';
 import { Failures } from './failures.ts';
-import { LITTLE_PROSE } from './outline.ts';
+import { NetworkHealth } from './network-health.ts';
+import { evidenceOf, isMarket } from './page-signals.ts';
 import { Recent } from './recent.ts';
+import { decide } from './rules.ts';
 import type { Sight } from './sight.ts';
-import { because, type Check, type Hints, type Judgement } from './verdict.ts';
-import { budgetOf, NoAnswer, Visitor } from './visitor.ts';
+import type { Evidence } from './signals.ts';
+import { because, type Judgement } from './verdict.ts';
+import { budgetOf, NoAnswer, type Pace, Visitor } from './visitor.ts';
 
-export type { Check } from './verdict.ts';
+/** What an address answers. No citation has a part in it, so every page that cites the address can share it. */
+export interface Check extends Judgement {
+  /** What was asked and answered, in order. */
+  evidence: string[];
+  /** What the verdict rests on, if a reply came. */
+  found?: Evidence;
+  /** The host is set never to be called dead for its content or redirects. */
+  isSpared?: true;
+  /** The page or the start of the file, whenever the status was 2xx. For a soft 404, it is the error page. */
+  page?: Page;
+}
 
-export interface CheckHints extends Hints {
+export interface CheckOptions {
   /** For a person who is waiting: sleeps until the host's turn or says `unknown`, and never throws `RetryLater`. */
   patient?: boolean;
 }
@@ -24,37 +38,41 @@ type Finding = Omit<Check, 'evidence'>;
 
 /** A restart or a stale connection causes these, so one is no evidence. */
 const PASSING_FAILURES = new Set(['ECONNREFUSED', 'ECONNRESET', 'EPIPE', 'UND_ERR_SOCKET']);
-/** Some sites turn a first visit away with a cookie, and let the second in. */
-const CURED_BY_COOKIES = new Set(['redirect-home', 'redirect-section', 'consent', 'blocked']);
+const TURNED_AWAY = new Set(['to-home', 'to-section', 'to-wall', 'gate']);
 const INFERRED_DEATHS = new Set(['soft-404', 'catch-all', 'redirect-home', 'redirect-section', 'redirect-error']);
 /** This many timeouts or refusals in a row are the host's habit, and not one page's. */
 const RUN = 3;
 
 export class LinkChecker {
   private readonly hosts: Hosts;
+  private readonly network: NetworkHealth;
   private readonly controls: Controls;
   private readonly failures: Failures;
   private readonly runs: Recent<{ trouble: string; count: number }>;
   private readonly putOff: Recent<true>;
 
-  constructor(private readonly context: Context) {
+  constructor(
+    private readonly context: Context,
+    private readonly pace?: Pace,
+  ) {
     this.hosts = new Hosts(context);
-    this.controls = new Controls(context, this.hosts);
-    this.failures = new Failures(context);
+    this.network = new NetworkHealth(context);
+    this.controls = new Controls(context, this.hosts, this.network);
+    this.failures = new Failures(context, this.network);
     this.runs = new Recent(context.clock, HOUR);
     this.putOff = new Recent(context.clock, 2 * DAY);
   }
 
   /** One look at a link. Throws `RetryLater` when the host's turn is far off or it has asked us to wait. */
-  async check(written: string, hints: CheckHints = {}): Promise<Check> {
+  async check(written: string, { patient = false }: CheckOptions = {}): Promise<Check> {
     const url = parseLink(written);
     if (!url)
       return { ...because('bad-url', 'This is not a web address that starts with http:// or https://'), evidence: [] };
-    const visitor = new Visitor(this.context, hints.patient ?? false);
+    const visitor = new Visitor(this.context, patient, this.pace);
     const block = await this.hosts.find(url, 'blocks-us');
     if (block?.holds)
       return { ...because('blocked', `${block.host} blocks us, so it was not asked`), evidence: [block.reason] };
-    const finding = await this.examine(visitor, url, hints).catch((error) => this.explain(error, visitor, url));
+    const finding = await this.examine(visitor, url).catch((error) => this.explain(error, visitor, url));
     if (!visitor.patient) await this.noteRun(visitor, url, finding);
     return { ...finding, evidence: visitor.evidence };
   }
@@ -65,26 +83,33 @@ export class LinkChecker {
     return url !== undefined && this.controls.hasServed(url);
   }
 
-  private async examine(visitor: Visitor, url: URL, hints: Hints): Promise<Finding> {
-    let sight = await this.reach(visitor, url);
-    let assessment = assess(sight, hints);
-    if (this.deservesSecondLook(visitor, url, assessment.judgement)) {
+  private async examine(visitor: Visitor, url: URL): Promise<Finding> {
+    let sight = await this.network.watch(url, this.reach(visitor, url));
+    let seen = evidenceOf(sight);
+    if (this.deservesSecondLook(visitor, url, seen)) {
       sight = await this.reach(visitor, url);
-      assessment = assess(sight, hints);
+      seen = evidenceOf(sight);
     }
-    const { page, outline } = sight;
-    const hasEnough = page.status !== 200 || !outline || outline.prose >= LITTLE_PROSE;
-    if (visitor.breakage && !hasEnough) return this.failures.explain(visitor.breakage, sight.final);
-    const judgement = await this.controls.settle(visitor, sight, assessment, hints);
-    if (INFERRED_DEATHS.has(judgement.cause) && (await this.hosts.find(url, 'soft-404'))?.holds === false) {
+    const { page, content } = sight;
+    const hasEnough = page.status !== 200 || !content || content.prose >= LITTLE_PROSE;
+    if (visitor.breakage && !hasEnough) return this.failures.explain(visitor.breakage, sight.final, visitor);
+    const found = await this.controls.complete(visitor, sight, seen);
+    const judgement = decide(found);
+    const isSpared = (await this.hosts.find(url, 'soft-404'))?.holds === false || undefined;
+    if (isSpared && INFERRED_DEATHS.has(judgement.cause)) {
       return because('doubtful', `${judgement.reason}, but this host is set never to be judged by that`);
     }
-    if (judgement.verdict === 'alive') this.controls.noteServed(sight.final);
-    return page.status < 300 ? { ...judgement, page } : judgement;
+    if (judgement.verdict === 'alive') {
+      this.controls.noteServed(sight.final);
+      if (!visitor.patient) await this.network.noteAlive(url);
+    }
+    return { ...judgement, found, isSpared, page: page.status < 300 ? page : undefined };
   }
 
-  private deservesSecondLook(visitor: Visitor, url: URL, { cause }: Judgement): boolean {
-    if (!visitor.pause) return visitor.hasCookies && CURED_BY_COOKIES.has(cause);
+  private deservesSecondLook(visitor: Visitor, url: URL, { signals, wall }: Evidence): boolean {
+    // Some sites turn a first visit away with a cookie, and let the second in.
+    const isTurnedAway = wall === 'consent' || wall === 'blocked' || signals.some((each) => TURNED_AWAY.has(each));
+    if (!visitor.pause) return visitor.hasCookies && isTurnedAway;
     if (visitor.patient) return true;
     // A host that tells every robot to come back later would otherwise hold the link for ever.
     if (this.putOff.get(url.href)) return false;
@@ -92,13 +117,12 @@ export class LinkChecker {
     throw visitor.pause;
   }
 
-  private async reach(visitor: Visitor, url: URL): Promise<Sight> {
-    const sight = await visitor.look(url).catch(async (error) => {
+  private reach(visitor: Visitor, url: URL): Promise<Sight> {
+    return visitor.look(url).catch(async (error) => {
       const code = error instanceof NoAnswer ? codeOf(error.cause) : undefined;
       if (!code || !PASSING_FAILURES.has(code)) throw error;
       const isRefusal = code === 'ECONNREFUSED';
       if (isRefusal) {
-        this.failures.noteRefusal(error.url);
         // Browsers try HTTPS by themselves, so a site that has closed port 80 still works for readers.
         const closedPlainPort = error.url.href === url.href && url.protocol === 'http:' && !url.port;
         const secure = closedPlainPort && (await visitor.tryLook(new URL(url.href.replace('http:', 'https:'))));
@@ -107,14 +131,14 @@ export class LinkChecker {
       }
       return visitor.look(url);
     });
-    this.failures.noteAnswer();
-    return sight;
   }
 
   private async explain(error: unknown, visitor: Visitor, url: URL): Promise<Finding> {
     if (error instanceof RetryLater && visitor.patient) return because('rate-limit', error.message);
     if (!(error instanceof NoAnswer)) throw error;
-    return soldAt(url, error.url) ?? this.failures.explain(error.cause, error.url);
+    // A redirect to a domain seller says all there is to say, whatever the seller then answers.
+    if (isMarket(url, error.url)) return decide({ signals: ['to-market'], status: 0, final: error.url.hostname });
+    return this.failures.explain(error.cause, error.url, visitor);
   }
 
   /** Spares a host, and our own time, once it has shown that asking is no use. */
@@ -127,7 +151,6 @@ export class LinkChecker {
     this.runs.set(host, { trouble, count });
     if (count < RUN) return;
     if (trouble === 'timeout') await this.context.budgets.fail(budgetOf(url), reason, MINUTE, 10 * MINUTE);
-    else if ((await this.controls.refusalAt(visitor, url)) && !(await this.controls.stillServes(visitor, url)))
-      await this.hosts.learn(url, 'blocks-us', reason);
+    else if (!(await this.controls.hostServes(visitor, url))) await this.hosts.learn(url, 'blocks-us', reason);
   }
 }

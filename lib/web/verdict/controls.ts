@@ -3,22 +3,89 @@ import { digest } from '../../core/text.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import type { Context } from '../../jobs/context.ts';
 import type { Hosts } from '../hosts.ts';
-import { madeUpSibling } from './address.ts';
-import { assess } from './assess.ts';
-import { assessContent } from './assess-content.ts';
-import type { Assessment, Doubt } from './assessment.ts';
-import { LITTLE_PROSE } from './outline.ts';
+import { isHome, isSpecific, madeUpSibling, namesDocument, wallAt } from './address.ts';
+import { messageIn } from './messages.ts';
+import type { NetworkHealth } from './network-health.ts';
+import { evidenceOf } from './page-signals.ts';
+import { DISMAY } from './phrases.ts';
 import { Recent } from './recent.ts';
-import { type Control, explainSameness } from './sameness.ts';
-import { alike, canonicalOf, likenessOf, type Sight, statusLine } from './sight.ts';
-import { because, type Hints, type Judgement } from './verdict.ts';
+import { decide, withControls } from './rules.ts';
+import { alike, type Likeness, likenessOf, type Sight } from './sight.ts';
+import type { ControlSignal, Evidence, Signal } from './signals.ts';
+import type { Cause, Judgement } from './verdict.ts';
 import type { Visitor } from './visitor.ts';
+import { fold, shareFound, wordsOf } from './words.ts';
 
-const REFUSALS = new Set(['challenge', 'blocked', 'rate-limit', 'legal']);
+/** What the host showed for an address whose right answer we know. */
+interface Control {
+  evidence: Evidence;
+  judgement: Judgement;
+  place: string;
+  likeness: Likeness;
+  /** The words of its title and headline. */
+  headings: string[];
+  /** The inner pages that it links to. */
+  links: string[];
+}
+
+type Probe = 'sibling' | 'stray' | 'inner' | 'home' | 'host' | 'heading' | 'network';
+
+const PROBES: Record<ControlSignal, Probe> = {
+  'sibling-same': 'sibling',
+  'sibling-differs': 'sibling',
+  'sibling-404': 'sibling',
+  'stray-same': 'stray',
+  'inner-same': 'inner',
+  'inner-differs': 'inner',
+  'home-same': 'home',
+  'home-spam': 'home',
+  'home-parked': 'home',
+  'host-serves': 'host',
+  'site-heading': 'heading',
+  'others-same': 'network',
+  'others-differ': 'network',
+};
+/** A home page that gives one of these says nothing of whether the site works. */
+const REFUSALS: ReadonlySet<Cause> = new Set(['challenge', 'blocked', 'rate-limit', 'legal', 'server-error']);
+/** What the controls would find again for a page that the host is known to show in place of missing ones. */
+const KNOWN_ERROR_PAGE: Partial<Record<Probe, Signal[]>> = {
+  sibling: ['sibling-same'],
+  stray: ['stray-same'],
+  inner: ['inner-differs'],
+};
+const MAX_LINKS = 60;
+const INNER_TRIES = 3;
 
 const placeOf = (url: URL): string => hostOf(url) + url.pathname;
+const has = (control: Control | undefined, signal: Signal): boolean =>
+  control?.evidence.signals.includes(signal) ?? false;
 
-/** Settles doubts by comparing a link with its host's home page and with a made-up sibling. */
+function innerLinksOf({ final, content }: Sight): string[] {
+  const links = (content?.document.parts ?? []).flatMap(({ tag, attributes: { href } }) => {
+    const url = tag === 'a' && href ? URL.parse(href.replace(/#.*/s, ''), final.href) : undefined;
+    return url?.origin === final.origin && !isHome(url) && !wallAt(url) && !namesDocument(url) ? [url] : [];
+  });
+  const specificFirst = links.toSorted((a, b) => Number(isSpecific(b)) - Number(isSpecific(a)));
+  return [...new Set(specificFirst.map(({ href }) => href))].slice(0, MAX_LINKS);
+}
+
+function controlOf(sight: Sight): Control {
+  const evidence = evidenceOf(sight);
+  const { requested, final, content } = sight;
+  return {
+    evidence,
+    judgement: decide(evidence),
+    place: placeOf(final),
+    likeness: likenessOf(sight),
+    headings: wordsOf(`${content?.title} ${content?.headline}`),
+    links: isHome(requested) ? innerLinksOf(sight) : [],
+  };
+}
+
+/**
+ * Compares a link with other addresses of its host. A made-up sibling is the negative control: it cannot exist. An inner
+ * page that the home page links to is the positive one: it should.
+ */
 export class Controls {
   private readonly seen: Recent<Promise<Control | undefined>>;
   /** The last address at which each host served something real. */
@@ -27,6 +94,7 @@ export class Controls {
   constructor(
     private readonly context: Pick<Context, 'clock' | 'random'>,
     private readonly hosts: Hosts,
+    private readonly network: NetworkHealth,
   ) {
     this.seen = new Recent(context.clock, 10 * MINUTE);
     this.served = new Recent(context.clock, DAY);
@@ -40,98 +108,114 @@ export class Controls {
     return this.served.get(url.origin) !== undefined;
   }
 
-  async settle(visitor: Visitor, sight: Sight, { judgement, doubt }: Assessment, hints: Hints): Promise<Judgement> {
-    if (!doubt) return judgement;
-    if (doubt.about === 'status') return this.settleStatus(visitor, sight, judgement, hints);
-    const likeness = likenessOf(sight);
-    const sign = digest(doubt.about === 'redirect' ? placeOf(sight.final) : JSON.stringify(likeness));
-    if ((await this.hosts.find(sight.requested, 'soft-404'))?.sign === sign) {
-      visitor.evidence.push('The host is known to give this answer for missing pages');
-      return doubt.ifSame ?? because('soft-404', 'It is the page that this host shows for missing pages');
-    }
-    const settled = await this.compare(visitor, sight, doubt, judgement, hints);
-    if (settled.verdict === 'dead' && settled !== judgement)
-      await this.hosts.learn(sight.requested, 'soft-404', settled.reason, sign);
-    return settled;
+  /** The evidence with what the controls found. */
+  async complete(visitor: Visitor, sight: Sight, evidence: Evidence): Promise<Evidence> {
+    const asked = new Map<Probe, Promise<Signal[]>>();
+    let likeness: Likeness | undefined;
+    const own = (): Likeness => (likeness ??= likenessOf(sight));
+    const sign = (): string => digest(JSON.stringify([evidence.final ? placeOf(sight.final) : '', own()]));
+    const probe = async (name: Probe): Promise<Signal[]> => {
+      const known = KNOWN_ERROR_PAGE[name];
+      if (!known || (await this.hosts.find(sight.requested, 'soft-404'))?.sign !== sign())
+        return this.probe(name, visitor, sight, own());
+      if (name === 'sibling') visitor.evidence.push('The host is known to give this answer for missing pages');
+      return known;
+    };
+    const completed = await withControls(evidence, (signal) => {
+      const finding = asked.get(PROBES[signal]) ?? probe(PROBES[signal]);
+      asked.set(PROBES[signal], finding);
+      return finding;
+    });
+    const isProved = Object.values(KNOWN_ERROR_PAGE).every(([signal]) => signal && completed.signals.includes(signal));
+    if (isProved) await this.hosts.learn(sight.requested, 'soft-404', decide(completed).reason, sign());
+    return completed;
   }
 
-  /** How the host turns us away from its home page, if it does. */
-  async refusalAt(visitor: Visitor, url: URL): Promise<string | undefined> {
+  /** Whether the host serves us its home page. File stores have none, so a page that one served before will do. */
+  async hostServes(visitor: Visitor, url: URL): Promise<boolean> {
     const home = await this.home(visitor, url);
-    if (!home) return 'no answer';
-    if (home.status >= 400) return statusLine(home.status);
-    return REFUSALS.has(home.judgement.cause) ? 'a wall' : undefined;
-  }
-
-  /** File stores have no home page. What one served before is asked for again, since it may have turned on us since. */
-  async stillServes(visitor: Visitor, url: URL): Promise<boolean> {
+    if (home && home.evidence.status < 400 && !REFUSALS.has(home.judgement.cause)) return true;
     const known = this.served.get(url.origin);
-    if (!known || known.href === url.href) return false;
-    return (await this.ask(visitor, known.href, known))?.judgement.verdict === 'alive';
+    // It is asked for again, since the host may have turned on us since.
+    if (!known || known.href === url.href || home?.judgement.cause === 'server-error') return false;
+    return (await this.shared(visitor, known.href, known))?.judgement.verdict === 'alive';
   }
 
-  private async settleStatus(visitor: Visitor, sight: Sight, dead: Judgement, hints: Hints): Promise<Judgement> {
-    const { final, outline } = sight;
-    const refusal = final.pathname === '/' && !final.search ? statusLine(404) : await this.refusalAt(visitor, final);
-    if (refusal && !(await this.stillServes(visitor, final))) {
-      return because('unconfirmed', `${dead.reason}, but the host refuses us its home page too (${refusal})`);
+  private async probe(name: Probe, visitor: Visitor, sight: Sight, likeness: Likeness): Promise<Signal[]> {
+    const { requested, final, page } = sight;
+    const isRedirected = placeOf(final) !== placeOf(requested);
+    const isSame = (control: Control | undefined): boolean =>
+      control !== undefined &&
+      ((isRedirected && control.place === placeOf(final) && !final.search) || alike(control.likeness, likeness));
+    // A 404 is the word of the host that the redirects ended at.
+    const host = page.status === 404 ? final : requested;
+    const when = (holds: boolean, signal: Signal): Signal[] => (holds ? [signal] : []);
+    switch (name) {
+      case 'sibling': {
+        const sibling = await this.madeUp(visitor, host);
+        if (!sibling) return [];
+        visitor.evidence.push(`A made-up address on the host gets ${isSame(sibling) ? 'the same' : 'another'} answer`);
+        return [isSame(sibling) ? 'sibling-same' : 'sibling-differs', ...when(has(sibling, '404'), 'sibling-404')];
+      }
+      case 'stray':
+        return when(isSame(await this.madeUp(visitor, new URL(host.origin))), 'stray-same');
+      case 'inner':
+        return this.probeInner(visitor, host, isSame);
+      case 'home': {
+        const home = await this.home(visitor, host);
+        return [
+          ...when(isSame(home), 'home-same'),
+          ...when(has(home, 'spam'), 'home-spam'),
+          ...when(home?.judgement.cause === 'parked', 'home-parked'),
+          ...(page.status === 404 ? when(await this.hostServes(visitor, host), 'host-serves') : []),
+        ];
+      }
+      case 'host':
+        return when(await this.hostServes(visitor, host), 'host-serves');
+      case 'heading': {
+        const headline = sight.content?.headline ?? '';
+        if (!headline || DISMAY.test(fold(headline)) || messageIn(headline)) return ['site-heading'];
+        const home = await this.home(visitor, host);
+        return when(shareFound(wordsOf(headline), home?.headings ?? []) === 1, 'site-heading');
+      }
+      case 'network':
+        return this.network.compare(sight, visitor);
     }
-    if (!outline) return dead;
-    const content = assessContent(sight, hints).judgement;
-    // Static hosts send an app with status 404 for each of its routes, and readers see the page.
-    if (content.cause === 'shell') {
-      const home = await this.home(visitor, final);
-      const isApp = home?.judgement.cause === 'shell' && alike(home.likeness, likenessOf(sight));
-      return isApp ? because('shell', `${dead.reason}, but sends the app that its home page runs`) : dead;
-    }
-    if (content.verdict === 'dead' || outline.prose < LITTLE_PROSE) return dead;
-    const sibling = await this.sibling(visitor, final);
-    return sibling?.likeness.title === likenessOf(sight).title
-      ? dead
-      : because('doubtful', `${dead.reason}, but sends a whole article`);
   }
 
-  private async compare(
-    visitor: Visitor,
-    sight: Sight,
-    doubt: Doubt,
-    first: Judgement,
-    hints: Hints,
-  ): Promise<Judgement> {
-    const sibling = await this.sibling(visitor, sight.requested);
-    if (!sibling)
-      return first.verdict === 'dead' ? because('doubtful', `${first.reason}, which could not be confirmed`) : first;
-    const isSame =
-      doubt.about === 'redirect' ? sibling.place === placeOf(sight.final) : alike(sibling.likeness, likenessOf(sight));
-    visitor.evidence.push(`A made-up address on the host gets ${isSame ? 'the same' : 'another'} answer`);
-    if (!isSame) return doubt.ifDifferent ?? first;
-    return doubt.ifSame ?? explainSameness(sight, sibling, () => this.home(visitor, sight.final), hints);
+  /** It is never taken from an earlier check, since a quota may have run out since. */
+  private async probeInner(visitor: Visitor, url: URL, isSame: (control: Control) => boolean): Promise<Signal[]> {
+    const section = `${url.origin}/${url.pathname.split('/')[1]}`;
+    const links = ((await this.home(visitor, url))?.links ?? []).filter((link) => link !== url.href);
+    // A wall may stand before the articles only, so the page should be as like the link as can be.
+    const nearFirst = links.toSorted((a, b) => Number(b.startsWith(section)) - Number(a.startsWith(section)));
+    for (const link of nearFirst.slice(0, INNER_TRIES)) {
+      const inner = await this.ask(visitor, new URL(link));
+      if (!inner || (!isSame(inner) && inner.judgement.verdict !== 'alive')) continue;
+      visitor.evidence.push(`A page that the home page links to gets ${isSame(inner) ? 'the same' : 'another'} answer`);
+      return [isSame(inner) ? 'inner-same' : 'inner-differs'];
+    }
+    return [];
   }
 
   private home(visitor: Visitor, url: URL): Promise<Control | undefined> {
-    return this.ask(visitor, url.origin, new URL(url.origin));
+    return this.shared(visitor, url.origin, new URL(url.origin));
   }
 
   /** Addresses of one shape share one sibling. */
-  private sibling(visitor: Visitor, url: URL): Promise<Control | undefined> {
+  private madeUp(visitor: Visitor, url: URL): Promise<Control | undefined> {
     const shape = madeUpSibling(url, () => 0).href.replace(/\d/g, '0');
-    return this.ask(visitor, `${url.origin} ${shape}`, madeUpSibling(url, this.context.random));
+    return this.shared(visitor, `${url.origin} ${shape}`, madeUpSibling(url, this.context.random));
   }
 
-  private async ask(visitor: Visitor, key: string, url: URL): Promise<Control | undefined> {
-    const control = await this.seen.share(key, async () => {
-      const sight = await visitor.tryLook(url);
-      if (!sight) return undefined;
-      const { judgement } = assess(sight, {});
-      return {
-        status: sight.page.status,
-        place: placeOf(sight.final),
-        canonical: canonicalOf(sight)?.href,
-        judgement,
-        likeness: likenessOf(sight),
-      };
-    });
+  private async shared(visitor: Visitor, key: string, url: URL): Promise<Control | undefined> {
+    const control = await this.seen.share(key, () => this.ask(visitor, url));
     if (!control) this.seen.delete(key);
     return control;
+  }
+
+  private async ask(visitor: Visitor, url: URL): Promise<Control | undefined> {
+    const sight = await visitor.tryLook(url);
+    return sight && controlOf(sight);
   }
 }

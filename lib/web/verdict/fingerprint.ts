@@ -1,7 +1,6 @@
-import { hash } from 'node:crypto';
-import type { Page } from '../page.ts';
-import { type Block, isFile, isParagraph, lengthOf, type Outline, outlineOf } from './outline.ts';
-import { shareFound, wordsOf } from './words.ts';
+import { type Block, isParagraph, type MainContent, mainContentOf, readingLength } from '../html/main-content.ts';
+import { formatOf, type Page } from '../page.ts';
+import { markOf, marksIn, shareFound, wordsOf } from './words.ts';
 
 /** Short marks for the words of the title and for the first sentences, or for the first pieces of a file. */
 export interface Fingerprint {
@@ -12,7 +11,6 @@ export interface Fingerprint {
   cut?: true;
 }
 
-const MARK = 3;
 const TITLE_WORDS = 14;
 const SENTENCES = 40;
 const MIN_SENTENCE = 25;
@@ -21,10 +19,7 @@ const MIN_PROSE_IF_CUT = 400;
 const FILE_PIECES = 16;
 const FILE_PIECE = 1024;
 
-const markOf = (content: string | Buffer): string => hash('sha1', content, 'base64url').slice(0, MARK);
-const marksIn = (joined: string): string[] => joined.match(new RegExp(`.{${MARK}}`, 'g')) ?? [];
-
-function articleOf({ blocks }: Outline): Block[] {
+function articleOf({ blocks }: MainContent): Block[] {
   const headline = blocks.findIndex(({ level }) => level === 1);
   const choices = [blocks.slice(headline + 1).filter(isParagraph), blocks.filter(isParagraph)];
   return choices.find((paragraphs) => paragraphs.length > 0) ?? blocks;
@@ -32,22 +27,26 @@ function articleOf({ blocks }: Outline): Block[] {
 
 export function fingerprintOf(page: Page): Fingerprint {
   const cut = page.truncated ? { cut: true as const } : {};
-  if (isFile(page)) {
+  if (formatOf(page) !== 'html') {
     const count = Math.min(FILE_PIECES, (page.truncated ? Math.floor : Math.ceil)(page.bytes.length / FILE_PIECE));
     const pieces = Array.from({ length: count }, (_, at) =>
       page.bytes.subarray(at * FILE_PIECE, (at + 1) * FILE_PIECE),
     );
-    return { title: '', body: pieces.map(markOf).join(''), file: true, ...cut };
+    return { title: '', body: pieces.map((piece) => markOf(piece)).join(''), file: true, ...cut };
   }
-  const outline = outlineOf(page, PROSE_TO_READ);
-  const all = articleOf(outline).flatMap(({ text }) => text.split(/[.!?؟।] |[。！？]/));
-  const long = all.filter((sentence) => lengthOf(sentence) >= MIN_SENTENCE);
+  const content = mainContentOf(page, PROSE_TO_READ);
+  const all = articleOf(content).flatMap(({ text }) => text.split(/[.!?؟।] |[。！？]/));
+  const long = all.filter((sentence) => readingLength(sentence) >= MIN_SENTENCE);
   const sentences = (long.length > 0 ? long : all).slice(0, 2 * SENTENCES).map((text) => wordsOf(text).join(' '));
   // What comes before the article is the site's, and would match any of its pages or none.
-  const isCutEarly = page.truncated && outline.prose < MIN_PROSE_IF_CUT;
-  const marks = (texts: string[], limit: number): string => [...new Set(texts)].slice(0, limit).map(markOf).join('');
+  const isCutEarly = page.truncated && content.prose < MIN_PROSE_IF_CUT;
+  const marks = (texts: string[], limit: number): string =>
+    [...new Set(texts)]
+      .slice(0, limit)
+      .map((text) => markOf(text))
+      .join('');
   return {
-    title: marks(wordsOf(outline.title), TITLE_WORDS),
+    title: marks(wordsOf(content.title), TITLE_WORDS),
     body: isCutEarly ? '' : marks(sentences, SENTENCES),
     ...cut,
   };

@@ -7,7 +7,7 @@ export const SUBJECT: RegExp = anyOf(String.raw`
   \b(?:web ?)?(?:page|article|story|post|content|file|document|resource|url|link|address|item|video|entry|listing|product|job|profile|record|thread|topic|location)\b
   you(?:'re| are| were)? (?:looking|searching) for; you(?:'ve| have)? requested; \b404\b
   seite; artikel; beitrag; inhalt; datei; dokument; página; paxina; artículo; artigo; articolo; contenu; contenido; conteúdo
-  contenuto; notícia; notizia; fichier; archivo; arquivo; ressource; recurso; bestand; \bsid(?:an?|en?)\b; síða; \bsivu; \bleh[et]
+  contenuto; anuncio; annonce; anzeige; produ[ck]t; produit; notícia; notizia; fichier; archivo; arquivo; ressource; recurso; bestand; \bsid(?:an?|en?)\b; síða; \bsivu; \bleh[et]
   \bstron[ay]; artykuł; stránk; \bstran(?:ic.|a)?\b; článek; článok; oldal; sayfa; içerik; haber; puslap; \blap[au]; faqja; səhifə
   halaman; \blaman; \btrang\b; bài viết; pahina; ukurasa; orri; [td]udalen; leathanach; bladsy; paĝo
   страниц; сторінк; старонк; стать; стаття; материал; документ; файл; публикац; новость; σελίδα; άρθρο
@@ -16,15 +16,15 @@ export const SUBJECT: RegExp = anyOf(String.raw`
 
 /** That it is missing. */
 export const ABSENT: RegExp = anyOf(String.raw`
-  (?:not|n't|cannot) (?:be |been )?(?:found|located); (?:not|n't|cannot|unable to|failed to) (?:seem to )?(?:find|locate)
-  (?:not|n't) (?:seem to |appear to )?exists?; no longer (?:exists?|available|here|online|be found); nothing (?:was )?(?:found|here)
-  (?:is|has|was|been|be) (?:been )?(?:removed|deleted|taken down|unpublished); (?:is|has|have) (?:gone|expired)(?: missing)?(?=$|[.!,])
+  (?:not|n't|cannot) (?:be |been )?(?:found|located); (?:not|n't|cannot|unable to|failed to) (?:seem to )?(?:find|locate)\b
+  (?:not|n't) (?:seem to |appear to )?exists?; no longer (?:exists?|available|here|online|listed|published|be found); nothing (?:was )?(?:found|here)
+  (?:is|has|was|been|be) (?:been )?(?:removed|deleted|taken down|unpublished); (?:is|has|have) gone(?: missing)?(?=$|[.!,])
   (?:is not|isn't) (?:here|available(?=$|[.!]| any ?more)); is missing(?=$|[.!]); no such
   nicht (?:mehr )?(?:gefunden|vorhanden|verfügbar|auffindbar|finden)(?: werden)?; (?:existiert|gibt es)(?: \w+){0,3} nicht(?: mehr)?
   nicht (?:mehr )?existiert; nichts gefunden; wurde (?:gelöscht|entfernt)
   introuvable; non trouvée?; pas été trouvée?; pas (?:pu )?(?:être )?trouv\w+; n'existe (?:pas|plus); plus disponible; inexistante?; été supprimée?
   n(?:o|ão) (?:se |fue |foi |ha |hemos |podido |puede |pudo |pode |podemos |pudimos |conseguimos |sido |ser |possível ){0,3}(?:encontr|encuentr|atop|localiz)\w+
-  n(?:o|ão) existe\w*; ya no (?:está|se encuentra) disponible; não está mais disponível; inexistente; (?:sido|foi|fue) (?:eliminad|removid)[oa]
+  n(?:o|ão) existe\w*; ya no (?:está|se encuentra) (?:disponible|publicad[oa]); não está mais disponível; inexistente; (?:sido|foi|fue) (?:eliminad|removid)[oa]
   no (?:s'ha |hem )?(?:pogut )?troba\w+; non (?:è |stat[ao] |può essere |abbiamo |possibile )*trova\w+; non esiste; (?:non è )?più disponibile; inesistente
   niet (?:worden )?(?:gevonden|vinden); bestaat (?:helaas )?niet(?: meer)?; niet meer beschikbaar; nie gevind
   (?:inte|ej) hitta\w*; hitta\w* (?:tyvärr )?(?:inte|ej); finns (?:tyvärr )?inte; ikke (?:fundet|funnet|finde\w*|finne\w*)
@@ -41,6 +41,9 @@ export const ABSENT: RegExp = anyOf(String.raw`
   नहीं मिल.; मौजूद नहीं; सापडले नाही; পাওয়া যায়নি; கிடைக்கவில்லை; காணப்படவில்லை; కనుగొనబడలేదు; ไม่พบ; (?:ვერ|არ) მოიძებნა; չի գտնվել; գտնված չէ
   不存在; 未找到; 找不到; 没有?找到; 无法找到; 無法找到; 已被?[删刪]除; 走丢了; 不见了; 見つかりません(?:でした)?; 存在しません; 削除され; 찾을 수 없(?:습니다|음)?; 존재하지 않(?:습니다|는)?; 삭제되었`);
 
+/** Stories and offers do this, and so do sessions. */
+export const EXPIRED: RegExp = /(?:expired|unavailable|abgelaufen|expiree?|caducad[oa]|scadut[oa])(?=$|[.!,])/;
+
 /** The word "error", and the noises that come before an apology. */
 export const ERROR_WORD: RegExp = anyOf(String.raw`
   error; erreur; errore; erro; fehler; fout; \bfel\b; fejl; feil; virhe; błąd; chyba; hiba; eroare; greška; hata; lỗi; http; status; code
@@ -55,6 +58,10 @@ export const COMMENTARY: RegExp = anyOf(String.raw`
   \b(?:how|why|what is|what does|when|fix\w*|guide|tips|history|explained|meaning|means|causes?|avoid\w*|handling|solved|troubleshoot\w*|design\w*|errors|(?:404|error|found) pages|after|says?|review)\b
   \b(?:wie|warum|beheben|bedeutet|comment|pourquoi|corriger|cómo|qué es|solucionar|corrigir|o que é|significa|risolvere|hoe|jak)\b
   как |почему; что такое; 如何; 解决; 原因; とは; 方法; 해결; ["“„«'](?:404|page not|not found|file not)`);
+
+/** Help texts tell what to do if something is missing, and do not say that it is. */
+export const CONDITION: RegExp =
+  /^\W*(?:if|should|in case|wenn|falls|sollten?|si|se|als|om|hvis|jeśli|если|如果)(?![\p{L}'])/u;
 
 export const PARKED: RegExp = anyOf(String.raw`
   (?:domain(?: name)?|this (?:web ?)?site|this website|\w\.[a-z]{2,10}) (?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase))
@@ -82,7 +89,7 @@ export const SITE_GONE: RegExp = anyOf(String.raw`
 
 export const SPAM: RegExp = anyOf(String.raw`
   casinos?\b; kasino; \bslots?\b; gacor; togel; \bjudi\b; maxwin; jackpot; free spins; (?:welcome|deposit) bonus; roulette; blackjack; baccarat; \bpoker
-  sportsbook; betting; \bbahis; viagra; cialis\b; казино; игровые автоматы; 博彩; 娱乐城; 赌场; カジノ; 카지노; บาคาร่า; สล็อต; nhà cái`);
+  sportsbook; betting; \bbahis; deneme bonusu; viagra; cialis\b; sildenafil; tadalafil; \bpills\b; (?:no|without(?: a)?) prescription; казино; игровые автоматы; 博彩; 娱乐城; 赌场; カジノ; 카지노; บาคาร่า; สล็อต; nhà cái`);
 
 export const WALLS = {
   challenge: anyOf(`
@@ -101,7 +108,7 @@ export const WALLS = {
     in (?:ihrem|deinem) land; dans votre (?:pays|région); en (?:tu|su) (?:país|región); (?:no seu|na sua) (?:país|região); nel tuo paese; в вашей стране; в вашем регионе`),
   paywall: anyOf(String.raw`
     subscribe (?:now |today )?to (?:continue|read|keep|unlock|view|access); (?:for|to) (?:paid |paying )?(?:subscribers|members)(?: only|\.|$); (?:subscribers?|members).only
-    subscription (?:is )?required; already a subscriber; free articles; to continue reading; nur für abonnenten; weiterlesen mit; réservé aux abonnés
+    subscription (?:is )?required; already a subscriber; free articles; to (?:continue|keep) reading; nur für abonnenten; weiterlesen mit; réservé aux abonnés
     (?:exclusiv[oa]|solo|só) para (?:suscriptores|assinantes); suscríbete para; riservato agli abbonati; alleen voor abonnees; только для подписчиков; 有料会員; 付费阅读`),
   login: anyOf(`
     ^(?:please )?(?:log ?in|sign ?in|log on)(?:$| to | or | required| [-|–·]); (?:log|sign) ?in to (?:continue|view|see|read|access); (?:must|need to) (?:be )?(?:log|sign)(?:ged|ed)? ?in

@@ -1,5 +1,3 @@
-import type { Page } from '../page.ts';
-
 export type Verdict = 'alive' | 'dead' | 'unknown';
 
 const VERDICTS = {
@@ -51,21 +49,7 @@ export interface Judgement {
   usurped?: boolean;
 }
 
-export interface Check extends Judgement {
-  /** What was asked and answered, in order. */
-  evidence: string[];
-  /** The page or the start of the file, whenever the status was 2xx. For a soft 404, it is the error page. */
-  page?: Page;
-}
-
-export interface Hints {
-  /** The citation's own title. */
-  title?: string;
-}
-
 export function because(cause: Cause, reason: string): Judgement {
   const usurped = cause === 'parked' || cause === 'taken-over';
   return { verdict: VERDICTS[cause], reason, cause, ...(usurped && { usurped }) };
 }
-
-export const ALIVE: Judgement = because('page', 'The page loads and has content');

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises';
+import pLimit from 'p-limit';
 import { CookieJar } from 'tough-cookie';
 import { hostOf } from '../../config/hosts.ts';
 import { messageOf, RetryLater } from '../../core/errors.ts';
@@ -5,8 +7,7 @@ import { DAY, SECOND } from '../../core/time.ts';
 import type { Context } from '../../jobs/context.ts';
 import { TimeoutError } from '../http.ts';
 import type { HttpResponse } from '../http-response.ts';
-import type { Page } from '../page.ts';
-import { isFile } from './outline.ts';
+import { formatOf, type Page } from '../page.ts';
 import { type Sight, sightOf, statusLine } from './sight.ts';
 
 const MAX_PAGE_BYTES = 1024 * 1024;
@@ -22,6 +23,21 @@ const MAX_PAUSE = DAY;
 const HEADERS = { accept: 'text/html,application/xhtml+xml,*/*;q=0.8', 'accept-language': '*' };
 
 export const budgetOf = (url: URL): string => `host:${hostOf(url)}`;
+
+/** Runs a request when it is its turn. */
+export type Pace = (fetch: () => Promise<Page>) => Promise<Page>;
+
+/**
+ * Keeps this many requests in flight. A page gives up its place before it is parsed, and one page is parsed a turn of
+ * the event loop, so that parsing fills the waits for the network and does not add to them.
+ */
+export function requestsAtOnce(concurrency: number): Pace {
+  const [requests, parsing] = [pLimit(concurrency), pLimit(1)];
+  return async (fetch) => {
+    const page = await requests(fetch);
+    return parsing(() => setImmediate(page));
+  };
+}
 
 export class NoAnswer extends Error {
   override readonly name = 'NoAnswer';
@@ -52,7 +68,8 @@ function readPage(response: HttpResponse): Promise<{ page: Page; error?: Error }
       const passesFileLimit = length <= MAX_FILE_BYTES && length + chunk.length > MAX_FILE_BYTES;
       chunks.push(chunk);
       length += chunk.length;
-      if (passesFileLimit && isFile({ headers, bytes: Buffer.concat(chunks, 512) })) limit = MAX_FILE_BYTES;
+      if (passesFileLimit && formatOf({ headers, bytes: Buffer.concat(chunks, 512) }) !== 'html')
+        limit = MAX_FILE_BYTES;
       if (length <= limit) return;
       finish(true);
       stream.destroy();
@@ -84,6 +101,7 @@ export class Visitor {
   constructor(
     private readonly context: Pick<Context, 'http' | 'budgets' | 'clock' | 'config'>,
     readonly patient: boolean,
+    private readonly pace: Pace = (fetch) => fetch(),
   ) {
     this.startedAt = context.clock.now();
   }
@@ -95,7 +113,7 @@ export class Visitor {
   /** Follows redirects, and pages that do nothing but redirect. */
   async look(requested: URL): Promise<Sight> {
     for (let [url, refreshes] = [requested, 0]; ; refreshes++) {
-      const sight = sightOf(requested, await this.fetch(url));
+      const sight = sightOf(requested, await this.fetchInTurn(url));
       const { onward, final, page } = sight;
       const reloads = onward?.href === final.href;
       if (!onward || page.status !== 200 || refreshes >= (reloads ? Number(this.hasCookies) : MAX_REFRESHES))
@@ -112,6 +130,15 @@ export class Visitor {
       if (!(error instanceof NoAnswer || (this.patient && error instanceof RetryLater))) throw error;
       return undefined;
     }
+  }
+
+  private fetchInTurn(url: URL): Promise<Page> {
+    const { clock } = this.context;
+    const queuedAt = clock.now();
+    return this.pace(() => {
+      this.waited += clock.now() - queuedAt;
+      return this.fetch(url);
+    });
   }
 
   private async fetch(url: URL): Promise<Page> {

@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+
 const withoutAccents = (text: string): string =>
   text
     .normalize('NFKD')
@@ -29,4 +31,30 @@ export function wordsOf(text: string): string[] {
 export function shareFound<Item>(wanted: readonly Item[], found: readonly Item[]): number {
   const present = new Set(found);
   return wanted.length === 0 ? 0 : wanted.filter((item) => present.has(item)).length / wanted.length;
+}
+
+/** The words that tell one text from another, cut short so that their endings do not count. */
+export function keywordsOf(text: string): string[] {
+  const telling = wordsOf(text).filter((word) => word.length > 3 || /[\u3040-\u9fff]|[\uac00-\ud7af]{2}/.test(word));
+  return [...new Set(telling.map((word) => word.slice(0, 6)))];
+}
+
+/** Whether two texts are in one alphabet. If not, one may be a translation, and their words cannot be compared. */
+export function shareAlphabet(a: string, b: string): boolean {
+  const isLatin = (text: string): boolean =>
+    (text.match(/\p{sc=Latin}/gu)?.length ?? 0) * 2 >= (text.match(/\p{L}/gu)?.length ?? 0);
+  return isLatin(a) === isLatin(b);
+}
+
+/** A few characters that stand for a word, a sentence or a piece of a file, where only equality matters. */
+export function markOf(content: string | Buffer, length = 3): string {
+  return hash('sha1', content, 'base64url').slice(0, length);
+}
+
+export function marksIn(joined: string, length = 3): string[] {
+  return joined.match(new RegExp(`.{${length}}`, 'g')) ?? [];
+}
+
+export function isMostlyIn(words: string[], text: string[]): boolean {
+  return shareFound(words, text) > 0.55;
 }

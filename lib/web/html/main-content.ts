@@ -1,0 +1,143 @@
+import type { Page } from '../page.ts';
+import { type Document, type Line, lengthOf, type Part } from './document.ts';
+import { documentOf, PARAGRAPH } from './parse.ts';
+
+export interface Block {
+  text: string;
+  /** 1 to 6 for a heading, otherwise 0. */
+  level: number;
+}
+
+/** What a page has of its own, without the site's menus, banners, sidebars and comments. */
+export interface MainContent {
+  document: Document;
+  title: string;
+  /** Its top heading, other than the site's logo. */
+  headline?: string;
+  /** The text in order. Rows of links are left out. */
+  blocks: Block[];
+  /** The length of the blocks that read as paragraphs. */
+  prose: number;
+  /** The cells of its tables and the values of its definition lists. */
+  cells: number;
+  /** The lengths of the headings that are links to other pages, as on a front page. */
+  teasers: number[];
+  /** The most prose that no teaser interrupts. */
+  longestRun: number;
+  /** The elements that stand in it. */
+  parts: Part[];
+}
+
+/** A page with this much prose is more than a message, so a verdict reads no further. */
+const ENOUGH_FOR_VERDICT = 1500;
+/** Walls and error pages explain themselves at some length, but not at more than this. */
+export const AMPLE_PROSE = 1200;
+/** Less than this is a message, a caption or a very short page. */
+export const LITTLE_PROSE = 400;
+/** More text than this above the headline is no banner. */
+const LONGEST_BANNER = 600;
+const MAX_BLOCKS = 400;
+const MAX_BLOCK = 20_000;
+const WIDE = /[\u3040-\u9fff\uac00-\ud7af]/;
+const HOME_LINK = /^(?:(?:https?:)?\/\/[^/]+)?\/?(?:index\.\w+)?$/;
+
+/** Chinese, Japanese and Korean say in one character what other scripts say in two or three. */
+export function readingLength(text: string): number {
+  return WIDE.test(text) ? text.length * 2 : text.length;
+}
+
+export function isParagraph({ text, level }: Block): boolean {
+  return level === 0 && readingLength(text) >= PARAGRAPH;
+}
+
+export function proseIn(blocks: Block[]): number {
+  return blocks.reduce((total, block) => total + (isParagraph(block) ? readingLength(block.text) : 0), 0);
+}
+
+export function textOfBlocks(blocks: Block[]): string {
+  return blocks.map(({ text }) => text).join('\n');
+}
+
+const squeezed = (text: string): string =>
+  text
+    .slice(0, MAX_BLOCK)
+    .replace(/\s\s+|[^\S ]/g, ' ')
+    .trim();
+const isLinks = (line: Line): boolean => line.linked >= lengthOf(line) * 0.7;
+
+/** A title joins a headline to the names of its section and site. */
+export function partsOfTitle(title: string): string[] {
+  return title.split(/(?:^| )[-–—/:]+ |[|»«·•｜_]/).map((part) => part.trim());
+}
+
+/** A front page's teasers are set apart as an article's are, but do not stand in its menus or margins. */
+const isFrame = (aside: Part | undefined): boolean =>
+  !aside || /^(?:nav|aside|footer)$/.test(aside.tag) || /sidebar|widget|footer|menu|related/.test(aside.marks);
+
+function isLogo({ link, heading }: Part): boolean {
+  const marks = `${heading?.marks} ${heading?.parent?.marks}`;
+  return HOME_LINK.test(link?.attributes.href ?? '#') || /logo|brand|site[-_]?(?:title|name)/.test(marks);
+}
+
+/** Tells whether an element is outside the main content. A wrapper may be named after the sidebar that it also holds. */
+function outsideTest({ parts, text }: Document): (part: Part) => boolean {
+  const wrappers = new Set<Part>();
+  for (const part of parts) {
+    if (part.tag !== 'main' && (part.tag !== 'h1' || /widget/.test(part.marks))) continue;
+    for (let aside = part.aside; aside && !wrappers.has(aside); aside = aside.parent?.aside) wrappers.add(aside);
+  }
+  const isWrapper = (aside: Part): boolean =>
+    aside.tag === 'blockquote' ||
+    (aside.tag !== 'nav' && wrappers.has(aside)) ||
+    (wrappers.size === 0 && aside.tag === 'div' && lengthOf(aside) > Math.max(AMPLE_PROSE, text.length * 0.7));
+  return ({ aside, isUnread }) => {
+    const nearest = aside?.tag === 'blockquote' ? aside.parent?.aside : aside;
+    return isUnread || (nearest !== undefined && !isWrapper(nearest));
+  };
+}
+
+/** Reads as far as `enough` characters of prose. */
+export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>, enough: number = ENOUGH_FOR_VERDICT): MainContent {
+  const document = documentOf(page, enough + LONGEST_BANNER);
+  const isOutside = outsideTest(document);
+  const title = squeezed(document.title.slice(0, 500));
+  const titleParts = partsOfTitle(title);
+  let blocks: Block[] = [];
+  const teasers: number[] = [];
+  let [prose, cells, start, end] = [0, 0, 0, Number.POSITIVE_INFINITY];
+  let [run, longestRun] = [0, 0];
+  let headline: Block | undefined;
+  for (const line of document.lines) {
+    const { part } = line;
+    const level = Number(part.heading?.tag[1] ?? 0);
+    if (level > 0 && isLogo(part)) continue;
+    if (level !== 1 && isLinks(line)) {
+      if (level > 1 && !(isOutside(part) && isFrame(part.aside))) {
+        teasers.push(lengthOf(line));
+        run = 0;
+      }
+      continue;
+    }
+    if (isOutside(part)) continue;
+    const block = { text: squeezed(document.text.slice(line.start, line.end)), level };
+    // Old pages have no heading elements.
+    if (level === 0 && !headline && block.text.length > 3 && titleParts.includes(block.text)) block.level = 2;
+    if (level === 1 && headline?.level !== 1) {
+      headline = block;
+      if (prose <= LONGEST_BANNER) {
+        blocks = blocks.filter((earlier) => earlier.level > 0);
+        [prose, cells, start] = [0, 0, line.start];
+      }
+    } else if (block.level > 0 && (blocks.length < 2 || titleParts.includes(block.text))) headline ??= block;
+    const length = proseIn([block]);
+    [prose, run] = [prose + length, run + length];
+    longestRun = Math.max(longestRun, run);
+    if (length === 0 && (/^(?:t[dh]|d[dt])$/.test(part.tag) || /^t[dh]$/.test(part.parent?.tag ?? ''))) cells++;
+    if (length > 0 || blocks.length < MAX_BLOCKS) blocks.push(block);
+    if (prose < enough) continue;
+    end = line.end;
+    break;
+  }
+  const parts = document.parts.filter((part) => part.start >= start && part.start <= end && !isOutside(part));
+  return { document, title, headline: headline?.text, blocks, prose, cells, teasers, longestRun, parts };
+}

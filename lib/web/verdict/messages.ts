@@ -1,0 +1,98 @@
+import {
+  AMPLE_PROSE,
+  type Block,
+  isParagraph,
+  type MainContent,
+  partsOfTitle,
+  readingLength,
+} from '../html/main-content.ts';
+import { ABSENT, COMMENTARY, CONDITION, ERROR_WORD, EXPIRED, PARKED, SITE_GONE, SUBJECT, WALLS } from './phrases.ts';
+import { fold } from './words.ts';
+
+export type Wall = keyof typeof WALLS;
+
+/**
+ * What a site says where the content should be. `absent` does not say that it is the page that is missing, `number` is
+ * a bare "404", and a `hint` is what a wall might say as well.
+ */
+export type MessageKind = 'missing' | 'absent' | 'number' | 'hint' | 'parked' | 'site-gone' | Wall;
+
+export interface Message {
+  kind: MessageKind;
+  text: string;
+  /** It is the title or the headline, and not a line of the text. */
+  isHeading: boolean;
+}
+
+const MAX_MESSAGE = 600;
+const MAX_OFFER = 200;
+const MAX_SUBJECT = 140;
+/** A message that comes after this many paragraphs is a remark in the text. */
+const OPENING_PARAGRAPHS = 3;
+const OPENING_BLOCKS = 30;
+const ERROR_WORDS = new RegExp(ERROR_WORD.source, 'g');
+/** Error pages say these as readily as outages do. */
+const APOLOGY = /something went wrong|try again/g;
+
+const withoutNoise = (text: string): string => text.replace(ERROR_WORDS, '').replace(/[^\p{L}\p{N}]/gu, '');
+
+function absenceIn(sentence: string): 'missing' | 'absent' | 'number' | 'hint' | undefined {
+  const absent = ABSENT.exec(sentence);
+  if (!absent) {
+    if (EXPIRED.test(sentence)) return 'hint';
+    if (!/4[01]/.test(sentence) || !/^(?:404(?:page)?|410gone)$/.test(withoutNoise(sentence))) return undefined;
+    return /\p{L}/u.test(sentence) ? 'missing' : 'number';
+  }
+  if (COMMENTARY.test(sentence) || CONDITION.test(sentence) || sentence.endsWith('?')) return undefined;
+  const rest = `${sentence.slice(0, absent.index)} ${sentence.slice(absent.index + absent[0].length)}`;
+  if (readingLength(rest) > MAX_SUBJECT) return undefined;
+  return withoutNoise(rest) === '' || SUBJECT.test(rest) ? 'missing' : 'absent';
+}
+
+function wallIn(folded: string): Wall | undefined {
+  return (Object.keys(WALLS) as Wall[]).find((wall) => WALLS[wall].test(folded));
+}
+
+/** What a title, a heading or a short paragraph announces, if anything. */
+export function messageIn(text: string): MessageKind | undefined {
+  if (text.length > MAX_MESSAGE) return undefined;
+  const folded = fold(text).trim();
+  if (PARKED.test(folded) && text.length <= MAX_OFFER && !COMMENTARY.test(folded)) return 'parked';
+  if (SITE_GONE.test(folded)) return 'site-gone';
+  const sentences = folded.split(/(?<=[.!?]) (?=\D)/);
+  const missing = sentences.find((sentence) => absenceIn(sentence) === 'missing');
+  // "Not available in your country" is no death.
+  if (missing) return wallIn(missing.replace(APOLOGY, '')) ?? 'missing';
+  return wallIn(folded) ?? sentences.map(absenceIn).find(Boolean);
+}
+
+function openingOf(blocks: Block[]): Block[] {
+  let paragraphs = 0;
+  const end = blocks.findIndex((block) => isParagraph(block) && ++paragraphs > OPENING_PARAGRAPHS);
+  return blocks.slice(0, end < 0 ? OPENING_BLOCKS : Math.min(end, OPENING_BLOCKS));
+}
+
+/** The messages that could be the page's main content: in its title, its headline or its opening. */
+export function messagesOf({ title, headline, blocks, prose }: MainContent): Message[] {
+  // In "404 Not Found - what it means", the rest takes the message back.
+  const titleParts = COMMENTARY.test(fold(title)) ? [title] : partsOfTitle(title);
+  // A lone "Log in" is a menu item.
+  const lines = openingOf(blocks)
+    .filter(({ text, level }) => level > 0 || blocks.length < 4 || /\d|. .+ |[^ -~]/.test(text))
+    .filter(({ text }) => prose < AMPLE_PROSE || text.length <= MAX_SUBJECT);
+  return [
+    ...titleParts.map((text) => ({ text, isHeading: true })),
+    ...lines.map(({ text }) => ({ text, isHeading: text === headline })),
+  ].flatMap((line) => {
+    const kind = messageIn(line.text);
+    return kind ? [{ ...line, kind }] : [];
+  });
+}
+
+export function isWall(kind: MessageKind): kind is Wall {
+  return kind in WALLS;
+}
+
+export function isWallBeyondApology(text: string): boolean {
+  return wallIn(fold(text).replace(APOLOGY, '')) !== undefined;
+}

@@ -1,0 +1,155 @@
+import { oneLine } from '../../core/text.ts';
+import { statusLine } from './sight.ts';
+import { type ControlSignal, type Evidence, isControlSignal, type Signal } from './signals.ts';
+import { because, type Cause, type Judgement } from './verdict.ts';
+
+/** A signal that must be there, one with `!` that must not, or a list of which any one will do. */
+export type Condition = Signal | `!${Signal}` | Signal[];
+
+/** `wall` stands for the kind of wall or refusal that was seen. */
+export type Rule = [conditions: Condition[], cause: Cause | 'wall', reason: string];
+
+const ERROR_PAGE = 'It is an error page: $quote';
+const PARKED = 'The domain is parked or for sale: $quote';
+const SITE_GONE = "The site is gone, and its web host's page stands there: $quote";
+const TAKEN_OVER = 'The domain now serves something else: $quote';
+const PORTAL = 'Unrelated sites give this same answer, so our own network may be behind a portal: $quote';
+const TO_HOME = 'It redirects to the home page $final';
+const TO_SECTION = 'It redirects to the general page $final';
+const CATCH_ALL = 'The host shows its home page for this and for any made-up address';
+const ANY_ADDRESS = 'It is the page that this host shows for any made-up address';
+const SAYS_LITTLE = 'The page says little but $quote';
+const MOVED = 'The page has moved to $final';
+const ALIVE = 'The page loads and has content';
+
+/** The decision table. The first rule whose conditions all hold gives the verdict. docs/verdicts.md repeats it. */
+// biome-ignore format: one rule a line
+export const RULES: Rule[] = [
+  // We were sent somewhere else, or turned away.
+  [['to-market', '!named'], 'parked', 'It redirects to $final, which sells and parks domains'],
+  [['to-wall'], 'wall', 'It redirects to a wall at $final'],
+  [['refused'], 'wall', 'The server answers $status, and not with the page: $quote'],
+
+  // The domain has changed hands.
+  [['parking-code', '!content'], 'parked', PARKED],
+  [['parked-text', '!named', ['bare', 'sibling-same']], 'parked', PARKED],
+  [['host-text', 'bare', '!menu'], 'site-gone', SITE_GONE],
+  [['host-text', '!ample', 'sibling-same', 'home-same'], 'site-gone', SITE_GONE],
+  [['spam', '!named', '!expects-spam', 'lacks-name'], 'taken-over', TAKEN_OVER],
+  [['spam', '!named', '!expects-spam', '!is-home', '!short-link', ['to-home', 'sibling-same']], 'taken-over', TAKEN_OVER],
+  [['spam', '!named', '!expects-spam', '!declared'], 'doubtful', 'The domain may have been taken over: $quote'],
+  [['parked-text', '!named', '!ample', '!declared', '!sibling-differs'], 'doubtful', 'The domain may be parked or for sale: $quote'],
+
+  // The status says that the page is missing.
+  [['404', 'wall-text', '!error-heading'], 'wall', 'The server answers $status, with a wall: $quote'],
+  [['404', 'retry-after'], 'server-error', 'The server answers $status, but asks us to come back'],
+  [['404', 'blank', 'scripted', '!error-message', '!error-hint'], 'shell', 'The server answers $status, but sends a script that may show the page'],
+  [['404', '!expects-spam', 'home-spam'], 'taken-over', 'The server answers $status, and its home page now offers gambling or pills'],
+  [['404', 'home-parked'], 'parked', 'The server answers $status, and its home page says that the domain is parked'],
+  [['404', '!host-serves'], 'unconfirmed', 'The server answers $status, but does not serve us its home page either'],
+  [['404', '!content', '!error-message', 'home-same'], 'unconfirmed', 'The server answers $status, with the notice that stands on its home page too'],
+  [['404', 'gate', '!error-message', '!error-hint', 'inner-same'], 'doubtful', 'The server answers $status, but for its other pages too, and with what may be a wall'],
+  [['404', 'content', '!error-message', '!sibling-same'], 'doubtful', 'The server answers $status, but sends a whole page'],
+  [['404'], 'not-found', 'The server answers $status'],
+  [['410'], 'gone', 'The server answers $status'],
+
+  // The status is 200, and the page is a wall or says that it is missing.
+  [['unreadable'], 'doubtful', 'What the server sends cannot be read'],
+  [['wall-text'], 'wall', 'A wall hides the page: $quote'],
+  [['error-heading', '!named', 'bare'], 'soft-404', ERROR_PAGE],
+  [['error-heading', 'error-text', '!named', '!declared', '!ample', 'lacks-name'], 'soft-404', ERROR_PAGE],
+  [['error-heading', '!named', 'sibling-same'], 'soft-404', ERROR_PAGE],
+  [['error-text', '!named', '!ample', ['bare', 'sibling-same'], 'site-heading'], 'soft-404', ERROR_PAGE],
+  [['absence-text', '!gate', 'bare', 'lacks-name', 'site-heading'], 'soft-404', ERROR_PAGE],
+  [[['error-text', 'absence-text', 'error-number'], '!named', '!gate', '!content', 'sibling-same', 'stray-same', '!home-same'], 'soft-404', ERROR_PAGE],
+  [['marked-error', '!named', '!blank', ['bare', 'sibling-same'], '!home-same'], 'soft-404', 'Its markup calls it an error page'],
+  [['to-error', '!named', '!to-item'], 'redirect-error', 'It redirects to the error page $final'],
+
+  // Something between us and the web may be answering.
+  [[['to-other-site', 'gate'], '!named', 'others-same', '!others-differ'], 'own-network', PORTAL],
+  [['to-other-site', 'moved', '!named', 'home-same', '!inner-differs', 'others-same'], 'doubtful', PORTAL],
+  [['to-other-site', 'moved', '!named', 'home-same', '!inner-differs', '!others-differ'], 'doubtful', 'The whole site redirects to $final, which may be a portal on our own network'],
+
+  // It redirects to another page.
+  [['moved', 'named', '!blank'], 'moved', MOVED],
+  [['carries-address', '!ample'], 'doubtful', 'It redirects to $final, which may lead on to the page'],
+  [['to-home', '!ample', '!home-same', 'inner-same'], 'doubtful', 'It redirects to $final, and so do the other pages of the site'],
+  [['to-home', '!gate', 'deep', '!short-link', ['content', 'listing', 'inner-differs']], 'redirect-home', TO_HOME],
+  [['to-home', '!gate', 'sibling-same', ['content', 'inner-differs']], 'redirect-home', TO_HOME],
+  [['to-home', 'short-link', 'sibling-differs'], 'moved', MOVED],
+  [['to-section', '!gate', 'names-item', ['content', 'listing', 'inner-differs']], 'redirect-section', TO_SECTION],
+  [['to-item', '!gate', 'content', '!error-heading'], 'moved', MOVED],
+  [[['to-section', 'to-elsewhere'], '!gate', '!blank', 'sibling-same', ['ample', 'inner-differs']], 'redirect-section', TO_SECTION],
+  [[['to-home', 'to-section']], 'doubtful', 'It redirects to $final, which may be another page'],
+  [['to-elsewhere', '!described', ['bare', 'sibling-same']], 'doubtful', 'It redirects to $final, which may be a wall or another page'],
+
+  // It shows what was asked for.
+  [['file'], 'file', 'The file is there'],
+  [['declared', '!error-message', '!marked-home'], 'page', ALIVE],
+  [['described', '!error-message', '!error-hint', 'bare', 'sibling-differs'], 'page', ALIVE],
+  [['blank'], 'shell', 'The page is empty, at least until its scripts run'],
+  [['named', '!error-message'], 'page', ALIVE],
+  [['is-home', '!gate', '!error-message'], 'page', ALIVE],
+  [['ample', '!listing', '!gate', '!lacks-name', '!marked-home', '!names-document'], 'page', ALIVE],
+
+  // It may be what the host shows for any address.
+  [['!named', 'sibling-same', 'sibling-404', '!home-same'], 'soft-404', ANY_ADDRESS],
+  [['!named', '!gate', 'sibling-same', '!home-same', 'stray-same', 'inner-differs'], 'soft-404', ANY_ADDRESS],
+  [['!named', '!gate', 'deep', 'sibling-same', 'home-same', 'inner-differs'], 'catch-all', CATCH_ALL],
+  [['listing', '!scripted', 'deep', 'sibling-same', 'home-same'], 'catch-all', CATCH_ALL],
+  [['sibling-same', 'home-same', 'others-same', '!others-differ'], 'own-network', PORTAL],
+  [['ample', '!listing', '!gate', '!marked-home', '!names-document'], 'page', ALIVE],
+  [['sibling-same'], 'doubtful', 'The host shows this same page for a made-up address'],
+  [['error-message', '!content'], 'doubtful', SAYS_LITTLE],
+  [['error-hint', 'bare', 'site-heading'], 'doubtful', SAYS_LITTLE],
+  [['gate', '!content'], 'doubtful', 'The page says little, and may be a wall'],
+  [['moved'], 'moved', MOVED],
+  [[], 'page', ALIVE],
+];
+
+interface Test {
+  anyOf: Signal[];
+  isWanted: boolean;
+}
+
+function testOf(condition: Condition): Test {
+  if (Array.isArray(condition)) return { anyOf: condition, isWanted: true };
+  return { anyOf: [condition.replace('!', '') as Signal], isWanted: !condition.startsWith('!') };
+}
+
+const TABLE = RULES.map(([conditions, cause, reason]) => ({ tests: conditions.map(testOf), cause, reason }));
+
+const passes = ({ anyOf, isWanted }: Test, found: Set<Signal>): boolean =>
+  anyOf.some((signal) => found.has(signal)) === isWanted;
+
+/** The verdict on the evidence as it stands. A control that was never asked counts as not found. */
+export function decide({ signals, status, final = '', wall = 'doubtful', quote }: Evidence): Judgement {
+  const found = new Set(signals);
+  const { cause = 'page', reason = ALIVE } =
+    TABLE.find(({ tests }) => tests.every((test) => passes(test, found))) ?? {};
+  const values: Record<string, string> = { $status: statusLine(status), $final: final, $quote: `"${quote}"` };
+  const sentence = (quote ? reason : reason.replace(': $quote', '')).replace(/\$\w+/g, (name) => values[name] ?? name);
+  return because(cause === 'wall' ? wall : cause, oneLine(sentence));
+}
+
+/** Asks the controls that the table comes to depend on, and no others. `ask` gives all that the control found. */
+export async function withControls(
+  evidence: Evidence,
+  ask: (signal: ControlSignal) => Promise<Signal[]>,
+): Promise<Evidence> {
+  const found = new Set(evidence.signals);
+  const matches = async (tests: Test[]): Promise<boolean> => {
+    for (const test of tests) {
+      for (const signal of test.anyOf.filter(isControlSignal)) {
+        if (!test.anyOf.some((each) => found.has(each))) for (const each of await ask(signal)) found.add(each);
+      }
+      if (!passes(test, found)) return false;
+    }
+    return true;
+  };
+  for (const { tests } of TABLE) {
+    const mayMatch = tests.every((test) => passes(test, found) || test.anyOf.some(isControlSignal));
+    if (mayMatch && (await matches(tests))) break;
+  }
+  return { ...evidence, signals: [...found] };
+}

@@ -1,0 +1,71 @@
+import type { Cause } from './verdict.ts';
+
+/** Everything that a verdict can rest on, by where it comes from. docs/verdicts.md says what each means. */
+export const SIGNALS = {
+  reply: ['refused', '404', '410', 'retry-after', 'file', 'unreadable'],
+  redirect: [
+    'to-market',
+    'to-wall',
+    'to-error',
+    'to-home',
+    'to-section',
+    'to-elsewhere',
+    'to-item',
+    'to-other-site',
+    'moved',
+    'carries-address',
+  ],
+  address: ['is-home', 'deep', 'names-item', 'names-document', 'short-link'],
+  name: ['named', 'lacks-name', 'expects-spam'],
+  words: [
+    'error-message',
+    'error-heading',
+    'error-text',
+    'absence-text',
+    'error-number',
+    'error-hint',
+    'parked-text',
+    'host-text',
+    'wall-text',
+    'spam',
+  ],
+  markup: ['marked-error', 'parking-code', 'marked-home', 'described', 'declared', 'scripted'],
+  shape: ['blank', 'bare', 'content', 'ample', 'listing', 'menu', 'gate'],
+  control: [
+    'sibling-same',
+    'sibling-differs',
+    'sibling-404',
+    'stray-same',
+    'inner-same',
+    'inner-differs',
+    'home-same',
+    'home-spam',
+    'home-parked',
+    'host-serves',
+    'site-heading',
+  ],
+  network: ['others-same', 'others-differ'],
+} as const;
+
+export type Source = keyof typeof SIGNALS;
+export type Signal = (typeof SIGNALS)[Source][number];
+/** These cost requests, so each is looked for only when a rule comes to depend on it. */
+export type ControlSignal = (typeof SIGNALS)['control' | 'network'][number];
+
+const CONTROL_SIGNALS: ReadonlySet<Signal> = new Set([...SIGNALS.control, ...SIGNALS.network]);
+
+export function isControlSignal(signal: Signal): signal is ControlSignal {
+  return CONTROL_SIGNALS.has(signal);
+}
+
+/** The signals that were found for one address, and what a reason may quote. */
+export interface Evidence {
+  signals: Signal[];
+  status: number;
+  /** Where the redirects ended, if there were any. */
+  final?: string;
+  /** What kind of wall or refusal it was. */
+  wall?: Cause;
+  /** The page's message, or else its title. */
+  quote?: string;
+}
