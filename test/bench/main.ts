@@ -10,6 +10,8 @@ const BENCHMARKS: Record<string, boolean> = {
   scan: true,
   rescue: true,
   verdicts: true,
+  'cited-work': true,
+  wayback: true,
   metadata: true,
   'media-links': true,
   site: true,

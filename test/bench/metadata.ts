@@ -68,7 +68,8 @@ async function timed<Result>(read: (page: Page) => Promise<Result>) {
   const before = process.cpuUsage();
   const start = performance.now();
   const results: Result[] = [];
-  for (const { page } of samples) results.push(await read(page));
+  // A page's document is kept with its bytes, so each pass gets a view of its own.
+  for (const { page } of samples) results.push(await read({ ...page, bytes: page.bytes.subarray() }));
   const { user, system } = process.cpuUsage(before);
   const each = (total: number) => (total / samples.length).toFixed(1);
   return { results, time: `${each(performance.now() - start)} (${each((user + system) / 1000)})` };
