@@ -99,7 +99,7 @@ it('shows, and alarms on, only metrics that the code emits', async () => {
   const files = readdirSync(lib, { recursive: true, encoding: 'utf8' }).filter((file) => /^(?!app).*\.ts$/.test(file));
   const source = files.map((file) => readFileSync(join(lib, file), 'utf8')).join('');
   const rare = COUNTED_OUTCOMES.filter((name) => total(name) === 0);
-  for (const name of rare) expect(source, name).toMatch(new RegExp(`(name|verdict): '${name}'`));
+  for (const name of rare) expect(source, name).toMatch(new RegExp(`(name: |type Verdict = .*)'${name}'`));
   const { outcomes } = testContext({}, { clock, table: cloud.table });
   await outcomes.record(
     { id: 'test:1', createdAt: 0, turn: 0, data: {} } as any,
