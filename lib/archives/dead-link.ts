@@ -1,5 +1,5 @@
 import { DAY, SECOND } from '../core/time.ts';
-import { earliestOf, type Work } from '../web/work/cited-work.ts';
+import { earliestOf, Strength, type Work, YEAR } from '../web/work/cited-work.ts';
 import { type Clues, type Judged, type Lookup, nearestFirst, type Search } from './search.ts';
 
 export interface DeadQuery extends Clues {
@@ -11,8 +11,8 @@ export interface DeadQuery extends Clues {
   useIndex: boolean;
 }
 
-/** A capture from this long after the date may be of whatever came after the work. */
-const LATE = 366 * DAY;
+/** No other capture need be read. */
+const isEnough = ({ strength }: Work): boolean => strength === Strength.named || strength === Strength.plain;
 
 /** The capture of the work nearest before the date, else after it. */
 export async function searchForDead(search: Search, query: DeadQuery, now: number): Promise<Lookup> {
@@ -25,9 +25,9 @@ export async function searchForDead(search: Search, query: DeadQuery, now: numbe
   const workIn = (known: Judged | undefined): Work | undefined => {
     if (!known?.work.isWork || known.time > limit) return undefined;
     const { work, time } = known;
-    if (work.isNamed || time <= date || known.fingerprint?.file) return work;
+    if (work.strength >= Strength.titled || time <= date) return work;
     const hadDied = search.known.some((other) => other.dead && other.time > date && other.time < time);
-    return hadDied || (query.isUsurped && time > date + LATE) ? undefined : work;
+    return hadDied || (query.isUsurped && time > date + YEAR) ? undefined : work;
   };
   const choose = (known: Judged, work: Work): Lookup => {
     const { work: _, ...stored } = known;
@@ -37,7 +37,7 @@ export async function searchForDead(search: Search, query: DeadQuery, now: numbe
 
   for (const known of search.known) {
     const work = known.time <= date && date <= (known.nearestUntil ?? 0) ? workIn(known) : undefined;
-    if (work && !work.couldBeBettered) return search.found(known, work);
+    if (work && isEnough(work)) return search.found(known, work);
   }
   if (search.provider.scarceIndex) {
     const nearest = await search.nearest(date);
@@ -45,11 +45,11 @@ export async function searchForDead(search: Search, query: DeadQuery, now: numbe
     const known = nearest === undefined ? undefined : await byPlayback(search, nearest, date);
     if (known && known.time > limit) return search.none('has no capture from before the link died');
     const work = workIn(known);
-    if (known && work && !work.couldBeBettered) return choose(known, work);
+    if (known && work && isEnough(work)) return choose(known, work);
     if (!query.useIndex) return { found: 'needs-index' };
   }
-  // A domain's next owner also serves real pages, so one that is named as the work beats a nearer one that is not.
-  let fallback: [Judged, Work] | undefined;
+  // A domain's next owner serves real pages too, and so does a signpost, so stronger evidence beats a nearer capture.
+  let best: [Judged, Work] | undefined;
   for (const side of ['before', 'after'] as const) {
     if (side === 'after' && date >= Math.min(limit, now)) break;
     const ours = search.known.filter(({ state }) => state !== 'bad').map(({ time }) => time);
@@ -58,11 +58,12 @@ export async function searchForDead(search: Search, query: DeadQuery, now: numbe
       const known = await search.readListed(time);
       const work = workIn(known);
       if (!known || !work) continue;
-      if (!work.couldBeBettered && (work.isNamed || !fallback)) return choose(known, work);
-      fallback ??= [known, work];
+      const mayReplace = side === 'before' || work.strength === Strength.named;
+      if (!best || (mayReplace && work.strength > best[1].strength)) best = [known, work];
+      if (isEnough(best[1])) return choose(...best);
     }
   }
-  return fallback ? choose(...fallback) : search.none();
+  return best ? choose(...best) : search.none();
 }
 
 /** The first choice, where playback alone proves which that is. A capture names the one before it. */

@@ -7,8 +7,10 @@ export interface LivingQuery extends Clues {
   date: number;
   /** Of the living page. Without it, any capture that is judged alive will do. */
   fingerprint?: Fingerprint;
-  /** The living page is not shown to be the work, so a capture from then that is tells of a change. */
+  /** The living page does not show the citation's title, so a capture from then that is tells of a change. */
   isDoubted?: boolean;
+  /** The living page's title. */
+  title?: string;
   /** Only a capture from after this time will do. */
   newerThan?: number;
   useIndex: boolean;
@@ -46,10 +48,13 @@ export async function searchForLiving(
     const { work, time } = known;
     if (showsPage(known, fingerprint)) return search.found(known, work);
     // Of two unrelated pages within days of the citation, only its title could tell which was cited.
-    const isRival = query.isDoubted && (work.isNamed || Math.abs(time - date) <= RECENT);
+    const isNear = Math.abs(time - date) <= RECENT;
+    const isRival = query.isDoubted
+      ? work.showsTitle || isNear
+      : work.showsTitle && isNear && known.seen?.title !== query.title;
     if (!fromThen(time) || (isRecent && !isRival)) return undefined;
     const reason = `Content drift: the page has changed since its capture of ${isoDay(time)}`;
-    return { found: 'drift', capture: search.captureOf(known), work, reason, isRecent };
+    return { found: 'drift', capture: search.captureOf(known), work, seen: known.seen, reason, isRecent };
   };
 
   const tried = new Set<number>();

@@ -74,7 +74,7 @@ export function withFragmentOf(link: string, address: string): string {
 const TRACKING =
   /^(?:utm_\w+|[a-z]{1,3}clid|gbraid|wbraid|mc_[ce]id|igshid|_ga|_gl|_hs(?:enc|mi)|mkt_tok|cmpid|ocid|ncid|smid|xtor)=/i;
 /** The Wayback Machine leaves these out when it compares addresses. */
-const SESSION = /^(?:jsessionid|phpsessid|sid|aspsessionid\w*|cfid|cftoken)=/i;
+const SESSION = /^(?:(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=|sid=\w{32}$)/i;
 
 export function withoutTracking(link: string): string {
   return link.replace(/^([^?#]*)\?([^#]*)/, (whole, path: string, query: string) => {

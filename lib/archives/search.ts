@@ -5,7 +5,7 @@ import type { Page } from '../web/page.ts';
 import { type Fingerprint, fingerprintOf, resembles } from '../web/verdict/fingerprint.ts';
 import { statusLine } from '../web/verdict/sight.ts';
 import { type Citation, type Identification, identify, verdictFor, type Work } from '../web/work/cited-work.ts';
-import { observe } from '../web/work/observation.ts';
+import { type Observation, observe } from '../web/work/observation.ts';
 import { Unanswered } from './endpoint.ts';
 import {
   archivedForm,
@@ -23,8 +23,8 @@ export type Lookup =
   /** `metadata` is what is certain of the capture, if this look-up read it. */
   | { found: 'capture'; capture: Capture; work: Work; page?: Page; metadata?: Metadata }
   | { found: 'none'; reason: string }
-  /** The capture shows the work, and the living page is another. */
-  | { found: 'drift'; capture: Capture; work: Work; reason: string; isRecent: boolean }
+  /** The capture shows the work, and the living page is another. `seen` is what the capture showed. */
+  | { found: 'drift'; capture: Capture; work: Work; seen?: Observation; reason: string; isRecent: boolean }
   | { found: 'needs-index' };
 
 /** What the caller knows that helps to judge a capture. */
@@ -185,7 +185,7 @@ export class Search {
     }
     const { observation: seen, certain } = await observe(archivedForm(this.url), page, time);
     this.pages.set(time, { page, metadata: certain });
-    const { verdict, reason } = verdictFor(seen, {});
+    const { verdict, reason } = verdictFor(seen);
     const read = { ...base, previous, seen, fingerprint: fingerprintOf(page) };
     if (verdict === 'alive') return this.record.learn({ ...read, state: 'good' });
     return this.record.learn({

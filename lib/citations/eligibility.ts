@@ -1,11 +1,14 @@
 import { shorten } from '../core/text.ts';
+import { type Fix, workKey } from '../wikitext/fixes.ts';
 import type { CitedLink } from '../wikitext/links.ts';
 import type { CitedCapture } from '../wikitext/revival.ts';
 
+export type Reading = Pick<CitedLink, 'accessDate' | 'date' | 'title'> & Pick<Fix, 'work'>;
+
 /** What a page says about one URL, as far as it matters for choosing a capture. */
 export interface Cited {
-  /** The same URL can be cited for what it said on different days. Each gets its own capture. */
-  readings: { accessDate?: number; date?: number }[];
+  /** The same URL can be cited for different works, or for what it said on different days. Each gets its own capture. */
+  readings: Reading[];
   /** The distinct titles of its uses. */
   titles?: string[];
   deadTag?: 'ours' | 'theirs';
@@ -22,7 +25,7 @@ export interface Cited {
 }
 
 export const MAX_URL_LENGTH = 4000;
-const MAX_READINGS = 5;
+const MAX_READINGS = 12;
 const MAX_TITLES = 5;
 const MAX_TITLE_LENGTH = 200;
 
@@ -63,12 +66,18 @@ export function eligibility(uses: CitedLink[], scope: 'references' | 'all'): { c
 
 /** The work that some uses of a URL cite, with what any use says of it. */
 function workCited(some: CitedLink[], all: CitedLink[]): Pick<Cited, 'readings' | 'titles' | 'unfit'> {
-  const readings = new Map(some.map(({ accessDate, date }) => [accessDate, { accessDate, date }]));
+  const distinct = [...new Map(some.map((link) => [`${link.accessDate} ${workKey(link)}`, link])).values()];
+  const readings = distinct.slice(0, MAX_READINGS).map(({ accessDate, date, title }) => ({
+    accessDate,
+    date,
+    title: title && shorten(title, MAX_TITLE_LENGTH),
+    work: distinct.length > 1 ? workKey({ title, date }) : undefined,
+  }));
   const titlesOf = (uses: CitedLink[]): string[] =>
     uses.flatMap(({ title }) => (title ? shorten(title, MAX_TITLE_LENGTH) : []));
   const titles = [...new Set(titlesOf([...some, ...all]))].slice(0, MAX_TITLES);
   return {
-    readings: [...readings.values()].slice(0, MAX_READINGS),
+    readings,
     titles: titles.length > 0 ? titles : undefined,
     unfit: all.some((link) => link.unfit) || undefined,
   };

@@ -64,7 +64,7 @@ export function asFailure(record: LinkRecord, spacing: number): LinkRecord {
 /** The record with the verdict that one citation's titles give. */
 export function recordFor(record: LinkRecord, { titles }: Pick<Cited, 'titles'>, spacing: number): LinkRecord {
   if (!record.seen || !titles) return record;
-  const { verdict, reason, cause, usurped } = verdictFor(record.seen, { titles });
+  const { verdict, reason, cause, usurped } = verdictFor(record.seen, titles);
   if (cause === record.cause || (verdict === 'dead' && record.isSpared && !usurped)) return record;
   return { ...(verdict === 'dead' ? asFailure(record, spacing) : record), verdict, reason, cause, usurped };
 }

@@ -76,7 +76,8 @@ export class LinkSettler {
     });
     if (!found) return { next: 'search', data };
     const plan = { ...found, urlVerdict: stored.verdict };
-    if (plan.fixes.length === 0) return this.nothingToWrite(job, plan.reason);
+    if (plan.fixes.length === 0)
+      return plan.mayChange ? this.stillInDoubt(job, plan.reason) : this.nothingToWrite(job, plan.reason);
     const planned = { ...job, data: { ...data, plan, provisional: undefined } };
     return plan.verdict === 'dead'
       ? this.confirmDeath(planned, this.checks.asFailure(record), plan)
@@ -119,8 +120,8 @@ export class LinkSettler {
   }
 
   /** One capture job serves every citation of a link, so each asks whether the result is its own work. */
-  private async identified({ url, cited = { readings: [] } }: LinkData, capture: Capture): Promise<SnapshotResult> {
-    const citation = citationOf(url, cited, cited.readings[0]);
+  private async identified({ url, cited }: LinkData, capture: Capture): Promise<SnapshotResult> {
+    const citation = citationOf(url, cited?.readings[0]);
     const work = await this.planner.archives.identify(absolute(url), capture, { citation });
     if (work.isWork) return { capture };
     return {
@@ -163,7 +164,7 @@ export class LinkSettler {
   private async captureSince(time: number, { data }: LinkJob, record: LinkRecord): Promise<Capture | undefined> {
     const lookup = await this.planner.archives.findForLiving(absolute(data.url), {
       date: this.context.clock.now(),
-      citation: data.cited && citationOf(data.url, data.cited, data.cited.readings[0]),
+      citation: citationOf(data.url, data.cited?.readings[0]),
       unlike: record.fingerprint,
       newerThan: time,
       useIndex: false,
@@ -174,7 +175,7 @@ export class LinkSettler {
   private stillInDoubt(job: LinkJob, reason: string): LinkResult {
     const doubts = (job.data.doubts ?? 0) + 1;
     if (doubts >= MAX_DOUBTS)
-      return this.nothingToWrite(job, `Left alone, since we cannot tell whether it works. ${reason}`);
+      return this.nothingToWrite(job, `Left alone, since we cannot tell whether it shows the work. ${reason}`);
     const at = this.context.clock.now() + Math.max(CHECK_LASTS, this.context.config.dead.spacing);
     return { next: 'validate', at, data: { ...job.data, doubts }, note: reason };
   }

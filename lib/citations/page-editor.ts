@@ -208,9 +208,7 @@ export class PageEditor {
     const records = await Promise.all(links.map(({ url }) => linkRecord(table, url)));
     return links.filter(
       ({ plan }, at) =>
-        !plan ||
-        Math.abs(clock.now() - plan.checkedAt) > 3 * CHECK_LASTS ||
-        records[at]?.verdict !== (plan.urlVerdict ?? plan.verdict),
+        !plan || Math.abs(clock.now() - plan.checkedAt) > 3 * CHECK_LASTS || records[at]?.verdict !== plan.urlVerdict,
     );
   }
 

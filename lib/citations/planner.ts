@@ -1,15 +1,15 @@
-import { Archives, type Capture, type Lookup } from '../archives/archives.ts';
+import { Archives, type Capture } from '../archives/archives.ts';
 import { withFragmentOf } from '../archives/provider.ts';
 import type { TaskName } from '../config/wikis.ts';
 import { parseArchiveUrl } from '../core/archive-urls.ts';
-import { DAY } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import type { Metadata } from '../web/metadata/extract.ts';
 import { SiteNames } from '../web/metadata/site-names.ts';
-import { type Citation, identify, lacksTitle } from '../web/work/cited-work.ts';
-import { observe } from '../web/work/observation.ts';
+import { wordsOf } from '../web/verdict/words.ts';
+import { type Citation, identify, lacksTitle, Strength, YEAR } from '../web/work/cited-work.ts';
+import { type Observation, observe } from '../web/work/observation.ts';
 import type { Fix } from '../wikitext/fixes.ts';
-import { absolute, type Cited } from './eligibility.ts';
+import { absolute, type Cited, type Reading } from './eligibility.ts';
 import { asFailure, type LinkRecord } from './link-record.ts';
 
 /** What to write for one URL on one page. */
@@ -20,6 +20,8 @@ export interface Plan {
   urlVerdict?: LinkRecord['verdict'];
   checkedAt: number;
   fixes: PlannedFix[];
+  /** The page is not what was cited days ago, which a portal or a passing notice would explain. */
+  mayChange?: true;
   /** What was found, for a person. */
   reason: string;
 }
@@ -40,13 +42,8 @@ export interface PlanRequest {
   isAttended?: boolean;
 }
 
-type Reading = Cited['readings'][number];
-
-/** After this long, a page without the citation's title may be another one, and only a capture from then can tell. */
-const LONG_AGO = 366 * DAY;
-
-export function citationOf(url: string, { titles }: Pick<Cited, 'titles'>, reading?: Reading): Citation {
-  return { url: absolute(url), titles, ...reading };
+export function citationOf(url: string, { title, date, accessDate }: Reading = {}): Citation {
+  return { url: absolute(url), title, date, accessDate };
 }
 
 export function writesSomething(fix: Fix): boolean {
@@ -90,6 +87,7 @@ export class Planner {
     const verdict = record.verdict === 'dead' ? 'dead' : 'alive';
     const fixes: PlannedFix[] = [];
     const reasons = new Set<string>();
+    let mayChange: true | undefined;
     for (const reading of request.cited.readings) {
       const planned = await (verdict === 'dead' ? this.forDead : this.forLiving).call(this, record, reading, request);
       if (!planned) return undefined;
@@ -97,11 +95,12 @@ export class Planner {
         const plan = await this.plan(asFailure(record, this.context.config.dead.spacing), request);
         return plan && { ...plan, reason: `${planned.reason}. ${plan.reason}` };
       }
-      const fix = { url: record.url, accessDate: reading.accessDate, ...planned.fix };
+      const fix = { url: record.url, accessDate: reading.accessDate, work: reading.work, ...planned.fix };
       if (fix.needsCapture || writesSomething(fix)) fixes.push(fix);
       reasons.add(planned.reason);
+      mayChange ??= planned.mayChange;
     }
-    return { verdict, checkedAt: record.checkedAt, fixes, reason: [...reasons].join('; ') };
+    return { verdict, checkedAt: record.checkedAt, fixes, reason: [...reasons].join('; '), mayChange };
   }
 
   private async forLiving(record: LinkRecord, reading: Reading, request: PlanRequest): Promise<Planned | undefined> {
@@ -110,12 +109,15 @@ export class Planner {
     if (cited.unfit) return { fix: {}, reason: 'A person has marked the page as no longer the cited work' };
     if (cited.revived) return { fix: {}, reason: 'It still works' };
     const { url, seen, fingerprint, checkedAt } = record;
-    const citation = citationOf(url, cited, reading);
+    const citation = citationOf(url, reading);
     // Nothing was seen of a page that only the archive could get.
     const living = seen && identify(seen, citation, checkedAt);
-    if (cited.rescued) return this.forRescued(record, cited.rescued, !living || (living.isWork && living.isNamed));
+    const showsTitle = living?.isWork === true && living.showsTitle;
+    if (cited.rescued)
+      return this.forRescued(record, cited.rescued, !living || (showsTitle && living.strength === Strength.named));
     const isOffTitle = seen !== undefined && lacksTitle(seen, citation);
-    const untag = (cited.deadTag === 'ours' && !isOffTitle) || undefined;
+    const isBack = !living || (living.isWork && (!isOffTitle || seen?.signals.includes('named')));
+    const untag = (cited.deadTag === 'ours' && isBack) || undefined;
     const described = living?.isWork && living.givesMetadata ? await this.describe(url, record.metadata, request) : {};
     const unconfirmed = { untag, ...(isAttended && described) };
     const noArchive = cited.catalogue
@@ -130,25 +132,34 @@ export class Planner {
       date,
       fingerprint,
       citation,
+      title: seen?.title,
       unlike: record.wall,
       anyAge: !request.canCapture || Boolean(noArchive),
-      isDoubted: living && !(living.isWork && living.isNamed) && !seen?.signals.includes('is-home'),
+      isDoubted: seen && !showsTitle && !seen.signals.includes('is-home'),
       useIndex,
     });
     if (lookup.found === 'needs-index') return undefined;
     if (lookup.found === 'drift') {
-      const isReplaced = isOffTitle && lookup.work.isNamed && lookup.isRecent && !record.isSpared;
-      return { fix: isReplaced ? {} : { untag }, reason: lookup.reason, isReplaced };
+      const { reason, isRecent, work } = lookup;
+      if (!isRecent || !work.showsTitle) return { fix: { untag }, reason, mayChange: isRecent || undefined };
+      if (isOffTitle && !record.isSpared && isStrangersPage(seen, lookup.seen))
+        return { fix: {}, reason, isReplaced: true };
+      return { fix: { untag, archive: noArchive ? undefined : archiveOf(lookup, 'live') }, reason };
+    }
+    // Long after it was read, only a capture from then can vouch for a page that nothing names as the work.
+    const seenAt = lookup.found === 'capture' ? lookup.capture.time : now;
+    const work = lookup.found === 'capture' ? lookup.work : living;
+    const isVouchedFor = !work || (work.isWork && (work.strength >= Strength.titled || seenAt < date + YEAR));
+    if (!isVouchedFor) {
+      const why = work.isWork ? 'It was cited long ago, and has another title' : work.reason;
+      const reason = `Content drift: the page is not shown to be the cited work. ${why}`;
+      return { fix: { untag }, reason, mayChange: now - date < YEAR || undefined };
     }
     if (lookup.found === 'capture') {
       const archive = noArchive ? undefined : archiveOf(lookup, 'live');
       return { fix: { untag, ...described, archive }, reason: noArchive || `Found the capture ${lookup.capture.url}` };
     }
     if (noArchive && cited.catalogue) return { fix: unconfirmed, reason: noArchive };
-    if (living?.isWork === false || (isOffTitle && now - date > LONG_AGO)) {
-      const why = living?.isWork === false ? living.reason : "It has nothing of the citation's title";
-      return { fix: { untag }, reason: `Content drift: the page is not shown to be the cited work. ${why}` };
-    }
     return { fix: { untag, ...described, needsCapture: true }, reason: lookup.reason };
   }
 
@@ -156,10 +167,10 @@ export class Planner {
   private async forRescued(
     { url, fingerprint }: LinkRecord,
     capture: NonNullable<Cited['rescued']>,
-    isNamed: boolean,
+    showsTitle: boolean,
   ): Promise<Planned> {
     const original = parseArchiveUrl(capture.url)?.original ?? absolute(url);
-    const isBack = isNamed || (fingerprint && (await this.archives.resembles(original, capture.time, fingerprint)));
+    const isBack = showsTitle || (fingerprint && (await this.archives.resembles(original, capture.time, fingerprint)));
     return isBack
       ? { fix: { revive: true }, reason: 'It shows the cited work again' }
       : { fix: {}, reason: 'It answers again, but is not shown to be the cited work' };
@@ -178,7 +189,7 @@ export class Planner {
       date: reading.accessDate ?? addedAt ?? reading.date ?? now,
       before: record.strikes?.first,
       unlike: record.fingerprint,
-      citation: citationOf(record.url, cited, reading),
+      citation: citationOf(record.url, reading),
       isUsurped: record.usurped || cited.unfit,
       useIndex,
     });
@@ -213,16 +224,22 @@ interface Planned {
   fix: Partial<PlannedFix>;
   /** Since it was cited, days ago, the address has come to show something else. */
   isReplaced?: boolean;
+  mayChange?: true;
   reason: string;
+}
+
+/** A real text whose title has not a word of the earlier page's, not even the site's name. A notice is no such thing. */
+function isStrangersPage(living: Observation | undefined, earlier: Observation | undefined): boolean {
+  const before = wordsOf(earlier?.title ?? '').filter((word) => word.length > 3);
+  return (
+    living?.signals.includes('content') === true && !wordsOf(living.title ?? '').some((word) => before.includes(word))
+  );
 }
 
 function wantsMetadata({ cited, tasks }: PlanRequest): boolean {
   return Boolean((cited.lacksMetadata && tasks.includes('metadata')) || (cited.bare && tasks.includes('convert-bare')));
 }
 
-function archiveOf(
-  { capture }: Extract<Lookup, { found: 'capture' }>,
-  status: NonNullable<Fix['archive']>['status'],
-): Fix['archive'] {
+function archiveOf({ capture }: { capture: Capture }, status: NonNullable<Fix['archive']>['status']): Fix['archive'] {
   return { url: capture.url, time: capture.time, status };
 }

@@ -71,7 +71,12 @@ export class Reviewer {
       const link = { url, verdict, failed: true, reason: `${record.reason}. ${messageOf(error)}` };
       if (!this.imaginesCaptures || verdict === 'dead') return link;
       // A living link gets a capture whatever the archive holds, so its diff can still be shown.
-      const fixes = cited.readings.map(({ accessDate }) => ({ url, accessDate, needsCapture: true as const }));
+      const fixes = cited.readings.map(({ accessDate, work }) => ({
+        url,
+        accessDate,
+        work,
+        needsCapture: true as const,
+      }));
       return { ...link, ...this.imagined(url, { verdict, checkedAt: record.checkedAt, fixes, reason: link.reason }) };
     } finally {
       this.atArchive--;

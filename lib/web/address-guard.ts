@@ -1,6 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import type { LookupFunction } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { parse } from 'tldts';
 import { unblockedLookup } from './name-lookup.ts';
 
 export class BlockedAddressError extends Error {
@@ -16,12 +17,17 @@ const GLOBAL_IPV6 = ipaddr.parseCIDR('2000::/3');
 /** One for the process, like the threads that it shares out. */
 const systemLookup = unblockedLookup();
 
-/** Public DNS knows nothing of these names, though they work for those who are on the right network. */
-const PRIVATE_NAME =
-  /^[^.]+$|\.(?:onion|i2p|local|localhost|localdomain|internal|intra|intranet|private|lan|corp|home|arpa)$/;
+/** Reserved for examples and tests, so no network has anything to hide there. */
+const RESERVED = /\.(?:example|test|invalid)$/;
 
+/**
+ * Public DNS knows nothing of these names, though they work for those who are on the right network. A country's
+ * domain is public even if it has been retired.
+ */
 export function isPrivateName(hostname: string): boolean {
-  return !ipaddr.isValid(hostname) && PRIVATE_NAME.test(hostname.replace(/\.$/, ''));
+  const name = hostname.replace(/\.$/, '');
+  if (ipaddr.isValid(name) || RESERVED.test(name) || /\.[a-z]{2}$/.test(name)) return false;
+  return !name.includes('.') || /\.(?:onion|arpa)$/.test(name) || !parse(name).isIcann;
 }
 
 export function isPublicAddress(text: string): boolean {

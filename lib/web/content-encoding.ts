@@ -1,6 +1,8 @@
 import { pipeline, Readable, type Transform } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import { constants, createBrotliDecompress, createInflateRaw, createUnzip } from 'node:zlib';
 import { Decompress } from 'fzstd';
+import { capped } from '../core/capped.ts';
 import { messageOf } from '../core/errors.ts';
 
 /** The body came whole, but is not in the encoding that it was said to be in, or in none that we know. */
@@ -14,6 +16,9 @@ type Chunks = AsyncIterable<Buffer>;
 const LENIENT = { finishFlush: constants.Z_SYNC_FLUSH };
 /** Four bytes of zstd can stand for 128 kB, so little is decoded at a time, and the reader can stop it. */
 const ZSTD_STEP = 256;
+const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
+const MAX_ZSTD = 8 * 1024 * 1024;
+const MAX_ZSTD_BLOCKS = 2000;
 const MAX_ENCODINGS = 3;
 
 /** Chooses its decoder by the first byte, since `deflate` is sent both with and without its header. */
@@ -32,14 +37,31 @@ async function* unzip(chunks: Chunks): Chunks {
 
 const through = (chunks: Chunks, decoder: Transform): Chunks => pipeline(chunks, decoder, () => {});
 
+/** Whether every frame asks for a window within the 8 MB that HTTP allows. The decoder would allocate any. */
+function hasFairWindows(body: Buffer): boolean {
+  for (let at = body.indexOf(ZSTD_MAGIC); at >= 0; at = body.indexOf(ZSTD_MAGIC, at + 1)) {
+    const [descriptor = 0, window = 0] = body.subarray(at + 4);
+    const isOneSegment = (descriptor & 0x20) !== 0;
+    // A frame of one segment has the size of its content for a window. Only sizes of four bytes and more can be too large.
+    const size = body.subarray(at + 5 + ([0, 1, 2, 4][descriptor & 3] ?? 0)).subarray(0, [0, 0, 4, 8][descriptor >> 6]);
+    const bytes = isOneSegment ? size.reduceRight((sum, byte) => sum * 256 + byte, 0) : 2 ** (10 + (window >> 3));
+    if (bytes > MAX_ZSTD) return false;
+  }
+  return true;
+}
+
+/** We never ask for zstd, so it comes only in captures, of which we read the start. */
 async function* unzstd(chunks: Chunks): Chunks {
-  const out: Buffer[] = [];
-  const decoder = new Decompress((bytes) => void out.push(Buffer.from(bytes)));
-  for await (const chunk of chunks) {
-    for (let at = 0; at < chunk.length; at += ZSTD_STEP) {
-      decoder.push(chunk.subarray(at, at + ZSTD_STEP));
-      yield* out.splice(0);
-    }
+  const body = await buffer(capped(chunks, MAX_ZSTD));
+  if (!hasFairWindows(body)) throw new Error('its window is too large');
+  const blocks: Buffer[] = [];
+  const decoder = new Decompress((bytes) => void blocks.push(Buffer.from(bytes)));
+  for (let [at, count] = [0, 0]; at < body.length; at += ZSTD_STEP) {
+    decoder.push(body.subarray(at, at + ZSTD_STEP));
+    count += blocks.length;
+    // Each block costs a copy of the window.
+    if (count > MAX_ZSTD_BLOCKS) throw new Error('it has too many blocks');
+    yield* blocks.splice(0);
   }
 }
 

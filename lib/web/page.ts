@@ -34,6 +34,7 @@ export function textOf(page: Pick<Page, 'headers' | 'bytes'>): string {
   return new TextDecoder(encodingOf(page)).decode(page.bytes);
 }
 
+const MAX_MESSAGE_BYTES = 2000;
 /** How documents, archives and pictures begin. */
 const FILE_START =
   /^(?:\s*%PDF-|%!PS|PK\cC\cD|\xd0\xcf\cQ\xe0|\x89PNG|GIF8|\xff\xd8\xff|RIFF|ID3|OggS|\{\\rtf|....ftyp)/s;
@@ -48,5 +49,15 @@ export function formatOf(page: Pick<Page, 'headers' | 'bytes'>): 'html' | 'file'
   const isBinary = controls * 50 > start.length && !/^(?:\xff\xfe|\xfe\xff)/.test(start);
   if (isBinary) return /^$|^text\/|html|json/i.test(type) ? 'unreadable' : 'file';
   // A few words of text or JSON may be an error message.
-  return /html|^$/i.test(type) || (/text\/plain|json|[/]xml/i.test(type) && page.bytes.length < 400) ? 'html' : 'file';
+  return /html|^$/i.test(type) || (/text\/plain|json|[/]xml/i.test(type) && page.bytes.length < MAX_MESSAGE_BYTES)
+    ? 'html'
+    : 'file';
+}
+
+/** Whether a file is of the kind that its address names. A stray picture or a body that was never decoded is not. */
+export function suitsAddress({ url, bytes }: Pick<Page, 'url' | 'bytes'>): boolean {
+  const [start, path] = [bytes.toString('latin1', 0, 1024), URL.parse(url)?.pathname ?? ''];
+  if (/\.pdf$/i.test(path)) return start.includes('%PDF-');
+  const isCompressed = ['\x1f\x8b', '(\xb5/\xfd'].some((magic) => start.startsWith(magic));
+  return !isCompressed || /\.(?!html?$|php$|aspx?$|jsp$)\w+$/i.test(path);
 }

@@ -1,4 +1,5 @@
-import { accessDateOf, deadTagOf } from './facts.ts';
+import { digest } from '../core/text.ts';
+import { accessDateOf, dateOf, deadTagOf, readable, titleOf } from './facts.ts';
 import type { Change, Fix, Step } from './fix-types.ts';
 import { Habits } from './habits.ts';
 import { mend } from './mend.ts';
@@ -41,7 +42,13 @@ export interface Proposal extends Edit {
   withOnly(kept: string[]): Proposal | undefined;
 }
 
-const keyOf = (url: string, accessDate: number | undefined): string => `${accessDate} ${url}`;
+const keyOf = ({ url, accessDate, work }: Pick<Fix, 'url' | 'accessDate' | 'work'>): string =>
+  `${accessDate} ${work} ${url}`;
+
+/** Tells apart the works that one address is cited for. */
+export function workKey({ title, date }: { title?: string; date?: number }): string {
+  return digest(`${date} ${title ?? ''}`).slice(0, 8);
+}
 
 /** Fixes worked out for a page, so that each can be looked at before any is made. */
 export class Mending {
@@ -63,15 +70,16 @@ export class Mending {
     this.page = page;
     this.habits = new Habits(page);
     this.isUnfit = unfitLinks(page);
-    for (const fix of fixes)
-      wanted.set(keyOf(fix.url, fix.accessDate), { ...wanted.get(keyOf(fix.url, fix.accessDate)), ...fix });
+    for (const fix of fixes) wanted.set(keyOf(fix), { ...wanted.get(keyOf(fix)), ...fix });
 
     const urls = new Set(fixes.map(({ url }) => url));
     for (const [url, citations] of citationsByUrl(page)) {
       if (!urls.has(url)) continue;
       const marked = citations.filter((each) => each.archived || deadTagOf(page, each, options.bot));
       citations.forEach((citation, index) => {
-        const fix = wanted.get(keyOf(url, accessDateOf(page, citation)));
+        const accessDate = accessDateOf(page, citation);
+        const work = workKey({ title: readable(titleOf(page, citation) ?? ''), date: dateOf(page, citation, 'date') });
+        const fix = wanted.get(keyOf({ url, accessDate, work })) ?? wanted.get(keyOf({ url, accessDate }));
         if (!fix) return;
         const whereabouts: Pick<Change, 'place' | 'lookalike'> = { place: [index, citations.length] };
         if (marked.some((other) => other !== citation)) whereabouts.lookalike = true;

@@ -32,7 +32,7 @@ describe('a dead link', () => {
     wayback.add(URL_A, THEN - 900 * DAY, ARTICLE);
     wayback.add(URL_A, THEN - DAY, OTHER_ARTICLE);
     wayback.add(`${URL_A}-2`, THEN - DAY, OTHER_ARTICLE);
-    const query = { ...dead, citation: { titles: ['Harbour bridge'] } };
+    const query = { ...dead, citation: { title: 'Harbour bridge' } };
     expect(await archives.findForDead(URL_A, query)).toMatchObject(at(THEN - 900 * DAY));
     expect(await archives.findForDead(`${URL_A}-2`, query)).toMatchObject(at(THEN - DAY));
   });
@@ -47,7 +47,7 @@ describe('a dead link', () => {
       wayback.add(`${url}-moved`, THEN - 9 * DAY, body);
       wayback.add(url, THEN - DAY, NOT_FOUND, { status: 404 });
     }
-    const query = { ...dead, citation: { titles: ['Harbour bridge'] } };
+    const query = { ...dead, citation: { title: 'Harbour bridge' } };
     expect(await archives.findForDead(URL_A, query)).toMatchObject(at(THEN - 9 * DAY));
     expect(await archives.findForDead(`${URL_A}-2`, query)).toMatchObject({ found: 'none' });
   });

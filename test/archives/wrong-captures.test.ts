@@ -15,10 +15,10 @@ const at = (time: number) => ({ found: 'capture', capture: { time } });
 const NGINX = '<html><head><title>404 Not Found</title></head><body><h1>404 Not Found</h1><hr>nginx</body></html>';
 
 /** A frame of one uncompressed block. */
-function zstd(text: string) {
+function zstd(text: string, windowBits = 17) {
   const block = Buffer.alloc(3);
   block.writeUIntLE((Buffer.byteLength(text) << 3) | 1, 0, 3);
-  return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x38]), block, Buffer.from(text)]);
+  return Buffer.concat([Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, (windowBits - 10) << 3]), block, Buffer.from(text)]);
 }
 
 describe('the capture of a dead link', () => {
@@ -27,7 +27,7 @@ describe('the capture of a dead link', () => {
     const [date, accessDate, after] = ['2020-11-04', '2020-11-05', '2020-11-06T08:00Z'].map(Date.parse);
     wayback.add(URL_A, Date.parse('2008-11-05'), article('Election results'));
     wayback.add(URL_A, after!, article('Election results 2020'));
-    const citation = { titles: ['Election results 2020'], date, accessDate };
+    const citation = { title: 'Election results 2020', date, accessDate };
     expect(await archives.findForDead(URL_A, { date: accessDate!, citation, useIndex: true })).toMatchObject(
       at(after!),
     );
@@ -41,7 +41,15 @@ describe('the capture of a dead link', () => {
     const { wayback, archives } = await setUp();
     wayback.add(URL_A, THEN - DAY, body);
     wayback.add(URL_A, THEN - 99 * DAY, OTHER_ARTICLE);
-    const citation = { titles: ['Report'] };
+    const citation = { title: 'Report' };
+    expect(await archives.findForDead(URL_A, { ...dead, citation })).toMatchObject(at(THEN - 99 * DAY));
+  });
+
+  it('is no notice whose heading happens to be the label', async () => {
+    const { wayback, archives } = await setUp();
+    wayback.add(URL_A, THEN - DAY, notice('Archive', 'Older stories are kept elsewhere.'));
+    wayback.add(URL_A, THEN - 99 * DAY, OTHER_ARTICLE);
+    const citation = { title: 'Archive' };
     expect(await archives.findForDead(URL_A, { ...dead, citation })).toMatchObject(at(THEN - 99 * DAY));
   });
 
@@ -49,7 +57,7 @@ describe('the capture of a dead link', () => {
     const { wayback, archives } = await setUp();
     wayback.add(URL_A, THEN + 9 * DAY, NOT_FOUND);
     wayback.add(URL_A, THEN + 900 * DAY, OTHER_ARTICLE);
-    const citation = { titles: ['Harbour bridge'] };
+    const citation = { title: 'Harbour bridge' };
     expect(await archives.findForDead(URL_A, { ...dead, citation })).toMatchObject({ found: 'none' });
   });
 
@@ -75,11 +83,18 @@ describe('the capture of a dead link', () => {
     expect(await archives.findForDead(URL_A, dead)).toMatchObject({ found: 'none' });
   });
 
-  it('is not one that Arquivo.pt holds for another query', async () => {
+  it('is no zstd body that asks for a gigabyte of memory', async () => {
+    const { wayback, archives } = await setUp();
+    wayback.add(URL_A, THEN - DAY, zstd(ARTICLE, 30), { headers: { 'content-encoding': 'zstd' } });
+    expect(await archives.findForDead(URL_A, dead)).toMatchObject({ found: 'none' });
+  });
+
+  it.each(['id', 'sid'])('is not one that Arquivo.pt holds for another %s', async (name) => {
     const { arquivo, archives } = await setUp();
-    arquivo.add('https://news.example/story.cfm?id=7', THEN, ARTICLE);
-    expect(await archives.findForDead('https://news.example/story.cfm?id=5', dead)).toMatchObject({ found: 'none' });
-    expect(await archives.findForDead('http://www.news.example/story.cfm?id=7', dead)).toMatchObject(at(THEN));
+    const story = `news.example/story.cfm?${name}=`;
+    arquivo.add(`https://${story}7`, THEN, ARTICLE);
+    expect(await archives.findForDead(`https://${story}5`, dead)).toMatchObject({ found: 'none' });
+    expect(await archives.findForDead(`http://www.${story}7`, dead)).toMatchObject(at(THEN));
   });
 
   it.each([
@@ -114,7 +129,12 @@ it.each([
   'http://alice:secret@news.example/a',
   'http://alice@news.example/a',
   'https://news.example/a?user=alice&password=secret',
+  'https://news.example/a?user[passwd]=secret',
+  'https://news.example/a?auth_token=secret',
+  'https://news.example/a?X-Amz-Signature=0f',
+  'https://news.example/go?to=http%3A%2F%2Falice%3Asecret%40news.example%2F',
   'http://files.corp/a',
+  'http://files.acmeoffice/a',
   'http://intranet/a',
   'http://10.1.2.3/a',
   'http://[fd00::1]/a',

@@ -14,8 +14,8 @@ async function isTaken({ url, finalUrl, capturedAt, citation, body, headers }: C
   const type = { 'content-type': 'text/html', ...headers };
   const page = { url: finalUrl ?? link, status: 200, headers: type, bytes: Buffer.from(body), truncated: false };
   const [date, accessDate] = [citation.date, citation.accessDate].map((day) => (day ? Date.parse(day) : undefined));
-  const titles = citation.title ? [citation.title] : [];
-  return identify((await observe(link, page, time)).observation, { url, titles, date, accessDate }, time).isWork;
+  return identify((await observe(link, page, time)).observation, { url, title: citation.title, date, accessDate }, time)
+    .isWork;
 }
 
 /** Each real page is cited with its title if that is labelled, with none, and with one that has nothing to do with it. */

@@ -116,6 +116,17 @@ it('judges each citation of one address by its own title', async () => {
   expect(await text('B')).not.toMatch(/dead/i);
 });
 
+it('gives each work that one address is cited for its own capture', async () => {
+  world = await startWorld({}, ONE_CHECK);
+  const url = `${world.web.url}/results`;
+  const years = [2016, 2020];
+  for (const year of years) world.wayback.add(url, Date.UTC(year, 10, 9), article(year, `Election results ${year}`));
+  await world.wiki.edit('A', years.map((year) => titled(url, `Election results ${year}`)).join(''));
+  await world.after(WAIT);
+  await world.after(2 * HOUR);
+  expect([...(await text()).matchAll(/\/web\/(\d{4})/g)].map(([, year]) => Number(year))).toEqual(years);
+});
+
 it('gives each citation of one report its own fragment', async () => {
   world = await startWorld();
   const url = world.publish('/report');

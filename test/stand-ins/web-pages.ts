@@ -80,12 +80,15 @@ export const UNWORDED_WALLS = [
 
 export const MAINTENANCE_PAGES = [
   notice('Down for maintenance', 'Please try again later.'),
-  notice('Huoltokatko', 'Sivusto avataan taas maanantaina.'),
+  notice('Viðhald', 'Vefurinn opnar aftur á mánudaginn.'),
 ];
 
 export const APP_SHELLS = [
   SHELL,
   '<title>Atlas</title><script>location.replace("/app/?/" + location.pathname.slice(1))</script>',
+  `<title>Page not found</title><script>var here = window.location;
+    here.replace(here.origin + "/?/" + here.pathname.slice(1) + here.hash);</script>`,
+  '<title>404</title><app-root></app-root><script src="/main.js"></script>',
   sitePage('Atlas', '<div id="app">Loading the map, which takes a moment</div><script src="/app.js"></script>'),
 ];
 
@@ -125,6 +128,17 @@ export const REGISTER_ENTRY = sitePage(
   <p>This entry has been removed from the register.</p>`,
 );
 
+const DATED = '<meta property="article:published_time" content="2014-05-02">';
+
+export const SHORT_WORKS = [
+  sitePage('Not Found', '<h1>Not Found</h1><p>A single by The Weirs.</p>', DATED),
+  sitePage('The Courier', '<p>The missing file has not been found, police said.</p>', DATED),
+  sitePage('The Courier', '<h1>mill.org is for sale</h1><p>The trust needs the money.</p>', DATED),
+];
+
+export const index = (entries: string) =>
+  `<title>Index of /</title><h1>Index of /</h1><a href="?C=N;O=D">Name</a><hr><pre>${entries}</pre>`;
+
 export const LOOK_UP_FORM = sitePage(
   'Find a record | County Archive',
   `<h1>Find a record</h1><form><input name="name"><button>Search</button></form>
@@ -148,7 +162,6 @@ export const AWKWARD_LIVING_PAGES = [
     'Mill sold',
     `<p>If the page you want is not here, it may have been removed.</p><h1>Mill sold</h1>${paragraphs(11, 2)}`,
   ),
-  '<title>The old mill</title><p>The mill no longer exists.</p>',
   '<title>Photograph</title><img src="mill.jpg"><p>The mill in 1910.</p><script src="/count.js"></script>',
   sitePage('404 Not Found - Web reference', `<h1>404 Not Found</h1>${ON_ERRORS.repeat(3)}${paragraphs(8, 3)}`),
   sitePage('Opening hours', '<h1>Opening hours</h1><p>Monday to Friday, from nine.</p>'),

@@ -73,7 +73,7 @@ function aroundArticle(body: Body): Scenario[] {
     scenario('redirect to the home page', 'dead', site({ '/en/': ok, [STORY]: redirect('/en/') })),
     scenario('redirect to the home page', 'dead', site({ '/': ok }, redirect('/')), '/story.php?id=4711'),
     scenario('redirect to a section', 'dead', site({ '/world/': ok }, redirect('/world/')), `/world${STORY}`),
-    scenario('redirect to a section', 'dead', site({ '/lokales': ok }, redirect('/lokales'))),
+    scenario('redirect to a section', 'dead', workingSite({ '/lokales': ok }, redirect('/lokales'))),
     scenario('redirect to a section', 'dead', site({ '/news/': ok, '/news/4711': redirect('/news/') }), '/news/4711'),
     scenario('redirect to an error page', 'dead', site({ '/404.html': ok }, redirect('/404.html'))),
     scenario('moved', 'living', site({ '/a/88123': ok, [STORY]: redirect('/a/88123') })),
@@ -158,6 +158,18 @@ export function scenariosOf({ articles, errors, parked, walls }: Material): Scen
         path.startsWith('/find-a-record') ? [200, pages.LOOK_UP_FORM] : workingSite({})(path, request),
       '/find-a-record?county=4711',
     ),
+    scenario(
+      'says little but that it is gone',
+      'walled',
+      site({ [STORY]: [200, '<title>The old mill</title><p>The mill no longer exists.</p>'] }),
+    ),
+    scenario(
+      'index of files',
+      'living',
+      site({ '/': [200, pages.index('<a href="maps/">maps/</a> <a href="a.pdf">a.pdf</a>')] }),
+      '/',
+    ),
+    scenario('empty index', 'dead', site({ '/': [200, pages.index('<a href="cgi-bin/">cgi-bin/</a>')] }), '/'),
     scenario('says little but a number', 'walled', site({ [STORY]: [200, pages.YEAR_404] })),
     ...parked.flatMap((body) =>
       ['/', STORY].map((path) => scenario('parked or gone', 'dead', everywhere(200, body), path)),

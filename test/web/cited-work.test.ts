@@ -33,15 +33,16 @@ describe('a page is the cited work', () => {
     ['under a made-up title', ['Local newspaper piece about property'], true],
     ['under a translated title', ['Совет продаёт старую мельницу'], true],
   ])('%s', async (_, titles, differs) => {
-    expect(await ask(story, { titles })).toMatchObject({ isWork: true, givesMetadata: !differs });
+    expect(await ask(story, { title: titles[0] })).toMatchObject({ isWork: true, givesMetadata: !differs });
   });
 
   it.each([
+    ['a history, cited with its year', article(1, 'The mill until 1950'), { title: 'Lee (2004): The mill' }],
     ['a table of facts', pages.REGISTER_ENTRY, {}],
-    ['a file', pages.PDF, { type: 'application/pdf', titles: ['Annual accounts'] }],
-    ['a short page under its title', notice('Opening hours', 'From nine.'), { titles: ['Opening hours'] }],
-    ['a home page, cited as one', pages.FRONT_PAGE, { url: 'https://courier.example/', titles: ['Official site'] }],
-    ['the page that a route names', story, { url: 'https://courier.example/#!/story/12', titles: ['Old mill'] }],
+    ['a file', pages.PDF, { type: 'application/pdf', title: 'Annual accounts' }],
+    ['a short page under its title', notice('Opening hours', 'From nine.'), { title: 'Opening hours' }],
+    ['a home page, cited as one', pages.FRONT_PAGE, { url: 'https://courier.example/', title: 'Official site' }],
+    ['the page that a route names', story, { url: 'https://courier.example/#!/story/12', title: 'Old mill' }],
     [
       "a report's page under a banner, at its new address",
       sitePage(
@@ -49,7 +50,7 @@ describe('a page is the cited work', () => {
         `<p>We have made some changes. If what you are looking for is not here, try our archive of older pages.</p>
         <h1>Fact sheet on river water</h1><p><a href="/f.pdf">Fact sheet on river water (PDF)</a></p>`,
       ),
-      { final: 'https://courier.example/water/fact-sheet-on-river-water' },
+      { url: 'https://courier.example/water/4711', final: 'https://courier.example/water/fact-sheet-on-river-water' },
     ],
   ])('as %s', async (_, body, citation) => {
     expect(await ask(body, citation)).toMatchObject({ isWork: true });
@@ -58,7 +59,7 @@ describe('a page is the cited work', () => {
 
 it('takes no values from a page that was dated after it was read, even under its title', async () => {
   const later = dated(article(1, 'Tide tables'), '2018-03-01');
-  const citation = { titles: ['Tide tables'], accessDate: Date.parse('2008-01-01') };
+  const citation = { title: 'Tide tables', accessDate: Date.parse('2008-01-01') };
   expect(await ask(later, citation)).toMatchObject({ isWork: true, givesMetadata: false });
 });
 
@@ -67,18 +68,26 @@ describe('a page is not the cited work', () => {
 
   it.each<[string, string | Buffer, object]>([
     ...pages.UNWORDED_WALLS.map((body): [string, string, object] => ['as a notice', body, {}]),
-    ['as a notice, under a label', notice('Story expired', 'We keep stories for 90 days.'), { titles: ['Report'] }],
+    ['as a notice, under a label', notice('Story expired', 'We keep stories for 90 days.'), { title: 'Report' }],
     ["as the archive's empty frame", '<title>Wayback Machine</title><iframe src="/x"></iframe>', {}],
     ['as a signpost', signpost, { final: 'https://courier.example/signpost/cc.html' }],
-    ['as a front page', pages.FRONT_PAGE, { titles: ['Harbour report'] }],
+    ['as a front page', pages.FRONT_PAGE, { title: 'Harbour report' }],
     ['as the home page behind a route', pages.HOME, { url: 'https://courier.example/#!/story/12' }],
-    ['as the home page behind a route', pages.HOME, { url: 'https://courier.example/#/story/13', titles: ['Mill'] }],
-    ["as another year's edition", article(1, 'Election results 2008'), { titles: ['Election results 2020'] }],
-    ['before it was written', article(1), { titles: ['Harbour report 1'], date: Date.parse('2021-01-01') }],
+    ['as the home page behind a route', pages.HOME, { url: 'https://courier.example/#/story/13', title: 'Mill' }],
+    ["as another year's edition", article(1, 'Election results 2008'), { title: 'Election results 2020' }],
+    ["as this year's edition", article(1, 'Who won in 2020'), { title: 'Election results 2016' }],
+    ['as a casino in other words', article(1, 'Bästa casino på nätet'), { title: 'Ferry fares rise again' }],
+    [
+      'as a picture in the place of a document',
+      Buffer.from('\x89PNG....', 'latin1'),
+      { url: `${LINK}.pdf`, type: 'image/png' },
+    ],
+    ['as an error in JSON', '{"error":"The record was not found"}', { type: 'application/json' }],
+    ['before it was written', article(1), { title: 'Harbour report 1', date: Date.parse('2021-01-01') }],
     [
       'as a later article under another title',
       dated(article(1, 'Ten tips for essays'), '2018-03-01'),
-      { titles: ['Harbour dues go up'], accessDate: Date.parse('2012-01-03') },
+      { title: 'Harbour dues go up', accessDate: Date.parse('2012-01-03') },
     ],
     ['as terms to accept', `<title>Guest network</title>${paragraphs(4, 9)}<button>Accept</button>`, {}],
     ['as bytes that were never decoded', gzipSync(article(1)), {}],
@@ -92,7 +101,7 @@ describe("a link's verdict for a citation", () => {
     const { url, checker } = await setUp(answer);
     const { found, page } = await checker.check(url + path, { patient: true });
     const seen = page ? (await observe(url + path, page, THEN, found)).observation : found!;
-    return verdictFor(seen, { titles: title ? [title] : [] });
+    return verdictFor(seen, title ? [title] : []);
   }
   const casino: Site = () => [200, pages.CASINO];
 
@@ -107,7 +116,7 @@ describe("a link's verdict for a citation", () => {
   it.each([
     ['/', undefined],
     ['/', 'Lucky Star Casino'],
-    ['/bet/4711', 'Terms for new players'],
+    ['/poker/4711', 'Terms for new players'],
   ])('is not dead for what may be a real casino at %s, cited as %s', async (path, title) => {
     expect((await judge(casino, path, title)).verdict).not.toBe('dead');
   });
@@ -123,6 +132,10 @@ describe("a link's verdict for a citation", () => {
     expect((await judge(host, '/p/4711', 'The Old Mill Project')).cause).toBe('moved');
     expect((await judge(host, '/p/4711', 'Homepage')).cause).toBe('redirect-home');
     expect((await judge(host, '/p/4711', 'Floods - The Old Mill Project')).cause).toBe('redirect-home');
+  });
+
+  it.each(pages.SHORT_WORKS)('is not dead for a short, dated work in the words of an error (%#)', async (body) => {
+    expect((await judge(workingSite({ '/s/4711': [200, body] }), '/s/4711')).verdict).not.toBe('dead');
   });
 
   it("is alive for a register's entry that says it was removed", async () => {

@@ -92,7 +92,9 @@ class Reader {
     const { observation } = await observe(url, page, now, found);
     const work = identify(observation, { url }, now);
     // A wall has a title of its own, but no author or date.
-    if (!work.isWork && (verdict === 'alive' || !observation.isSigned)) return { reason: work.reason };
+    const isSigned = observation.isSigned && (work.isWork || verdict !== 'alive');
+    if (!isSigned && !(work.isWork && work.givesMetadata))
+      return { reason: work.isWork ? 'It says too little to be told from a notice' : work.reason };
     return this.readPage(isPdf(page) && page.truncated ? await this.whole(page) : page);
   }
 

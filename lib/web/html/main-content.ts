@@ -70,9 +70,12 @@ export function partsOfTitle(title: string): string[] {
   return title.split(/(?:^| )[-–—/:]+ |[|»«·•｜_]/).map((part) => part.trim());
 }
 
+const isMargin = ({ tag, marks }: Part): boolean =>
+  /^(?:nav|aside|footer|dialog)$/.test(tag) || /cookie|consent/.test(marks);
+
 /** A front page's teasers are set apart as an article's are, but do not stand in its menus or margins. */
 const isFrame = (aside: Part | undefined): boolean =>
-  !aside || /^(?:nav|aside|footer)$/.test(aside.tag) || /sidebar|widget|footer|menu|related/.test(aside.marks);
+  !aside || isMargin(aside) || /sidebar|widget|footer|menu|related/.test(aside.marks);
 
 function isLogo({ link, heading }: Part): boolean {
   const marks = `${heading?.marks} ${heading?.parent?.marks}`;
@@ -89,7 +92,7 @@ function outsideTest({ parts, text }: Document): (part: Part) => boolean {
   const isWrapper = (aside: Part): boolean =>
     aside.tag === 'blockquote' ||
     (aside.tag !== 'nav' && wrappers.has(aside)) ||
-    (wrappers.size === 0 && aside.tag === 'div' && lengthOf(aside) > Math.max(AMPLE_PROSE, text.length * 0.7));
+    (wrappers.size === 0 && !isMargin(aside) && lengthOf(aside) > Math.max(LITTLE_PROSE, text.length * 0.7));
   return ({ aside, isUnread }) => {
     const nearest = aside?.tag === 'blockquote' ? aside.parent?.aside : aside;
     return isUnread || (nearest !== undefined && !isWrapper(nearest));

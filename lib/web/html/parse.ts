@@ -5,8 +5,9 @@ import { type Document, type Line, lengthOf, type Part, type Span } from './docu
 import { type Piece, piecesOf } from './trim.ts';
 
 const MAX_BYTES = 3_000_000;
-// The parser's time grows with the square of the nesting, which cannot pass the number of elements.
 const MAX_ELEMENTS = 20_000;
+// Each tag can cost the parser a search of those that are open. Old pages leave hundreds unclosed.
+const MAX_DEPTH = 1500;
 const MAX_MARKS = 600;
 /** A line this long reads as a paragraph. */
 export const PARAGRAPH = 70;
@@ -93,6 +94,7 @@ class DocumentReader implements Partial<Handler> {
   private isSpaced = true;
   private followsElement = false;
   private prose = 0;
+  private depth = 0;
   private isOver = false;
 
   constructor({ source, decode }: Pick<Document, 'source' | 'decode'>) {
@@ -105,7 +107,7 @@ class DocumentReader implements Partial<Handler> {
     const { document } = this;
     while (!this.isOver && this.prose < prose) {
       const { done, value: piece } = this.pieces.next();
-      this.isOver = done || document.parts.length >= MAX_ELEMENTS;
+      this.isOver = done || document.parts.length >= MAX_ELEMENTS || this.depth > MAX_DEPTH;
       if (this.isOver) this.parser.end();
       else if (piece.kind === 'markup') this.parser.write(document.decode(piece));
       else document[piece.kind === 'script' ? 'scripts' : 'linkedData'].push(piece);
@@ -114,6 +116,7 @@ class DocumentReader implements Partial<Handler> {
   }
 
   onopentag(tag: string, attributes: Record<string, string>): void {
+    this.depth++;
     if (this.opaque) {
       this.opaque.depth++;
       return;
@@ -140,6 +143,7 @@ class DocumentReader implements Partial<Handler> {
   }
 
   onclosetag(): void {
+    this.depth--;
     this.followsElement = true;
     if (this.opaque) {
       if (--this.opaque.depth > 0) return;

@@ -82,7 +82,7 @@ export function siteOf(url: URL): string {
 
 /** `#!/story/12` and `#/story/12` name a page that only the site's scripts can find. The server never sees them. */
 export function routeOf(url: URL): URL | undefined {
-  const route = /^#(?:!\/?|\/)(.+)/.exec(url.hash)?.[1];
+  const route = /^#(?:!\/?|\/|(?=[a-z]+\/\w))(.+)/i.exec(url.hash)?.[1];
   const routed = route ? URL.parse(`${url.origin}/${route}`) : undefined;
   return routed && !isHome(routed) ? routed : undefined;
 }

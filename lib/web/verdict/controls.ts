@@ -3,6 +3,7 @@ import { digest } from '../../core/text.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import type { Context } from '../../jobs/context.ts';
 import type { Hosts } from '../hosts.ts';
+import type { Block } from '../html/main-content.ts';
 import { isHome, isSpecific, madeUpSibling, namesDocument, wallAt } from './address.ts';
 import { messageIn } from './messages.ts';
 import type { NetworkHealth } from './network-health.ts';
@@ -22,7 +23,7 @@ interface Control {
   judgement: Judgement;
   place: string;
   likeness: Likeness;
-  /** The words of its title and headline. */
+  /** The words of its title and of the top of its page. */
   headings: string[];
   /** The inner pages that it links to. */
   links: string[];
@@ -53,6 +54,7 @@ const KNOWN_ERROR_PAGE: Partial<Record<Probe, Signal[]>> = {
   stray: ['stray-same'],
   inner: ['inner-differs'],
 };
+const TOP_TEXT = 600;
 const MAX_LINKS = 60;
 const INNER_TRIES = 3;
 
@@ -77,7 +79,7 @@ function controlOf(sight: Sight): Control {
     judgement: decide(evidence),
     place: placeOf(final),
     likeness: likenessOf(sight),
-    headings: wordsOf(`${content?.title} ${content?.headline}`),
+    headings: wordsOf(`${content?.title} ${content?.document.text.slice(0, TOP_TEXT)}`),
     links: isHome(requested) ? innerLinksOf(sight) : [],
   };
 }
@@ -173,10 +175,17 @@ export class Controls {
       case 'host':
         return when(await this.hostServes(visitor, host), 'host-serves');
       case 'heading': {
-        const headline = sight.content?.headline ?? '';
-        if (!headline || DISMAY.test(fold(headline)) || messageIn(headline)) return ['site-heading'];
-        const home = await this.home(visitor, host);
-        return when(shareFound(wordsOf(headline), home?.headings ?? []) === 1, 'site-heading');
+        const blocks = sight.content?.blocks ?? [];
+        const isMessage = ({ text }: Block): boolean => DISMAY.test(fold(text)) || messageIn(text) !== undefined;
+        const above = blocks.slice(0, Math.max(0, blocks.findIndex(isMessage)));
+        if (above.length === 0) return ['site-heading'];
+        const { headings = [] } = (await this.home(visitor, host)) ?? {};
+        // A lone word is part of a menu or a logo.
+        const own = above.filter(({ text, level }) => level > 0 || wordsOf(text).length > 1);
+        return when(
+          own.every(({ text }) => shareFound(wordsOf(text), headings) === 1),
+          'site-heading',
+        );
       }
       case 'network':
         return this.network.compare(sight, visitor);

@@ -43,7 +43,8 @@ function absenceIn(sentence: string): 'missing' | 'absent' | 'number' | 'hint' |
     if (!/4[01]/.test(sentence) || !/^(?:404(?:page)?|410gone)$/.test(withoutNoise(sentence))) return undefined;
     return /\p{L}/u.test(sentence) ? 'missing' : 'number';
   }
-  if (COMMENTARY.test(sentence) || CONDITION.test(sentence) || sentence.endsWith('?')) return undefined;
+  if (COMMENTARY.test(sentence) || CONDITION.test(sentence.slice(0, absent.index)) || sentence.endsWith('?'))
+    return undefined;
   const rest = `${sentence.slice(0, absent.index)} ${sentence.slice(absent.index + absent[0].length)}`;
   if (readingLength(rest) > MAX_SUBJECT) return undefined;
   return withoutNoise(rest) === '' || SUBJECT.test(rest) ? 'missing' : 'absent';

@@ -61,7 +61,7 @@ export const COMMENTARY: RegExp = anyOf(String.raw`
 
 /** Help texts tell what to do if something is missing, and do not say that it is. */
 export const CONDITION: RegExp =
-  /^\W*(?:if|should|in case|wenn|falls|sollten?|si|se|als|om|hvis|jeśli|если|如果)(?![\p{L}'])/u;
+  /^\W*(?:si|se|als|om)(?![\p{L}'])|\b(?:if|should|in case|wenn|falls|sollten?|hvis|jesli)\b|если|如果/u;
 
 export const PARKED: RegExp = anyOf(String.raw`
   (?:domain(?: name)?|this (?:web ?)?site|this website|\w\.[a-z]{2,10}) (?:is|may be|might be) (?:now |currently )?(?:for sale|available for (?:sale|purchase))
@@ -89,7 +89,15 @@ export const SITE_GONE: RegExp = anyOf(String.raw`
 
 export const SPAM: RegExp = anyOf(String.raw`
   casinos?\b; kasino; \bslots?\b; gacor; togel; \bjudi\b; maxwin; jackpot; free spins; (?:welcome|deposit) bonus; roulette; blackjack; baccarat; \bpoker
-  sportsbook; betting; \bbahis; deneme bonusu; viagra; cialis\b; sildenafil; tadalafil; \bpills\b; (?:no|without(?: a)?) prescription; казино; игровые автоматы; 博彩; 娱乐城; 赌场; カジノ; 카지노; บาคาร่า; สล็อต; nhà cái`);
+  sportsbook; \bbetting; \bbahis; deneme bonusu; viagra; cialis\b; sildenafil; tadalafil; \bpills\b; (?:no|without(?: a)?) prescription; казино; игровые автоматы; 博彩; 娱乐城; 赌场; カジノ; 카지노; บาคาร่า; สล็อต; nhà cái`);
+
+/** Words that promise such a page. "Slots", "gamble" and "pills" have everyday meanings too. */
+export const SPAM_TOPIC: RegExp =
+  /casino|kasino|poker|gambling|bookmaker|sportsbook|viagra|\b(?:betting|roulette|blackjack|bet\d+)\b|казино|カジノ|카지노/;
+
+/** What the button of a wall says. */
+export const WAY_ON: RegExp =
+  /accept|agree|continu|connect|proceed|enter|zustimm|akzept|weiter|acept|aceit|accett|akkoord|принять|同意/;
 
 export const WALLS = {
   challenge: anyOf(`
@@ -107,7 +115,7 @@ export const WALLS = {
     (?:not |n't |un)available (?:in|from|to \w+ in|for \w+ in) (?:your|most european|the e[ue]|this (?:country|region)); for legal reasons; european economic area
     in (?:ihrem|deinem) land; dans votre (?:pays|région); en (?:tu|su) (?:país|región); (?:no seu|na sua) (?:país|região); nel tuo paese; в вашей стране; в вашем регионе`),
   paywall: anyOf(String.raw`
-    subscribe (?:now |today )?to (?:continue|read|keep|unlock|view|access); (?:for|to) (?:paid |paying )?(?:subscribers|members)(?: only|\.|$); (?:subscribers?|members).only
+    subscribe (?:now |today )?to (?:continue|read|keep|unlock|view|access)(?!.*newsletter); (?:for|(?:available|exclusive|only) to) (?:paid |paying )?(?:subscribers|members)(?: only|\.|$); (?:subscribers?|members).only
     subscription (?:is )?required; already a subscriber; free articles; to (?:continue|keep) reading; nur für abonnenten; weiterlesen mit; réservé aux abonnés
     (?:exclusiv[oa]|solo|só) para (?:suscriptores|assinantes); suscríbete para; riservato agli abbonati; alleen voor abonnees; только для подписчиков; 有料会員; 付费阅读`),
   login: anyOf(`
@@ -119,10 +127,11 @@ export const WALLS = {
     (?:verify|confirm) your age; are you (?:over|at least) \d\d; legal (?:drinking )?age; ^age (?:check|gate|verification); cookies? (?:zustimmen|akzeptieren|accepteren); mit werbung (?:weiter)?lesen; bevor sie (?:fortfahren|zu)
     accepter (?:les|tous les) cookies; avant de continuer; acept\w+ (?:las |todas las )?cookies; antes de continuar; cookie.?wall; cookiemuur`),
   'server-error': anyOf(`
-    something went wrong; temporarily (?:unavailable|down|offline|disabled); (?:currently|service) unavailable; (?:under|for|scheduled|undergoing) maintenance; maintenance mode
-    internal server error; bad gateway; gateway time; try again (?:later|in a); be (?:right )?back (?:soon|shortly); database (?:connection|error); fatal error; technical difficulties
+    something went wrong; temporarily (?:unavailable|down|offline|disabled); (?:currently|service) unavailable; (?:under|for|scheduled|undergoing|site|planned|system) maintenance; ^maintenance; (?:we are|we're) (?:currently )?(?:upgrading|updating|rebuilding|moving)
+    internal server error; bad gateway; gateway time; try again (?:later|in a); be right back; back (?:soon|shortly|online); database (?:connection|error); fatal error; technical difficulties
     wartungs; vorübergehend; (?:zurzeit|derzeit|momentan) nicht; en maintenance; temporairement; mantenimiento; temporalmente; manutenção; temporariamente; manutenzione; onderhoud; tijdelijk
-    временно; технические работы; 维护中; メンテナンス; 점검`),
+    przerwa techniczna; prace (?:serwisowe|konserwacyjne); údržb; karbantartás; underhåll; vedlikehold; vedligehold; huolto; mentenanț; bakımda; صيانة
+    временно; технические работы; технічні роботи; 维护中; メンテナンス; 점검`),
 } as const;
 
 export const CHALLENGE_CODE: RegExp =

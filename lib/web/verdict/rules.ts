@@ -18,6 +18,8 @@ const TO_HOME = 'It redirects to the home page $final';
 const TO_SECTION = 'It redirects to the general page $final';
 const CATCH_ALL = 'The host shows its home page for this and for any made-up address';
 const ANY_ADDRESS = 'It is the page that this host shows for any made-up address';
+const APP_FOR_404 = 'The server answers $status, but sends a script that may show the page';
+const WALL = 'A wall hides the page: $quote';
 const SAYS_LITTLE = 'The page says little but $quote';
 const MOVED = 'The page has moved to $final';
 const ALIVE = 'The page loads and has content';
@@ -32,19 +34,25 @@ export const RULES: Rule[] = [
 
   // The domain has changed hands.
   [['parking-code', '!content'], 'parked', PARKED],
-  [['parked-text', '!named', ['bare', 'sibling-same']], 'parked', PARKED],
-  [['host-text', 'bare', '!menu'], 'site-gone', SITE_GONE],
-  [['host-text', '!ample', 'sibling-same', 'home-same'], 'site-gone', SITE_GONE],
-  [['spam', '!named', '!expects-spam', 'lacks-name'], 'taken-over', TAKEN_OVER],
-  [['spam', '!named', '!expects-spam', '!is-home', '!short-link', ['to-home', 'sibling-same']], 'taken-over', TAKEN_OVER],
-  [['spam', '!named', '!expects-spam', '!declared'], 'doubtful', 'The domain may have been taken over: $quote'],
+  [['parked-text', '!named', '!declared', ['bare', 'sibling-same']], 'parked', PARKED],
+  [['spam', '!expects-spam', '!is-home', '!short-link', ['to-home', 'sibling-same']], 'taken-over', TAKEN_OVER],
+  [['spam', '!expects-spam', 'lacks-name', '!declared'], 'taken-over', TAKEN_OVER],
+  [['spam', '!expects-spam', 'lacks-name', 'home-spam'], 'taken-over', TAKEN_OVER],
+  [[['404', '410', 'error-message'], '!content', '!expects-spam', 'home-spam'], 'taken-over', 'The page is missing, and the home page now offers gambling or pills'],
+  [['spam', '!expects-spam', '!declared'], 'doubtful', 'The domain may have been taken over: $quote'],
   [['parked-text', '!named', '!ample', '!declared', '!sibling-differs'], 'doubtful', 'The domain may be parked or for sale: $quote'],
 
-  // The status says that the page is missing.
-  [['404', 'wall-text', '!error-heading'], 'wall', 'The server answers $status, with a wall: $quote'],
+  // Something between us and the web may be answering.
+  [[['to-other-site', 'gate'], '!named', '!404', '!410', 'others-same', '!others-differ'], 'own-network', PORTAL],
+  [[['host-text', 'error-message'], '!content', '!404', '!410', 'home-same', 'others-same', '!others-differ'], 'own-network', PORTAL],
+
+  // The site is gone, or the status says that the page is missing.
+  [['host-text', '!named', 'bare', '!menu'], 'site-gone', SITE_GONE],
+  [['host-text', '!ample', 'sibling-same', 'home-same'], 'site-gone', SITE_GONE],
+  [['404', ['wall-heading', 'wall-text'], '!error-heading'], 'wall', 'The server answers $status, with a wall: $quote'],
   [['404', 'retry-after'], 'server-error', 'The server answers $status, but asks us to come back'],
-  [['404', 'blank', 'scripted', '!error-message', '!error-hint'], 'shell', 'The server answers $status, but sends a script that may show the page'],
-  [['404', '!expects-spam', 'home-spam'], 'taken-over', 'The server answers $status, and its home page now offers gambling or pills'],
+  [['404', 'app', '!error-text'], 'shell', APP_FOR_404],
+  [['404', 'blank', 'scripted', '!picture', '!error-message', '!error-hint'], 'shell', APP_FOR_404],
   [['404', 'home-parked'], 'parked', 'The server answers $status, and its home page says that the domain is parked'],
   [['404', '!host-serves'], 'unconfirmed', 'The server answers $status, but does not serve us its home page either'],
   [['404', '!content', '!error-message', 'home-same'], 'unconfirmed', 'The server answers $status, with the notice that stands on its home page too'],
@@ -55,18 +63,18 @@ export const RULES: Rule[] = [
 
   // The status is 200, and the page is a wall or says that it is missing.
   [['unreadable'], 'doubtful', 'What the server sends cannot be read'],
-  [['wall-text'], 'wall', 'A wall hides the page: $quote'],
-  [['error-heading', '!named', 'bare'], 'soft-404', ERROR_PAGE],
+  [['wall-text'], 'wall', WALL],
+  [['wall-heading', '!named'], 'wall', WALL],
+  [['error-heading', '!named', '!declared', 'bare'], 'soft-404', ERROR_PAGE],
   [['error-heading', 'error-text', '!named', '!declared', '!ample', 'lacks-name'], 'soft-404', ERROR_PAGE],
   [['error-heading', '!named', 'sibling-same'], 'soft-404', ERROR_PAGE],
-  [['error-text', '!named', '!ample', ['bare', 'sibling-same'], 'site-heading'], 'soft-404', ERROR_PAGE],
-  [['absence-text', '!gate', 'bare', 'lacks-name', 'site-heading'], 'soft-404', ERROR_PAGE],
-  [[['error-text', 'absence-text', 'error-number'], '!named', '!gate', '!content', 'sibling-same', 'stray-same', '!home-same'], 'soft-404', ERROR_PAGE],
+  [['error-text', '!named', '!declared', '!ample', ['bare', 'sibling-same'], 'site-heading'], 'soft-404', ERROR_PAGE],
+  [['absence-text', '!declared', '!gate', 'bare', 'lacks-name', 'site-heading', '!inner-same'], 'soft-404', ERROR_PAGE],
+  [[['error-text', 'error-number'], '!named', '!gate', '!content', 'sibling-same', 'stray-same', '!home-same'], 'soft-404', ERROR_PAGE],
   [['marked-error', '!named', '!blank', ['bare', 'sibling-same'], '!home-same'], 'soft-404', 'Its markup calls it an error page'],
   [['to-error', '!named', '!to-item'], 'redirect-error', 'It redirects to the error page $final'],
 
-  // Something between us and the web may be answering.
-  [[['to-other-site', 'gate'], '!named', 'others-same', '!others-differ'], 'own-network', PORTAL],
+  // The whole site may redirect to a portal.
   [['to-other-site', 'moved', '!named', 'home-same', '!inner-differs', 'others-same'], 'doubtful', PORTAL],
   [['to-other-site', 'moved', '!named', 'home-same', '!inner-differs', '!others-differ'], 'doubtful', 'The whole site redirects to $final, which may be a portal on our own network'],
 
@@ -79,7 +87,8 @@ export const RULES: Rule[] = [
   [['to-home', 'short-link', 'sibling-differs'], 'moved', MOVED],
   [['to-section', '!gate', 'names-item', ['content', 'listing', 'inner-differs']], 'redirect-section', TO_SECTION],
   [['to-item', '!gate', 'content', '!error-heading'], 'moved', MOVED],
-  [[['to-section', 'to-elsewhere'], '!gate', '!blank', 'sibling-same', ['ample', 'inner-differs']], 'redirect-section', TO_SECTION],
+  [[['to-section', 'to-elsewhere'], '!gate', '!blank', 'sibling-same', 'inner-differs'], 'redirect-section', TO_SECTION],
+  [[['to-section', 'to-elsewhere'], 'ample', 'menu', 'scripted', 'sibling-same'], 'redirect-section', TO_SECTION],
   [[['to-home', 'to-section']], 'doubtful', 'It redirects to $final, which may be another page'],
   [['to-elsewhere', '!described', ['bare', 'sibling-same']], 'doubtful', 'It redirects to $final, which may be a wall or another page'],
 
@@ -88,21 +97,21 @@ export const RULES: Rule[] = [
   [['declared', '!error-message', '!marked-home'], 'page', ALIVE],
   [['described', '!error-message', '!error-hint', 'bare', 'sibling-differs'], 'page', ALIVE],
   [['blank'], 'shell', 'The page is empty, at least until its scripts run'],
-  [['named', '!error-message'], 'page', ALIVE],
+  [['named', '!bare', '!error-message'], 'page', ALIVE],
   [['is-home', '!gate', '!error-message'], 'page', ALIVE],
   [['ample', '!listing', '!gate', '!lacks-name', '!marked-home', '!names-document'], 'page', ALIVE],
 
   // It may be what the host shows for any address.
   [['!named', 'sibling-same', 'sibling-404', '!home-same'], 'soft-404', ANY_ADDRESS],
   [['!named', '!gate', 'sibling-same', '!home-same', 'stray-same', 'inner-differs'], 'soft-404', ANY_ADDRESS],
-  [['!named', '!gate', 'deep', 'sibling-same', 'home-same', 'inner-differs'], 'catch-all', CATCH_ALL],
+  [['!named', '!gate', 'deep', 'sibling-same', 'home-same', 'stray-same', 'inner-differs'], 'catch-all', CATCH_ALL],
   [['listing', '!scripted', 'deep', 'sibling-same', 'home-same'], 'catch-all', CATCH_ALL],
   [['sibling-same', 'home-same', 'others-same', '!others-differ'], 'own-network', PORTAL],
   [['ample', '!listing', '!gate', '!marked-home', '!names-document'], 'page', ALIVE],
   [['sibling-same'], 'doubtful', 'The host shows this same page for a made-up address'],
   [['error-message', '!content'], 'doubtful', SAYS_LITTLE],
   [['error-hint', 'bare', 'site-heading'], 'doubtful', SAYS_LITTLE],
-  [['gate', '!content'], 'doubtful', 'The page says little, and may be a wall'],
+  [['gate', '!content', '!named'], 'doubtful', 'The page says little, and may be a wall'],
   [['moved'], 'moved', MOVED],
   [[], 'page', ALIVE],
 ];

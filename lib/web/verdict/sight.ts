@@ -54,10 +54,11 @@ export const statusLine = (status: number): string => `${status} ${STATUS_CODES[
 export function likenessOf({ requested, page, content }: Sight): Likeness {
   if (!content) return { title: digest(page.bytes.toString('latin1', 0, 4096)), words: [] };
   const echo = requested.pathname.split('/').findLast(Boolean) ?? '';
-  const own = (text: string): string[] =>
-    wordsOf((echo.length > 5 ? text.replaceAll(echo, '') : text).replace(/\S{0,200}\/\S*/g, '')).filter(
-      (word) => !/\d/.test(word),
-    );
+  const spoken = wordsOf(echo.replace(/\.\w+$/, '')).join(' ');
+  const own = (text: string): string[] => {
+    const words = wordsOf(text.replace(/\S{0,200}\/\S*/g, '')).join(' ');
+    return wordsOf(spoken.length > 5 ? words.replaceAll(spoken, '') : words).filter((word) => !/\d/.test(word));
+  };
   return { title: own(content.title).join(' '), words: [...new Set(own(textOfBlocks(content.blocks).slice(0, 3000)))] };
 }
 

@@ -26,11 +26,12 @@ export const SIGNALS = {
     'error-hint',
     'parked-text',
     'host-text',
+    'wall-heading',
     'wall-text',
     'spam',
   ],
   markup: ['marked-error', 'parking-code', 'marked-home', 'described', 'declared', 'scripted'],
-  shape: ['blank', 'bare', 'content', 'ample', 'listing', 'menu', 'gate'],
+  shape: ['blank', 'app', 'picture', 'bare', 'content', 'ample', 'listing', 'menu', 'gate'],
   control: [
     'sibling-same',
     'sibling-differs',
@@ -69,3 +70,6 @@ export interface Evidence {
   /** The page's message, or else its title. */
   quote?: string;
 }
+
+/** Signals as they are being looked for. */
+export type Found = Partial<Record<Signal, boolean>>;

@@ -1,31 +1,44 @@
 import { DAY } from '../../core/time.ts';
-import { isSpecific, parseLink, routeOf, slugOf } from '../verdict/address.ts';
+import { parseLink, routeOf, slugOf } from '../verdict/address.ts';
+import { messageIn } from '../verdict/messages.ts';
 import { expectsSpam } from '../verdict/page-signals.ts';
 import { decide } from '../verdict/rules.ts';
 import type { Signal } from '../verdict/signals.ts';
 import type { Judgement } from '../verdict/verdict.ts';
 import { isMostlyIn, wordsOf } from '../verdict/words.ts';
 import type { Observation } from './observation.ts';
-import { matchTitles, type TitleMatch } from './titles.ts';
+import { isOtherEdition, matchTitles, type TitleMatch } from './titles.ts';
 
 /** What a citation says of its source. */
 export interface Citation {
   /** As written, with its fragment. */
   url: string;
-  titles?: readonly string[];
+  title?: string;
   /** When the work was published. */
   date?: number;
   accessDate?: number;
 }
 
+/** From the weakest evidence to the strongest. Of several captures, a stronger one beats a nearer one. */
+export const Strength = {
+  /** Some text, or a notice that we cannot read. */
+  slight: 0,
+  /** A long text that lacks the title, or that a redirect led to. */
+  disputed: 1,
+  /** A long text, with nothing to compare it to. */
+  plain: 2,
+  /** The citation's title, and little else. */
+  titled: 3,
+  /** A real file, or real text under the citation's title or the name in its address. */
+  named: 4,
+} as const;
+
 /** How well a page is shown to be the work. */
 export interface Work {
   isWork: true;
-  /** Its headline is the citation's title, or what the address names. */
-  isNamed: boolean;
-  /** Another capture could show more clearly that it is the work. */
-  couldBeBettered: boolean;
-  /** Values may be taken from it: it has no other title than was cited, and no later date. */
+  strength: (typeof Strength)[keyof typeof Strength];
+  showsTitle: boolean;
+  /** Values may be taken from it: it is a real text from the time, with no other title than was cited. */
   givesMetadata: boolean;
 }
 
@@ -33,22 +46,21 @@ export type Identification = Work | { isWork: false; reason: string };
 
 /** Dates are written in local time, and archives keep UTC. */
 const TIME_ZONES = DAY;
-/** A citation's date may be only a year. */
-const YEAR = 366 * DAY;
+export const YEAR: number = 366 * DAY;
 
-/** The link's verdict for one citation: the same table, with what the citation's title adds. */
-export function verdictFor(observation: Observation, { titles = [] }: Pick<Citation, 'titles'>): Judgement {
-  const [match] = matchTitles(titles, observation);
+/** The link's verdict for one citation: the same table, with what the titles under which it is cited add. */
+export function verdictFor(observation: Observation, titles: readonly string[] = []): Judgement {
+  const match = matchTitles(titles, observation);
   const signals = new Set(observation.signals);
   if (match === 'shown') signals.add('named').delete('lacks-name');
-  else if (match === 'absent' && !signals.has('named')) signals.add('lacks-name');
+  else if (match === 'absent' && (!signals.has('named') || signals.has('spam'))) signals.add('lacks-name');
   if (titles.some(expectsSpam)) signals.add('expects-spam');
   return decide({ ...observation, signals: [...signals], quote: observation.quote ?? observation.title });
 }
 
-/** Whether a page has next to no word of the citation's title, and is not what its address names either. */
-export function lacksTitle(observation: Observation, { titles = [] }: Pick<Citation, 'titles'>): boolean {
-  return matchTitles(titles, observation)[0] === 'absent' && !observation.signals.includes('named');
+/** Whether a page has next to no word of the citation's title. */
+export function lacksTitle(observation: Observation, { title }: Citation): boolean {
+  return matchTitles(title ? [title] : [], observation) === 'absent';
 }
 
 /** No capture from before this time can show the work. */
@@ -60,16 +72,24 @@ export function earliestOf({ date, accessDate }: Pick<Citation, 'date' | 'access
 interface Case {
   has(signal: Signal): boolean;
   match: TitleMatch | undefined;
-  /** The page's headline is the citation's title, or what its address names. */
+  /** Its headline is the citation's title, or what its address names. A squatter can echo the address. */
   isNamed: boolean;
   /** It has none of the words that the title or the address promise. */
   isDisputed: boolean;
   /** Its markup declares a dated work, or it has some text under a byline or a date. */
   isSignedText: boolean;
-  /** The redirects ended at an address that names it. */
-  isAtItsName: boolean;
+  /** The redirects stayed in the link's folder, and ended at an address that names the page. */
+  isRenamed: boolean;
+  /** The address has a name, and the headline does not show it. */
+  lostItsName: boolean;
+  isNotice: boolean;
+  /** Its headings speak of gambling or pills, and neither the address nor the title does. */
+  isOffTopic: boolean;
+  /** The title is one word, which a notice may bear by chance. */
+  isTerse: boolean;
   hasRoute: boolean;
   isOlderThanWork: boolean;
+  isOtherEdition: boolean;
   isDatedAfterCiting: boolean;
 }
 
@@ -77,17 +97,19 @@ type Objection = [applies: (facts: Case) => boolean, reason: string];
 
 const OBJECTIONS: Objection[] = [
   [({ isOlderThanWork }) => isOlderThanWork, 'It is older than the work that is cited'],
-  [({ match }) => match === 'other-edition', "It is another year's edition"],
+  [({ isOtherEdition }) => isOtherEdition, "It is another year's edition"],
   [
     ({ hasRoute, isNamed }) => hasRoute && !isNamed,
     "Only the site's scripts can show what the address names after its #",
   ],
-  [({ has, match }) => has('bare') && has('error-hint') && match !== 'shown', 'It may be an error page'],
+  [({ isNotice, match }) => isNotice && match !== 'shown', 'It may be an error page'],
+  [({ has, match }) => has('spam') && !has('declared') && match !== 'shown', 'It offers gambling or pills'],
 ];
 
 /** A web page that nothing names as the work must be a real text, where and when the work should be. */
 const OBJECTIONS_IF_UNNAMED: Objection[] = [
   [({ has }) => has('gate'), 'It may be a wall or a portal'],
+  [({ has, isOffTopic, isDisputed }) => isOffTopic && isDisputed && !has('declared'), 'It may offer gambling or pills'],
   [
     ({ has, match, isSignedText }) =>
       !has('content') && !isSignedText && match !== 'partly' && !(has('is-home') && (has('menu') || has('listing'))),
@@ -98,10 +120,14 @@ const OBJECTIONS_IF_UNNAMED: Objection[] = [
     'It is a list of other pages',
   ],
   [({ has, isDisputed }) => has('marked-home') && isDisputed && !has('ample'), 'It calls itself the home page'],
-  [({ has }) => has('names-document') && !has('ample'), 'It is a web page in the place of a document'],
-  [({ has, match }) => has('moved') && match === 'absent', 'It redirects to a page under another title'],
+  [({ has }) => has('names-document') && has('menu') && !has('ample'), 'It is a web page in the place of a document'],
   [
-    ({ has, isSignedText, isAtItsName }) => has('to-elsewhere') && !has('ample') && !isSignedText && !isAtItsName,
+    ({ has, match, lostItsName }) => has('moved') && match === 'absent' && (lostItsName || has('to-elsewhere')),
+    'It redirects to a page under another title',
+  ],
+  [
+    ({ has, match, isSignedText, isRenamed }) =>
+      has('to-elsewhere') && !(has('to-item') && has('ample')) && !isSignedText && !isRenamed && match !== 'partly',
     'It redirects to a page that is not shown to be the work',
   ],
   [
@@ -110,28 +136,47 @@ const OBJECTIONS_IF_UNNAMED: Objection[] = [
   ],
 ];
 
-function caseOf(observation: Observation, citation: Citation, seenAt: number, match: TitleMatch | undefined): Case {
+/** The last time at which the editor can have read it, if the citation tells. Its date may be only a year. */
+const readBy = ({ accessDate, date = Number.POSITIVE_INFINITY }: Citation): number => accessDate ?? date + YEAR;
+
+function caseOf(observation: Observation, citation: Citation, seenAt: number): Case {
   const { signals, title = '', headline = '', published = '', final = '', isSigned } = observation;
   const has = (signal: Signal): boolean => signals.includes(signal);
-  const headings = wordsOf(`${title} ${headline}`);
+  const match = matchTitles(citation.title ? [citation.title] : [], observation);
+  const hasName = (address: URL | null | undefined): address is URL => Boolean(address && slugOf(address).length > 1);
   const names = (address: URL | null | undefined): boolean =>
-    address ? slugOf(address).length > 1 && isMostlyIn(slugOf(address), headings) : false;
+    hasName(address) && isMostlyIn(slugOf(address), wordsOf(`${title} ${headline}`));
   const url = parseLink(citation.url);
   const route = url && routeOf(url);
   const landing = URL.parse(final);
-  const citedBy = citation.accessDate ?? (citation.date ?? Number.POSITIVE_INFINITY) + YEAR;
+  const isDatedAfterCiting = Date.parse(published) > readBy(citation) + 2 * TIME_ZONES;
+  // One word of an address is soon found in a notice.
+  const isNamedByAddress = route ? names(route) : has('named') && (hasName(url) || !has('bare'));
   return {
     has,
     match,
-    // One word of an address is soon found in a notice.
-    isNamed: match === 'shown' || names(route ?? url) || (!route && has('named') && !has('bare')),
+    isNamed: match === 'shown' || (isNamedByAddress && !(citation.title && match !== 'partly' && isDatedAfterCiting)),
     isDisputed: match === 'absent' || has('lacks-name'),
     isSignedText: (has('declared') && published !== '') || (isSigned === true && !has('bare')),
-    isAtItsName: landing !== null && isSpecific(landing) && names(landing),
+    isRenamed: names(landing) && landing?.pathname.split('/')[1] === url?.pathname.split('/')[1],
+    lostItsName: hasName(url) && !has('named'),
+    isNotice: has('error-hint') && (has('bare') || (!has('ample') && messageIn(headline) !== undefined)),
+    isOffTopic: expectsSpam(`${title} ${headline}`) && !has('expects-spam') && !expectsSpam(citation.title ?? ''),
+    isTerse: wordsOf(citation.title ?? '').length === 1,
     hasRoute: route !== undefined,
     isOlderThanWork: seenAt < earliestOf(citation),
-    isDatedAfterCiting: Date.parse(published) > citedBy + 2 * TIME_ZONES,
+    isOtherEdition: isOtherEdition(citation.title ?? '', observation, seenAt, citation.accessDate ?? Date.UTC(9999)),
+    isDatedAfterCiting,
   };
+}
+
+function strengthOf({ has, match, isNamed, isDisputed, isTerse }: Case): Work['strength'] {
+  if (has('file') || (isNamed && !has('bare') && match !== 'absent')) return Strength.named;
+  if (match === 'shown' && !isTerse) return Strength.titled;
+  if (!has('ample')) return Strength.slight;
+  return isDisputed || match === 'differs' || match === 'partly' || has('to-elsewhere')
+    ? Strength.disputed
+    : Strength.plain;
 }
 
 /**
@@ -139,18 +184,15 @@ function caseOf(observation: Observation, citation: Citation, seenAt: number, ma
  * unless the page gives evidence. `seenAt` is when the page was fetched or captured.
  */
 export function identify(observation: Observation, citation: Citation, seenAt: number): Identification {
-  const { verdict, reason } = verdictFor(observation, citation);
+  const { verdict, reason } = verdictFor(observation, citation.title ? [citation.title] : []);
   if (verdict !== 'alive') return { isWork: false, reason };
-  const matches = matchTitles(citation.titles ?? [], observation);
-  const facts = caseOf(observation, citation, seenAt, matches[0]);
-  const { has, match, isNamed, isDisputed, isDatedAfterCiting } = facts;
+  const facts = caseOf(observation, citation, seenAt);
+  const { has, match, isNamed, isDatedAfterCiting } = facts;
   const objections = isNamed || has('file') ? OBJECTIONS : [...OBJECTIONS, ...OBJECTIONS_IF_UNNAMED];
   const objection = objections.find(([applies]) => applies(facts));
   if (objection) return { isWork: false, reason: objection[1] };
-  return {
-    isWork: true,
-    isNamed,
-    couldBeBettered: isNamed ? has('bare') : isDisputed || match === 'differs' || match === 'partly',
-    givesMetadata: !isDatedAfterCiting && matches.every((each) => each === 'shown' || each === 'label'),
-  };
+  const isFromThen = !isDatedAfterCiting && (isNamed || seenAt < readBy(citation) + YEAR);
+  const hasOtherTitle = match !== undefined && match !== 'shown' && match !== 'label';
+  const givesMetadata = isFromThen && !hasOtherTitle && (isNamed || !has('bare'));
+  return { isWork: true, strength: strengthOf(facts), showsTitle: match === 'shown', givesMetadata };
 }

@@ -5,53 +5,73 @@ import { KEYWORD_MARK, type Observation } from './observation.ts';
 
 /**
  * How a citation's title relates to a page, from the best to the worst. Editors shorten, translate and make up titles,
- * so only `shown` and `other-edition` decide anything by themselves.
+ * so only `shown` decides anything by itself.
  */
-const MATCHES = ['shown', 'partly', 'label', 'differs', 'absent', 'other-edition'] as const;
+const MATCHES = ['shown', 'partly', 'label', 'differs', 'absent'] as const;
 
 export type TitleMatch = (typeof MATCHES)[number];
 
 /** A shorter title, such as "Biography", may be the editor's own label, which no headline need match. */
 const HEADLINE_WORDS = 4;
-const YEAR = /^(?:19|20)\d\d$/;
+/** A season counts by its first year. */
+const YEARS = /(?<!\d)((?:19|20)\d\d)(?:[-–/]\d{2,4})?(?!\d)/g;
 
-const isPlaceholder = (title: string): boolean =>
-  wordsOf(title).length <= HEADLINE_WORDS && messageIn(title) !== undefined;
-
-function matchOf(
-  title: string,
-  { signals, title: pageTitle = '', headline = '', keywords = '' }: Observation,
-): TitleMatch {
-  const [cited, headings] = [wordsOf(title), wordsOf(`${pageTitle} ${headline}`)];
-  const own = wordsOf(headline || (partsOfTitle(pageTitle)[0] ?? ''));
-  const [years, shownYears] = [cited, headings].map((words) => words.filter((word) => YEAR.test(word)));
-  const undated = cited.filter((word) => !YEAR.test(word));
-  if (years?.length && shownYears?.length && shareFound(years, shownYears) === 0 && isMostlyIn(undated, headings))
-    return 'other-edition';
-  // A title may carry the site's name, which all of the site's pages show.
-  const hasEveryPart = partsOfTitle(title).every((part) => !part || shareFound(wordsOf(part), headings) > 0);
-  const isFrontPage = signals.some((signal) => /^(?:to-home|to-section|home-same|marked-home)$/.test(signal));
-  const isShown =
-    (cited.length > 1 ? isMostlyIn(cited, headings) && hasEveryPart : cited.join() === own.join()) ||
-    (own.length > 2 && !isFrontPage && shareFound(own, cited) === 1);
-  if (isShown) return 'shown';
-  if (!shareAlphabet(title, `${pageTitle} ${headline}`)) return 'differs';
-  const marks = (text: string): string[] => keywordsOf(text).map((word) => markOf(word, KEYWORD_MARK));
-  const wanted = marks(title);
-  const found = [...marks(`${pageTitle} ${headline}`), ...marksIn(keywords, KEYWORD_MARK)];
-  const share = shareFound(wanted, found);
-  if (wanted.length > 1 && share < 0.3) return 'absent';
-  if (share > 0.5 && share * wanted.length >= 2) return 'partly';
-  return cited.length < HEADLINE_WORDS ? 'label' : 'differs';
+/** Tools have copied addresses, and the titles of error pages and walls, into many citations. */
+function isPlaceholder(title: string): boolean {
+  const words = wordsOf(title);
+  const isTerse = words.length < HEADLINE_WORDS || (words.length === HEADLINE_WORDS && words.includes('404'));
+  return words.length === 0 || /^https?:\/\//i.test(title) || (isTerse && messageIn(title) !== undefined);
 }
 
-/** How each of the titles under which a page cites one link matches, the best first. */
-export function matchTitles(titles: readonly string[], observation: Observation): TitleMatch[] {
-  if (!observation.title && !observation.headline && !observation.keywords) return [];
-  // Tools have copied the titles of error pages and walls into many citations.
-  const real = titles.filter(
-    (title) => wordsOf(title).length > 0 && !/^https?:\/\//i.test(title) && !isPlaceholder(title),
-  );
-  const matches = real.map((title) => matchOf(title, observation));
-  return MATCHES.filter((match) => matches.includes(match));
+const ownHeadline = ({ headline, title = '' }: Observation): string => headline || (partsOfTitle(title)[0] ?? '');
+
+function isShown(title: string, observation: Observation): boolean {
+  const [cited, own] = [wordsOf(title), wordsOf(ownHeadline(observation))];
+  const headings = wordsOf(`${observation.title ?? ''} ${observation.headline ?? ''}`);
+  if (cited.length === 1) return cited.join() === own.join();
+  // A title may carry the site's name, which all of the site's pages show, and its home page little else.
+  const [first = 0, ...others] = partsOfTitle(title)
+    .filter(Boolean)
+    .map((part) => shareFound(wordsOf(part), headings));
+  const hasEveryPart = first > 0 && !others.includes(0);
+  if (observation.signals.some((signal) => /^(?:is-home|to-home|to-section|home-same|marked-home)$/.test(signal)))
+    return first === 1 && hasEveryPart;
+  return (isMostlyIn(cited, headings) && hasEveryPart) || (own.length > 2 && shareFound(own, cited) === 1);
+}
+
+function matchOf(title: string, observation: Observation): TitleMatch {
+  if (isShown(title, observation)) return 'shown';
+  const headings = `${observation.title ?? ''} ${observation.headline ?? ''}`;
+  if (!shareAlphabet(title, headings)) return 'differs';
+  const marks = (text: string): string[] => keywordsOf(text).map((word) => markOf(word, KEYWORD_MARK));
+  const wanted = marks(title);
+  const share = shareFound(wanted, [...marks(headings), ...marksIn(observation.keywords ?? '', KEYWORD_MARK)]);
+  if (wanted.length > 1 && share < 0.3) return 'absent';
+  if (share > 0.5 && share * wanted.length >= 2) return 'partly';
+  return wordsOf(title).length < HEADLINE_WORDS ? 'label' : 'differs';
+}
+
+/** The best match among the titles. Nothing, if there is none to compare. */
+export function matchTitles(titles: readonly string[], observation: Observation): TitleMatch | undefined {
+  if (!observation.title && !observation.headline && !observation.keywords) return undefined;
+  const matches = titles.filter((title) => !isPlaceholder(title)).map((title) => matchOf(title, observation));
+  return MATCHES.find((match) => matches.includes(match));
+}
+
+/**
+ * Whether the title names a year, and the page is of another: its headline is the title with another year, or has the
+ * year in which it was seen, or it was seen too early to tell of it. `citedAt` sets apart titles that look ahead.
+ */
+export function isOtherEdition(title: string, observation: Observation, seenAt: number, citedAt: number): boolean {
+  const yearsIn = (text: string): number[] => [...text.matchAll(YEARS)].map(([, year]) => Number(year));
+  const cited = yearsIn(title);
+  const shown = yearsIn(`${ownHeadline(observation)} ${partsOfTitle(observation.title ?? '')[0]}`);
+  if (cited.length === 0 || cited.some((year) => shown.includes(year))) return false;
+  const [seen = 0, read = 0] = [seenAt, citedAt].map((time) => new Date(time).getUTCFullYear());
+  const isEarly = cited.every((year) => year > seen + 1 && year <= read);
+  const pattern = (text: string): string => wordsOf(text.replace(YEARS, '0')).join(' ');
+  const isSameSeries = partsOfTitle(title)
+    .map(pattern)
+    .includes(pattern(ownHeadline(observation)));
+  return isEarly || shown.some((year) => isSameSeries || Math.abs(year - seen) <= 1);
 }
