@@ -2,6 +2,7 @@ import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { type Change, type Fix, type Fixed, Mending } from '../wikitext/fixes.ts';
 import { scanLinks } from '../wikitext/links.ts';
 import type { Profile } from '../wikitext/profile.ts';
+import { provenOrigin } from './early-data.ts';
 import { undisputedChanges, withoutRepeats } from './edit-records.ts';
 import type { Cited } from './eligibility.ts';
 import type { LinkData } from './kinds.ts';
@@ -41,13 +42,14 @@ function withinRecheck({ rescued, revived }: Cited, fix: Fix): Fix {
  */
 export async function draftEdit(
   open: OpenPage,
-  links: Pick<LinkData, 'url' | 'plan' | 'origin'>[],
+  links: Pick<LinkData, 'url' | 'plan' | 'origin' | 'askedIn' | 'rechecks'>[],
   now: number,
 ): Promise<Draft> {
   const skipped: Draft['skipped'] = [];
   const { wiki, profile, page, edits } = open;
-  const fixes = links.flatMap(({ url, plan, origin }) => {
-    const found = open.about(url, origin);
+  const fixes = links.flatMap((link) => {
+    const { url, plan, origin } = link;
+    const found = open.about(url, provenOrigin(link));
     const tasks = tasksFor(wiki.config, origin);
     if ('reason' in found) skipped.push({ url, reason: found.reason });
     else if (plan?.verdict === 'alive' && found.cited.deadTag === 'theirs') {

@@ -1,4 +1,4 @@
-import { allEntries, allRows, rowsOf, sortable, updateRow } from '../storage/rows.ts';
+import { allEntries, allRows, LAST, rowsOf, sortable, updateRow } from '../storage/rows.ts';
 import type { IndexEntry, Key, NewRow, Table } from '../storage/table.ts';
 import type { Action, Change, Fix } from '../wikitext/fixes.ts';
 import type { Cited } from './eligibility.ts';
@@ -54,11 +54,17 @@ export async function editsOfPage(table: Table, page: PageKey): Promise<EditReco
 }
 
 /** Newest first. */
-export async function* editsSince(table: Table, wiki: string, since: number): AsyncGenerator<EditRecord> {
+export async function* editsSince(
+  table: Table,
+  wiki: string,
+  since: number,
+  until?: number,
+): AsyncGenerator<EditRecord> {
+  const to = (until === undefined ? '' : sortable(until)) + LAST;
   const entries: IndexEntry[] = [];
   const read = async (): Promise<EditRecord[]> =>
     (await rowsOf<EditRecord>(table, entries.splice(0))).map((row) => row.data);
-  for await (const entry of allEntries(table, editsOfWiki(wiki), { from: sortable(since), descending: true })) {
+  for await (const entry of allEntries(table, editsOfWiki(wiki), { from: sortable(since), to, descending: true })) {
     if (entries.push(entry) === READ_AT_ONCE) yield* await read();
   }
   yield* await read();
@@ -75,7 +81,7 @@ function pastActions(edits: EditRecord[], url: string): Change['actions'] {
 }
 
 /** Whether a person has undone a change to a link, or the operator one to its archive or tag. Neither is ever forgotten. */
-function isDisputed(edits: EditRecord[], url: string): boolean {
+export function isDisputed(edits: EditRecord[], url: string): boolean {
   const isAboutLink = (action: Action): boolean => action !== 'metadata' && action !== 'converted';
   return edits.some(
     (edit) =>

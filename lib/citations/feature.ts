@@ -3,6 +3,7 @@ import type { Feature } from '../jobs/feature.ts';
 import { defineWorker } from '../jobs/job.ts';
 import type { EditObserver } from '../wiki/feed.ts';
 import type { ShownEdit } from './drafts.ts';
+import { missingRechecksTask } from './early-data.ts';
 import { gather } from './gathering.ts';
 import { releaseTask } from './holds.ts';
 import { editKind, linkKind } from './kinds.ts';
@@ -59,7 +60,11 @@ export function citationsFeature(context: Context, onEdit?: (edit: ShownEdit) =>
       defineWorker(sweepKind, { open: (job) => openNextPages(context, reader, job) }),
       ...requests.workers,
     ],
-    tasks: [...wikis.map((wiki) => releaseTask(context, planner.archives, wiki)), ...requests.tasks],
+    tasks: [
+      ...wikis.map((wiki) => releaseTask(context, planner.archives, wiki)),
+      ...wikis.filter(({ mode }) => mode === 'edit').map(({ id }) => missingRechecksTask(context, id)),
+      ...requests.tasks,
+    ],
     concurrency: { validate: network.concurrency },
   };
 }

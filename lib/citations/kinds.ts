@@ -39,7 +39,7 @@ export interface LinkData extends PageRef {
   checkFrom?: number;
   /** Checks that ended as `unknown`. */
   doubts?: number;
-  /** Rechecks since we tagged it dead. */
+  /** Rechecks since we tagged or rescued it. */
   rechecks?: number;
 }
 

@@ -83,6 +83,11 @@ export function heldFor(data: LinkData, hold: Hold, note = `Left undone ${HOLDS[
   return { hold: holdName(data.wiki, hold), next: 'validate', data, note };
 }
 
+/** We have set something on the citation that depends on whether the link works. */
+export function isOursToRecheck({ cited }: LinkData): boolean {
+  return cited?.deadTag === 'ours' || Boolean(cited?.rescued ?? cited?.revived);
+}
+
 /** A link that we tagged is looked at again, ever more seldom: it may return, or a capture may turn up. */
 export function nextRecheck(data: LinkData, now: number): LinkResult {
   const rechecks = data.rechecks ?? 0;

@@ -3,7 +3,9 @@ import type { Context } from '../jobs/context.ts';
 import { Priority } from '../jobs/job.ts';
 import { isAhead } from '../jobs/wrong-clock.ts';
 import { wikiOf } from '../wiki/wiki.ts';
+import { provenOrigin } from './early-data.ts';
 import { isLook, type LinkJob, type LinkResult, linkIdentity, linkKind, pageIdentity, skipped } from './kinds.ts';
+import { isOursToRecheck, nextRecheck } from './link-endings.ts';
 import { OpenPage, type PageReader } from './page-reading.ts';
 
 const LONGEST_PUT_OFF = 7 * DAY;
@@ -18,8 +20,11 @@ export async function validateLink(context: Context, reader: PageReader, job: Li
   const { origin, addedAt = 0, waitsFrom = addedAt } = job.data;
   const waitEnds = origin === 'edit' && !isAhead(waitsFrom, now) ? waitsFrom + wiki.config.wait : now;
   if (isAhead(waitEnds, now)) return { next: 'validate', at: waitEnds };
+  // What we set comes back with its page or its text, however long those were closed or away.
+  const isRecheck = job.data.rechecks !== undefined || isOursToRecheck(job.data);
   const open = await reader.open(wiki, await wiki.pageById(job.data.pageId));
   if (!(open instanceof OpenPage)) {
+    if (!open.putOff && isRecheck) return { ...nextRecheck(job.data, now), note: open.reason };
     if (!open.putOff) return { ...skipped(open.reason), ...MAY_BE_RESTORED };
     const isNews = job.history.at(-1)?.text !== open.reason;
     const told = isNews ? { outcomes: [{ name: 'put-off', reason: open.reason }] } : {};
@@ -30,12 +35,14 @@ export async function validateLink(context: Context, reader: PageReader, job: Li
   }
   // A request starts at the check. Coming back here means that nobody is looking any more.
   const data = { ...job.data, page: open.page.title, plan: undefined, provisional: undefined, reviewed: undefined };
-  const found = open.about(data.url, data.origin);
+  const found = open.about(data.url, provenOrigin(data));
   if ('reason' in found) {
+    if (isRecheck && !open.isPastRechecks(data.url)) return { ...nextRecheck(data, now), note: found.reason };
     const isAway = !open.links.some(({ url }) => url === data.url);
     return { ...skipped(found.reason), data, ...(isAway && MAY_BE_RESTORED) };
   }
-  if (data.origin === 'edit' && wiki.config.tasks.includes('rescue-old')) await queueOlderLinks(context, open);
+  if (data.origin === 'edit' && !isRecheck && wiki.config.tasks.includes('rescue-old'))
+    await queueOlderLinks(context, open);
   return { next: 'check', data: { ...data, cited: found.cited } };
 }
 

@@ -4,7 +4,7 @@ import { SECOND } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import type { ActiveJob } from '../jobs/job.ts';
 import { backOff } from '../jobs/transitions.ts';
-import { revisionsSince, saveEdit } from '../wiki/editing.ts';
+import { saveEdit } from '../wiki/editing.ts';
 import { type Wiki, wikiOf } from '../wiki/wiki.ts';
 import { diffOf, draftEdit, type ShownEdit } from './drafts.ts';
 import { recordEdit } from './edit-records.ts';
@@ -21,8 +21,9 @@ import {
   skipped,
 } from './kinds.ts';
 import { CHECK_LASTS } from './link-checks.ts';
-import { heldFor, nextRecheck } from './link-endings.ts';
+import { heldFor, isOursToRecheck, nextRecheck } from './link-endings.ts';
 import { linkRecord } from './link-record.ts';
+import { revisionOf } from './lost-replies.ts';
 import { OpenPage, type PageReader } from './page-reading.ts';
 import { needsCapture } from './planner.ts';
 import { dropPreview, keepPreview, previewEdit } from './previews.ts';
@@ -56,13 +57,8 @@ export class PageEditor {
     const { table, clock } = this.context;
     const wiki = wikiOf(this.context, job.data.wiki);
     const { intent } = job.data;
-    if (intent) {
-      const later = await revisionsSince(wiki, job.data.pageId, intent.baseRevision);
-      const ours = later.find(
-        ({ user, comment }) => user === wiki.botName && (comment ?? intent.summary) === intent.summary,
-      );
-      if (ours) return this.saved(job, wiki, intent, ours.id);
-    }
+    const ours = intent && (await revisionOf(wiki, job.data.pageId, intent));
+    if (intent && ours) return this.saved(job, wiki, intent, ours.id, ours.time);
     if (wiki.config.mode !== 'edit') return this.giveWay(job, wiki, 'show');
     const ready = await this.readyLinks(job);
     if (await trialIsOver(table, wiki.config)) {
@@ -119,7 +115,7 @@ export class PageEditor {
     if (reply.result === 'saved') {
       const diff = diffOf(page.title, page.text, text);
       this.onEdit({ wiki: wiki.id, page: page.title, summary, diff, provisional: [], revisionId: reply.revisionId });
-      return this.saved({ ...job, data }, wiki, intent, reply.revisionId);
+      return this.saved({ ...job, data }, wiki, intent, reply.revisionId, clock.now());
     }
     if (reply.result === 'conflict' || reply.result === 'unchanged') {
       // An earlier try may have landed just now, so the oldest intent is kept for the next look at the history.
@@ -147,11 +143,17 @@ export class PageEditor {
     await this.steerAll(job, listed.length > 0 ? listed : links, (data) => this.passOver(data, reason));
   }
 
-  private async saved(job: EditJob, wiki: Wiki, intent: EditIntent, revisionId: number): Promise<EditResult> {
-    const { table, clock } = this.context;
+  private async saved(
+    job: EditJob,
+    wiki: Wiki,
+    intent: EditIntent,
+    revisionId: number,
+    at: number,
+  ): Promise<EditResult> {
+    const { table } = this.context;
     const { pageId, page } = job.data;
     const { summary, changes } = intent;
-    await recordEdit(table, { wiki: wiki.id, pageId, page, revisionId, at: clock.now(), summary, changes });
+    await recordEdit(table, { wiki: wiki.id, pageId, page, revisionId, at, summary, changes });
     await settleTrialEdit(table, wiki.config, job.id, true);
     await dropPreview(table, job.data);
     await this.endLinks(job, intent, revisionId);
@@ -188,8 +190,7 @@ export class PageEditor {
 
   /** A link that we marked as dead keeps its rechecks, even if this edit could not change it. */
   private passOver(data: LinkData, reason: string): LinkResult {
-    const { deadTag, rescued, revived } = data.cited ?? {};
-    if (deadTag !== 'ours' && !rescued && !revived) return skipped(reason);
+    if (!isOursToRecheck(data)) return skipped(reason);
     return { ...nextRecheck(data, this.context.clock.now()), note: reason };
   }
 

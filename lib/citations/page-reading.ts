@@ -5,7 +5,7 @@ import type { Wiki, WikiPage } from '../wiki/wiki.ts';
 import { type CitedLink, scanLinks } from '../wikitext/links.ts';
 import { pageMarks } from '../wikitext/marks.ts';
 import type { Profile } from '../wikitext/profile.ts';
-import { type EditRecord, editsOfPage, undisputedChanges, wasUndone } from './edit-records.ts';
+import { type EditRecord, editsOfPage, isDisputed, undisputedChanges, wasUndone } from './edit-records.ts';
 import { absolute, byUrl, type Cited, eligibility, recheckOf } from './eligibility.ts';
 import type { Origin } from './permissions.ts';
 
@@ -30,7 +30,7 @@ export class OpenPage {
 
   about(url: string, origin: Origin): { cited: Cited } | { reason: string } {
     if (origin !== 'request' && !this.wiki.config.namespaces.includes(this.page.namespace)) {
-      return { reason: 'The page has been moved out of the watched namespaces' };
+      return { reason: 'The page is outside the watched namespaces' };
     }
     const isInward = URL.parse(absolute(url))?.host === new URL(this.wiki.config.url).host;
     const uses = this.uses.get(url) ?? [];
@@ -40,6 +40,12 @@ export class OpenPage {
     const found = eligibility(uses, scope);
     const undone = 'cited' in found && wasUndone(this.edits, url, found.cited);
     return undone ? { reason: 'We have changed this link before, and a change is never made twice' } : found;
+  }
+
+  /** Whether a link needs no recheck again: our change was undone, or it has an archive that is not ours to turn. */
+  isPastRechecks(url: string): boolean {
+    const isSettled = (link: CitedLink): boolean => link.archived && !link.ignored && !link.rescued && !link.revived;
+    return isDisputed(this.edits, url) || (this.uses.get(url)?.every(isSettled) ?? false);
   }
 
   /** Sorts links, by default all of the page's, into those that there is work for and a count of the rest by reason. */

@@ -8,7 +8,8 @@ import { isLook, type LinkJob, linkIdentity, linkKind } from './kinds.ts';
 
 /**
  * A link that a revert or a restored section brings back is not new. But if its job ended while it was away, it
- * has had nothing done, so the job starts again. `restored` are the addresses that the text before did not have.
+ * has had nothing done, so the job starts again. A recheck may have been missed too, and is brought forward.
+ * `restored` are the addresses that the text before did not have.
  */
 export async function resumeRestoredLinks(context: Context, edit: SeenEdit, restored: string[]): Promise<void> {
   if (restored.length === 0 && !edit.isRevert) return;
@@ -19,18 +20,24 @@ export async function resumeRestoredLinks(context: Context, edit: SeenEdit, rest
     restored.includes(job.data.url) || (edit.isRevert && job.step === 'validate');
   const isEarlier = ({ data }: LinkJob): boolean => (data.revisionId ?? 0) < revisionId;
   const mayHaveMissed = (job: LinkJob): boolean => isFinished(job) || job.state === 'running' || isReady(job);
-  const links = (await linksOfPage(context, page)).filter(
-    (job) => !isLook(job.data) && mayHaveMissed(job) && wasAway(job) && isEarlier(job),
-  );
+  const at = time + wiki.config.wait;
+  const note = `Restored in revision ${revisionId}`;
+  const isLaterRecheck = ({ state, step, data, dueAt }: LinkJob): boolean =>
+    state === 'waiting' && step === 'validate' && data.rechecks !== undefined && dueAt > at;
+  const all = await linksOfPage(context, page);
+  for (const { id } of all.filter((job) => isLaterRecheck(job) && restored.includes(job.data.url))) {
+    await context.jobs.steer(linkKind, id, (job) => (isLaterRecheck(job) ? { next: 'validate', at, note } : undefined));
+  }
+  const links = all.filter((job) => !isLook(job.data) && mayHaveMissed(job) && wasAway(job) && isEarlier(job));
   if (links.length === 0) return;
   const cited = eligibleLinks(scanLinks(edit.after, await wiki.profile(), { bot: wiki.botName }), wiki.config.links);
   for (const { data } of links.filter((job) => cited.some(({ url }) => url === job.data.url))) {
-    const { url, origin, addedAt, rechecks } = data;
+    const { url, origin, askedIn, addedAt, rechecks } = data;
     await context.jobs.enqueue(
       linkKind,
       linkIdentity(page, url),
-      { ...page, url, origin, addedAt, rechecks, revisionId, waitsFrom: time },
-      { at: time + wiki.config.wait, reopen: isEarlier, again: true, note: `Restored in revision ${revisionId}` },
+      { ...page, url, origin, askedIn, addedAt, rechecks, revisionId, waitsFrom: time },
+      { at, reopen: isEarlier, again: true, note },
     );
   }
 }

@@ -1,6 +1,4 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { holdName } from '../../lib/citations/holds.ts';
-import { linkIdentity, linkKind } from '../../lib/citations/kinds.ts';
 import { pendingEdits } from '../../lib/citations/previews.ts';
 import { startSweep } from '../../lib/citations/sweeps.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
@@ -74,17 +72,6 @@ describe('a look', () => {
     expect(await changes()).toEqual(['archive-url', 'archive-url']);
     await editForWeeks();
     expect(await changes()).toEqual(['archive-url', 'archive-url', 'Dead link']);
-  });
-
-  it('that was stored as a held request saves nothing either', async () => {
-    await oldPage('Talk:A');
-    const page = { wiki: 'test', pageId: world.wiki.store.page('Talk:A')!.id, page: 'Talk:A' };
-    const data = { ...page, url: `${world.web.url}/live`, origin: 'request' as const, askedAt: START };
-    await world
-      .open()
-      .jobs.enqueue(linkKind, linkIdentity(page, data.url), data, { hold: holdName('test', 'preview') });
-    await editForWeeks();
-    expect(await world.botEdits('Talk:A')).toEqual([]);
   });
 });
 

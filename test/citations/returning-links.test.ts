@@ -115,3 +115,17 @@ describe('the links of a page', () => {
     expect(await world.wiki.text('A')).toContain('archive-date=2027-02-28');
   });
 });
+
+it('takes up the links of a private wiki once it is public, and asks about that only while some are held', async () => {
+  const requests = world.wiki.record();
+  await world.watch();
+  expect(requests.filter(({ meta, siprop }) => meta === 'siteinfo' && !siprop)).toEqual([]);
+  await world.wiki.edit('A', body);
+  world.wiki.switches.isPrivate = true;
+  await world.after(WAIT);
+  await world.after(DAY);
+  expect(world.wayback.requests).toEqual([]);
+  world.wiki.switches.isPrivate = false;
+  await world.watch();
+  expect(await archives()).toBe(3);
+});
