@@ -11,7 +11,7 @@ import type { Table } from '../storage/table.ts';
 /** Two clocks that are both in order differ by less. */
 const TOLERANCE = 10 * MINUTE;
 /** Any shorter gap is an ordinary pause between two runs. */
-export const LEAP: number = 7 * DAY;
+const LEAP = 7 * DAY;
 /** A clock that has kept to its leap for this long is taken to be right. */
 const DOUBT_LASTS = 30 * DAY;
 const KEY = { pk: 'clock', sk: '-' };
@@ -35,4 +35,20 @@ export async function trustedTime(table: Table, now: number): Promise<number> {
     return { data: { at: now, leap: known ?? fresh } };
   });
   return Math.min(now, row?.data.leap?.from ?? now);
+}
+
+/**
+ * Whether our clock has leapt ahead of another, which needs no earlier run to tell. A lead that has grown in steps
+ * shorter than a leap is let pass, as when someone tries the waits out with a false clock.
+ */
+export async function hasLeaptPast(table: Table, other: string, theirs: number, now: number): Promise<boolean> {
+  const lead = now - theirs;
+  if (!(lead > HOUR)) return false;
+  const accepted = await updateRow<number>(table, { ...KEY, sk: `lead#${other}` }, (known = 0) =>
+    lead - known > LEAP || Math.abs(lead - known) < HOUR ? undefined : { data: lead },
+  );
+  if (lead - (accepted?.data ?? 0) <= LEAP) return false;
+  // With their time as the last one seen, ours shows as a leap, and nothing is deleted by it.
+  await trustedTime(table, theirs);
+  return true;
 }

@@ -3,7 +3,7 @@ import type { WikiConfig } from '../config/wikis.ts';
 import { messageOf } from '../core/errors.ts';
 import { HOUR, isoDay, MINUTE, SECOND } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
-import { LEAP, trustedTime } from '../jobs/wrong-clock.ts';
+import { hasLeaptPast } from '../jobs/wrong-clock.ts';
 import type { HttpRequest } from '../web/http.ts';
 import { apiCandidates } from './address.ts';
 import { type Pace, paceOf, type Standing } from './pace.ts';
@@ -139,9 +139,9 @@ export class Transport {
   /** By a clock that has leapt ahead, every wait would be over and every date that we write wrong. */
   private async compareClocks(reply: Reply | undefined, now: number): Promise<void> {
     const theirs = Date.parse(String(reply?.curtimestamp));
-    if (now - theirs > LEAP && (await trustedTime(this.context.table, now)) < now) {
+    if (await hasLeaptPast(this.context.table, this.config.id, theirs, now)) {
       throw new Trouble(
-        `This machine's clock has leapt to ${isoDay(now)}, while the wiki "${this.config.id}" says that it is ${isoDay(theirs)}. Set the clock right; work on the wiki then goes on by itself.`,
+        `This machine's clock has leapt to ${isoDay(now)}, while the wiki "${this.config.id}" says that it is ${isoDay(theirs)}. Set the wrong one right; work on the wiki then goes on by itself.`,
       );
     }
   }

@@ -6,6 +6,7 @@ import { pausedUntil } from '../../lib/jobs/budgets.ts';
 import { Dispatcher } from '../../lib/jobs/dispatcher.ts';
 import { defineWorker, type JobKind } from '../../lib/jobs/job.ts';
 import { run } from '../../lib/jobs/runner.ts';
+import { trustedTime } from '../../lib/jobs/wrong-clock.ts';
 import { updateLogs } from '../../lib/reports/roll-up.ts';
 import { storedDays, sumDays } from '../../lib/reports/totals.ts';
 import { cite, startWorld } from '../citations/world.ts';
@@ -25,11 +26,11 @@ describe('the whole bot', () => {
     world.wiki.edit(title, ((await world.wiki.text(title)) ?? '') + cite(world.publish(path)));
 
   /** One run in which only the bot's clock is off. */
-  async function runOffBy(offset: number) {
+  async function runOffBy(offset: number, untilIdleFor = MINUTE) {
     const { settings, env } = world.access();
     const clock = new SimulatedClock(world.clock.now() + offset);
     const context = testContext(settings, { clock, table: world.table, env });
-    await run(context, pipelineFeatures(context), { untilIdleFor: MINUTE });
+    await run(context, pipelineFeatures(context), { untilIdleFor });
     await context.http.close();
     return context.reporter;
   }
@@ -48,6 +49,29 @@ describe('the whole bot', () => {
     expect(world.web.requests).toEqual([]);
     await world.after(2 * HOUR);
     expect([await archives('A'), await archives('B')]).toEqual([1, 1]);
+  });
+
+  it('neither edits nor deletes by a clock that is a year ahead from the first run on', async () => {
+    world = await startWorld({ wait: 0 });
+    await add('A', '/1');
+    for (const offset of [YEAR, YEAR + HOUR, YEAR + 6 * DAY, YEAR + 40 * DAY]) {
+      expect((await runOffBy(offset)).warnings).toContainEqual(expect.stringContaining('clock has leapt to 2028'));
+      expect(await trustedTime(world.table, START + offset)).toBeLessThan(START + DAY);
+    }
+    expect(await archives('A')).toBe(0);
+    await world.watch();
+    expect(await archives('A')).toBe(1);
+  });
+
+  it('works by a clock that is put forward a few days at a time, and after months of rest', async () => {
+    world = await startWorld();
+    await world.wiki.edit('A', cite(world.lost('/gone')));
+    await world.watch();
+    for (const days of [3, 6, 9.5]) expect((await runOffBy(days * DAY, HOUR)).warnings).toEqual([]);
+    expect(await world.wiki.text('A')).toContain('Dead link');
+    await add('B', '/1');
+    await world.after(200 * DAY);
+    expect(await archives('B')).toBe(1);
   });
 
   it.each([10 * YEAR, YEAR, 20 * DAY, 3 * DAY])('recovers when every clock was %i ms ahead', async (offset) => {
