@@ -47,6 +47,7 @@ export async function draftEdit(
 ): Promise<Draft> {
   const skipped: Draft['skipped'] = [];
   const { wiki, profile, page, edits } = open;
+  wiki.requireTried(profile);
   const fixes = links.flatMap((link) => {
     const { url, plan, origin } = link;
     const found = open.about(url, provenOrigin(link));

@@ -1,6 +1,6 @@
 import { RetryLater } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
-import { SECOND } from '../core/time.ts';
+import { DAY, SECOND } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import type { ActiveJob } from '../jobs/job.ts';
 import { backOff } from '../jobs/transitions.ts';
@@ -48,8 +48,16 @@ export class PageEditor {
     const { mode } = wikiOf(this.context, job.data.wiki).config;
     // These were made ready in edit mode, which has since been turned off.
     if (mode !== 'edit') await this.steerAll(job, await this.readyLinks(job), (data) => heldFor(data, mode));
-    const edit = await previewEdit(this.context, this.reader, job.data);
-    if (edit && (await keepPreview(this.context, job.data, edit))) this.onEdit(edit);
+    try {
+      const edit = await previewEdit(this.context, this.reader, job.data);
+      if (edit && (await keepPreview(this.context, job.data, edit))) this.onEdit(edit);
+    } catch (error) {
+      if (!(error instanceof RetryLater)) throw error;
+      // Previews wait in no budget's list, so each would ask a wiki that cannot render after every pause.
+      const now = this.context.clock.now();
+      const at = Math.max(error.at, now + Math.min(DAY, Math.round((now - job.createdAt) / 10)));
+      return { next: 'show', at, note: error.message };
+    }
     return { end: 'done', data: { ...job.data, since: undefined } };
   }
 

@@ -1,4 +1,4 @@
-import { addedError, newMessage, textsOf } from '../wiki/render-errors.ts';
+import { addedError, marksOfTag, newMessage, textsOf } from '../wiki/render-errors.ts';
 import { type Query, type Rendering, renderPage, SampleRenderer } from '../wiki/rendering.ts';
 import { quoted } from '../wiki/replies.ts';
 import type { Mending, Proposal } from '../wikitext/fixes.ts';
@@ -99,6 +99,10 @@ export class RenderCheck {
     this.oldPage ??= await renderPage(query, title, mending.page.text);
     const ours = proposals.flatMap((proposal) => renderer.get(this.sampleOf(proposal).after).categories);
     const explained = new Set([...this.oldPage.categories, ...ours]);
-    return newMessage(this.oldPage.errors, after.errors) ?? after.categories.find((name) => !explained.has(name));
+    const marks = proposals.flatMap((proposal) => marksOfTag(renderer, this.sampleOf(proposal)));
+    return (
+      newMessage([...this.oldPage.errors, ...marks], after.errors) ??
+      after.categories.find((name) => !explained.has(name))
+    );
   }
 }

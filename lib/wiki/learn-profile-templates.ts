@@ -114,7 +114,7 @@ export async function readSources(query: Query, titles: string[]): Promise<Map<s
 }
 
 /** Nothing if the wiki lacks the module that is asked. Any other failure is passed on, so that no poor profile is kept. */
-export async function askOptional<Result>(ask: () => Promise<Result>): Promise<Result | undefined> {
+async function askOptional<Result>(ask: () => Promise<Result>): Promise<Result | undefined> {
   try {
     return await ask();
   } catch (error) {

@@ -9,14 +9,15 @@ import {
   soundCitation,
   soundNote,
 } from '../wikitext/samples.ts';
-import { askOptional, type TemplateFacts, type WikiTemplate } from './learn-profile-templates.ts';
+import type { TemplateFacts, WikiTemplate } from './learn-profile-templates.ts';
 import { addedError, textsOf } from './render-errors.ts';
 import { type Query, type Rendering, SampleRenderer } from './rendering.ts';
 
 /** Tries a template's parameters out, since what a wiki says of a template may be silent or out of date. */
 
 export interface Subject extends WikiTemplate, TemplateFacts {
-  query: Query;
+  /** Without it nothing is tried, and every parameter is taken to work. */
+  query?: Query;
   /** The date of `SOUND.copy`, in each of the wiki's formats. */
   dates: string[];
   /** The same date's month and year. */
@@ -36,7 +37,7 @@ interface Outcome {
 /** Links with no label are numbered through the whole request. */
 const looks = ({ text, links }: Rendering): string => [text.replace(/\[\p{Nd}+\]/gu, ''), ...links].join(' ');
 
-/** What each set of parameters does when it is added to `base`, in one request. Nothing, if the wiki offers no rendering. */
+/** What each set of parameters does when it is added to `base`, in one request. */
 async function tryOut(
   subject: Subject,
   base: Call,
@@ -44,13 +45,14 @@ async function tryOut(
   control: Control,
   mayBeRed = false,
 ): Promise<Outcome[]> {
+  if (!subject.query) return [];
   const renderer = new SampleRenderer(subject.query, 'Sample');
   const before = callOf(subject.name, base);
   const samples = trials.map((params) => {
     const after = callOf(subject.name, { ...base, ...params });
     return { params, before, after, written: Object.keys(params), controls: [control] };
   });
-  if (!(await askOptional(() => renderer.load(samples.flatMap(textsOf)).then(() => true)))) return [];
+  await renderer.load(samples.flatMap(textsOf));
   return samples.map((sample) => ({
     params: sample.params,
     shown: renderer.get(sample.after),
@@ -100,6 +102,10 @@ export async function discover(
   wanted: { pairs: (readonly [string, string])[]; statuses: Status[]; fields: Field[] },
 ): Promise<string[]> {
   const fields = wanted.fields.flatMap((field) => fieldTrials(subject, field, model[field].slice(0, 2)));
+  if (!subject.query) {
+    const statuses = wanted.statuses.flatMap(({ status }) => status);
+    return [...model.url.slice(0, 1), ...wanted.pairs.flat(), ...statuses, ...fields.flatMap(Object.keys)];
+  }
   const outcomes = await tryCitation(subject, model, [{}, ...archiveTrials(subject, wanted.pairs), ...fields]);
   if (!outcomes[0] || !shows(outcomes[0].shown, SOUND.link)) return [];
   const works = outcomes.filter(({ params, shown, isRejected }) => {
@@ -161,5 +167,5 @@ export async function tryNote(
   const outcomes = await tryOut(subject, base, [{}, ...trials], noteControl(subject.name, note), isTag);
   const isSound = ({ shown }: Outcome): boolean =>
     shown.errors.length === 0 && Object.values(base).every((value) => shows(shown, value));
-  return { works: outcomes.some(isSound), rejected: rejectedIn(outcomes) };
+  return { works: !subject.query || outcomes.some(isSound), rejected: rejectedIn(outcomes) };
 }

@@ -134,6 +134,7 @@ class Learner {
   constructor(
     private readonly query: Query,
     private readonly language: string,
+    private readonly triesOut: boolean,
   ) {
     this.own = [en, de, fr, es].find(({ name }) => name === language);
     this.models = unique([this.own ?? en, en, de, fr, es]);
@@ -211,7 +212,14 @@ class Learner {
     );
     for (const template of templates) {
       const known = facts.get(template.name);
-      if (known) this.subjects.set(template.name, { ...template, ...known, query, dates, month });
+      if (known)
+        this.subjects.set(template.name, {
+          ...template,
+          ...known,
+          query: this.triesOut ? query : undefined,
+          dates,
+          month,
+        });
     }
     const citations: Record<string, CitationStyle> = {};
     for (const subject of existing(citationNames).flatMap(({ name }) => this.subjects.get(name) ?? [])) {
@@ -236,9 +244,10 @@ class Learner {
 
 /**
  * A wiki's profile. An explicit one is taken at its word for what it writes, and learns only other names to read.
- * `auto` writes only the templates and parameters that the wiki proves to have.
+ * `auto` writes only the templates and parameters that the wiki proves to have. Without `triesOut` it renders
+ * nothing, and takes a template at its word.
  */
-export async function learnProfile(setting: ProfileSetting, query: Query): Promise<Profile> {
+export async function learnProfile(setting: ProfileSetting, query: Query, { triesOut = true } = {}): Promise<Profile> {
   const siteinfo = await query({ action: 'query', meta: 'siteinfo', siprop: 'general|namespaces|namespacealiases' });
   const { general, namespaces, namespacealiases } = shaped(siteReply, siteinfo).query;
   const aliases = namespacealiases.filter(({ id }) => id === 10).map(({ alias }) => alias);
@@ -246,7 +255,7 @@ export async function learnProfile(setting: ProfileSetting, query: Query): Promi
   const wikipedia = [en, de, fr, es].find(({ name }) => general.servername === `${name}.wikipedia.org`);
   const base = baseOf(setting);
   const known = base === 'auto' ? wikipedia : PROFILES[base];
-  const learned = known ?? (await new Learner(query, general.lang.replace(/-.*/, '')).learn());
+  const learned = known ?? (await new Learner(query, general.lang.replace(/-.*/, ''), triesOut).learn());
   const paths = [general.articlepath.replace(/[?$].*/, ''), `${general.scriptpath}/`];
   const ownAddresses = general.server ? unique(paths.map((path) => general.server + path)) : [];
   const profile = await withAllRedirects(query, withOverrides({ ...learned, ownAddresses }, setting));

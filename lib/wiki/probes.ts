@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { messageOf } from '../core/errors.ts';
 import type { Finding } from '../jobs/feature.ts';
+import { renderTrouble } from './render-trouble.ts';
 import { quoted, shaped } from './replies.ts';
 import { shutoffReason, shutoffTitle } from './shutoff.ts';
 import { PRIVATE_WIKI, type Wiki } from './wiki.ts';
@@ -74,7 +75,9 @@ async function privacy(wiki: Wiki): Promise<Verdict[]> {
 }
 
 async function profile(wiki: Wiki): Promise<Verdict[]> {
-  await wiki.profile();
+  const trouble = await renderTrouble(wiki.api, wiki.id);
+  if (trouble) return [['failure', trouble.message]];
+  wiki.requireTried(await wiki.profile());
   return [['ok', 'The profile is ready']];
 }
 

@@ -15,6 +15,8 @@ export interface Rendering {
   links: string[];
   /** The text of each part that is marked as an error, and the name of each missing template. */
   errors: string[];
+  /** Those of the errors that are so by their class alone. */
+  marked: string[];
   /** The text of each part that is coloured red. */
   red: string[];
   /** Normal names, once for each time that it is put in them. */
@@ -70,12 +72,12 @@ function isRed({ style = '', color = '' }: Record<string, string>): boolean {
 async function readHtml(html: string, missing: Set<string>): Promise<Omit<Rendering, 'categories'>> {
   // Loaded at first use, which spares most Lambdas' cold starts.
   const { Parser } = await import('htmlparser2');
-  const read: Omit<Rendering, 'categories'> = { text: '', links: [], errors: [], red: [] };
+  const read: Omit<Rendering, 'categories'> = { text: '', links: [], errors: [], marked: [], red: [] };
   const open: { tag: string; from: number; list?: string[] }[] = [];
   new Parser({
     onopentag(tag, attributes) {
       if (attributes.href) read.links.push(attributes.href);
-      const list = ERROR_CLASS.test(attributes.class ?? '') ? read.errors : isRed(attributes) ? read.red : undefined;
+      const list = ERROR_CLASS.test(attributes.class ?? '') ? read.marked : isRed(attributes) ? read.red : undefined;
       // Words on the two sides of a tag are two words.
       read.text += ' ';
       open.push({ tag, from: read.text.length, list });
@@ -93,7 +95,7 @@ async function readHtml(html: string, missing: Set<string>): Promise<Omit<Render
     },
   }).end(html);
   // A template that lacks a parameter that it needs shows its name in braces.
-  read.errors.push(...(read.text.match(/\{\{\{[^{}]*\}\}\}/g) ?? []));
+  read.errors.push(...read.marked, ...(read.text.match(/\{\{\{[^{}]*\}\}\}/g) ?? []));
   return read;
 }
 

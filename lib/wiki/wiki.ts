@@ -1,7 +1,7 @@
 import type { WikiConfig } from '../config/wikis.ts';
 import { RetryLater } from '../core/errors.ts';
 import { digest } from '../core/text.ts';
-import { type Clock, DAY, HOUR } from '../core/time.ts';
+import { type Clock, DAY, HOUR, MINUTE } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import type { Context } from '../jobs/context.ts';
 import { isAhead } from '../jobs/wrong-clock.ts';
@@ -11,6 +11,7 @@ import { botNameOf } from './account.ts';
 import { Api, type Query } from './api.ts';
 import { learnProfile } from './learn-profile.ts';
 import { PageLoader, pagesByTitle, type WikiPage } from './pages.ts';
+import { askToRender } from './render-trouble.ts';
 import { readSite, type Site } from './site.ts';
 
 export type { Site, WikiPage };
@@ -48,8 +49,13 @@ export class Wiki {
   /** Whether its links may be sent to a public archive. What a private wiki cites is private too. */
   readonly sharesLinks: () => Promise<boolean>;
   /** Any reading request. Gives the whole reply, and throws `ApiError` for an error in it. */
-  readonly query: Query = (params) => this.api.breakers.reporting(this.api.read(params));
+  readonly query: Query = (params) =>
+    this.api.breakers.reporting(
+      params.action === 'parse' ? askToRender(this.api, this.id, params) : this.api.read(params),
+    );
   private readonly loader = new PageLoader(this.query);
+  /** Profiles that were learned without trying the templates out, with what prevented that. */
+  private readonly untried = new WeakMap<Profile, unknown>();
 
   constructor(
     readonly context: Context,
@@ -66,7 +72,7 @@ export class Wiki {
         (!isPrivateHost(new URL((await this.site()).server)) && (await this.api.isReadableByAll())),
       until: clock.now() + HOUR,
     }));
-    this.profile = remembered(clock, () => this.loadProfile());
+    this.profile = remembered(clock, () => this.loadProfile().catch((error: unknown) => this.untriedProfile(error)));
   }
 
   /** For a command to fail early: checks the address, and the account if one is needed or given. It reports nothing itself. */
@@ -86,6 +92,18 @@ export class Wiki {
 
   isOurs(user: string | undefined): boolean {
     return this.config.username !== undefined && user === this.botName;
+  }
+
+  /** An untried profile is only good for reading. This throws what kept it from being tried. */
+  requireTried(profile: Profile): void {
+    if (this.untried.has(profile)) throw this.untried.get(profile);
+  }
+
+  /** Lets links be checked and captured while the wiki cannot render. With any other trouble, this fails too. */
+  private async untriedProfile(cause: unknown): Promise<Dated<Profile>> {
+    const value = await learnProfile(this.config.profile, this.query, { triesOut: false });
+    this.untried.set(value, cause);
+    return { value, until: cause instanceof RetryLater ? cause.at : this.context.clock.now() + MINUTE };
   }
 
   private async loadProfile(): Promise<Dated<Profile>> {

@@ -18,7 +18,7 @@ function once<Value>(compute: () => Value): () => Value {
 const DF: Record<string, string> = { dmy: DMY, mdy: MDY, ymd: ISO };
 
 export function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/\p{L}{2,}/gu) ?? [];
+  return text.toLowerCase().match(/[\p{L}\p{M}]{2,}/gu) ?? [];
 }
 
 /** How an article's authors write, so that our edits look like theirs. Each habit is worked out when first needed. */

@@ -81,6 +81,8 @@ export interface Sample {
   /** The names of the parameters that the change writes. */
   written: string[];
   controls: Control[];
+  /** The dead-link tag that the change adds: used plainly, and shown as its source. */
+  tag?: { sound: string; source: string };
 }
 
 interface WrittenCall extends Pick<Role, 'name' | 'style'> {
@@ -126,10 +128,12 @@ export function sampleOf(page: Page, proposal: Proposal): Sample {
   const sample: Sample = { before, after, written: [], controls: [] };
   for (const { name, spelled, style, params } of callsIn(after, profile)) {
     const written = params.filter((pair) => !old.has(`${name}|${pair}`)).map(([param = '']) => param);
-    if (written.length === 0) continue;
     const note = [profile.archiveLink, profile.deadTag].find(
       ({ templates }) => normalName(templates[0] ?? '') === name,
     );
+    if (note === profile.deadTag && proposal.change.actions.includes('tagged'))
+      sample.tag = { sound: callOf(spelled, soundNote(note)), source: `{{msgnw:${spelled}}}` };
+    if (written.length === 0) continue;
     sample.written.push(...written);
     if (style) sample.controls.push(citationControl(spelled, style, written));
     else if (note) sample.controls.push(noteControl(spelled, note));

@@ -43,17 +43,6 @@ describe('the render check', () => {
       { reason: expect.stringContaining('Unknown parameter url-status') },
     ]);
   });
-
-  it('saves nothing until the wiki can render', async () => {
-    await start({ profile: 'en' });
-    world.wiki.quirks.cannotRender = true;
-    await world.wiki.edit('A', cite(world.publish('/1')));
-    await world.watch();
-    expect(await world.botEdits('A')).toEqual([]);
-    world.wiki.quirks.cannotRender = false;
-    await world.after(5 * HOUR);
-    expect(await world.botEdits('A')).toHaveLength(1);
-  });
 });
 
 describe('a refusal', () => {

@@ -1,4 +1,5 @@
 import { afterEach, expect, it } from 'vitest';
+import { editsOfPage } from '../../lib/citations/edit-records.ts';
 import { startSweep } from '../../lib/citations/sweeps.ts';
 import { undoSince } from '../../lib/citations/undo.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../lib/core/time.ts';
@@ -40,6 +41,18 @@ it('finds out that an edit whose reply was lost was saved, and survives a lost l
   expect(world.outcomes('saved').map(({ page }) => page)).toEqual(['A', 'B']);
   expect(world.outcomes('edited')).toHaveLength(2);
   expect(await world.botEdits('A')).toHaveLength(1);
+});
+
+it('records an edit whose reply was lost under the time when it was saved', async () => {
+  await start(['A']);
+  world.wiki.switches.lostReplies = 1;
+  await world.watch(undefined, 40 * SECOND);
+  expect([(await world.botEdits('A')).length, world.outcomes('saved')]).toEqual([1, []]);
+  const savedBy = world.clock.now();
+  world.clock.advance(DAY);
+  await world.watch();
+  const [edit] = await editsOfPage(world.table, { wiki: 'test', pageId: world.wiki.store.page('A')!.id });
+  expect(edit!.at).toBeLessThanOrEqual(savedBy);
 });
 
 it('leaves out blacklisted links, and skips protected pages and marked citations', async () => {

@@ -46,6 +46,12 @@ const TEMPLATES = {
     ]),
   ),
   'Template:Dead link': `<sup style="color:red">dead</sup>[[Category:Dead links from {{{date|}}}]]{{#if:{{{bot|}}}|<span class="error">No bots</span>}}`,
+  'Template:Cite map': `[{{{url}}} {{{title}}}] {{{archive-url|}}} {{#ifeq:{{{url-status|}}}|dead|<b>Error: this value is retired.</b>}}`,
+  'Template:Cite interview': '[{{{url}}} {{{title}}}] {{{author|}}} {{{archive-url|}}}',
+  'Template:Loud': '<sup class="noprint error">[dead link]</sup>{{#if:{{{bot|}}}|<span class="error">No bots</span>}}',
+  'Template:Louder': redirect('Loud'),
+  'Template:Miscounted': '<sup>[dead link]</sup>{{#expr:1/0}}',
+  'Template:Retired': '<sup class="error">Error: use another template</sup>',
   'Template:Shared': `<ref name="shared">{{cite web|url=${U}|title=T}}</ref>`,
   'Template:Bots': 'Rules for bots.',
   'Template:Keine Bots': redirect('Nobots'),
@@ -123,6 +129,28 @@ describe('the render check', () => {
   it('leaves out only the metadata and the tag’s parameters that are rejected', async () => {
     expect((await checked(cite('web'), complete)).text).toBe(cite('web', '|author=Ann Lee|date=2009-05-06'));
     expect((await checked(ref(`[${U} T]`), tag)).text).toBe(ref(`[${U} T]{{dead link |date=January 2027}}`));
+  });
+
+  it('heeds a complaint in plain words about one value, but not such words of the citation or of ours', async () => {
+    expect((await checked(cite('map'), rescue)).text).toBe(cite('map', ARCHIVE));
+    const text = ref(`{{cite interview|url=${U}/error}}`);
+    const { changes } = await checked(text, (url) => ({ ...rescue(url), metadata: { title: 'Trial and error' } }));
+    expect(changes).toMatchObject([{ actions: ['rescued', 'metadata'] }]);
+    expect((await checked(text.replace('}}', '|title=The unknown}}'), rescue)).changes).toHaveLength(1);
+  });
+
+  it.each([
+    ['Loud', true],
+    ['Louder', true],
+    ['Miscounted', false],
+    ['Retired', false],
+    ['Absent', false],
+  ])('tells a tag that stands out from one that fails: {{%s}} is written: %s', async (name, isWritten) => {
+    const profile = { ...PROFILES.en, deadTag: { ...PROFILES.en.deadTag, templates: [name] } };
+    for (const text of [ref(`[${U} T]`), `<ref name="a">[${U} T]</ref>`]) {
+      const tagged = text.replace('</ref>', `{{${name} |date=January 2027}}</ref>`);
+      expect((await checked(text, tag, profile)).text.toLowerCase()).toBe((isWritten ? tagged : text).toLowerCase());
+    }
   });
 
   it('writes no template that is missing', async () => {

@@ -18,7 +18,8 @@ export interface Caller {
 export interface Quirks {
   /** Every template shows an error for a parameter of one of these names. */
   rejects: string[];
-  cannotRender: boolean;
+  /** `action=parse` is switched off, fails, or fails for texts that match. */
+  cannotRender?: 'disabled' | 'failing' | RegExp;
   /** An abuse filter shows a captcha for an edit whose text matches. */
   captchaFilter?: RegExp;
   skipsCaptchas: boolean;
@@ -114,7 +115,10 @@ function commentlist({ comments = [] }: WikiStore, params: Params) {
 
 /** Shows each template as the values of its parameters. */
 function parse(_: WikiStore, { text = '' }: Params, { quirks }: Caller) {
-  if (quirks.cannotRender) throw new Error('The parser has run out of memory');
+  const { cannotRender } = quirks;
+  if (cannotRender === 'disabled') throw new Refusal('moduledisabled');
+  if (cannotRender instanceof RegExp ? cannotRender.test(text) : cannotRender)
+    throw new Error('The parser has run out of memory');
   const shown = (_: string, name: string) =>
     quirks.rejects.includes(name.trim()) ? ` <span class="error">Unknown parameter ${name}</span> ` : ' ';
   const html = text.replace(/\|([^|={}]+)=/g, shown).replace(/\{\{[^\s|{}]*|\}\}/g, ' ');

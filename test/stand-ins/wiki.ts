@@ -72,7 +72,7 @@ export async function startWiki({
 }: Options = {}) {
   const store = new WikiStore(clock);
   const { switches } = store;
-  const quirks: Quirks = { rejects: [], cannotRender: false, skipsCaptchas: false };
+  const quirks: Quirks = { rejects: [], skipsCaptchas: false };
   const loggedIn = new Set<string>();
   const listeners: ((params: Params) => unknown)[] = [];
   let sessions = 0;

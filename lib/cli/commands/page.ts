@@ -6,7 +6,7 @@ import { previewEdit } from '../../citations/previews.ts';
 import { SweepProgress } from '../../citations/sweep-progress.ts';
 import { MAX_TITLES, onDemandGroup, type PageSource, type SweptPage, startSweep } from '../../citations/sweeps.ts';
 import type { WikiConfig } from '../../config/wikis.ts';
-import { UsageError } from '../../core/errors.ts';
+import { messageOf, RetryLater, UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { MINUTE, readableTime, SECOND } from '../../core/time.ts';
 import type { Context } from '../../jobs/context.ts';
@@ -38,11 +38,13 @@ export const page: Run<Options> = async (titles, options) => {
     );
     const progress = new SweepProgress(context, wiki.id, ids);
     let missing = 0;
+    let undrafted = 0;
     const showSettled = async (evenIfBusy: boolean): Promise<boolean> => {
       for await (const swept of progress.settledPages(evenIfBusy)) {
         say(`[${progress.settled}/${progress.total}] ${swept.title}${swept.reason ? `: ${swept.reason}` : ''}`);
         if (swept.reason?.startsWith('There is no such')) missing++;
-        await showRest(context, wiki, swept, options);
+        if (!(await showUnsaved(context, wiki, swept, options))) undrafted++;
+        await showWaiting(context, wiki, swept, options);
       }
       return progress.isOver;
     };
@@ -71,7 +73,9 @@ export const page: Run<Options> = async (titles, options) => {
       say(`${wiki.id} is in ${wiki.mode} mode, so this was only a look. To save, run it again in edit mode.`);
     if (!progress.isOver)
       say('Not all pages are done. The same command goes on from here, and so does "citekeeper watch".');
-    return missing > 0 || log.hadTrouble || (!progress.isOver && !stop.aborted) ? 1 : 0;
+    if (undrafted > 0)
+      say(`No edit could be drafted for ${plural(undrafted, 'page')}. "citekeeper doctor" tests what that needs.`);
+    return missing > 0 || undrafted > 0 || log.hadTrouble || (!progress.isOver && !stop.aborted) ? 1 : 0;
   });
 };
 
@@ -102,17 +106,33 @@ function throttled(ask: () => Promise<boolean>): () => Promise<boolean> {
   };
 }
 
-/** What is not saved: the diff that is only a preview or still provisional, and the links that wait. */
-async function showRest(
+/** Shows the diff that is only a preview or still provisional. Gives false if it cannot be drafted. */
+async function showUnsaved(
+  context: Context,
+  { id: wiki }: WikiConfig,
+  { title, pageId }: SweptPage,
+  { json }: { json?: boolean },
+): Promise<boolean> {
+  if (pageId === undefined) return true;
+  try {
+    const edit = await previewEdit(context, new PageReader(context), { wiki, pageId, page: title });
+    if (edit) showEdit(edit, json);
+    return true;
+  } catch (error) {
+    // The whole wiki's trouble is reported once, where it is met.
+    if (!(error instanceof RetryLater)) say(messageOf(error));
+    return false;
+  }
+}
+
+async function showWaiting(
   context: Context,
   { id: wiki, mode }: WikiConfig,
   { title, pageId }: SweptPage,
-  options: Options & { json?: boolean; stack?: string },
+  options: { stack?: string },
 ): Promise<void> {
   if (pageId === undefined) return;
   const ref = { wiki, pageId, page: title };
-  const edit = await previewEdit(context, new PageReader(context), ref);
-  if (edit) showEdit(edit, options.json);
   const links = (await linksOfPage(context, ref)).filter(({ data }) => isLook(data) === (mode !== 'edit'));
   const unconfirmed = links.filter(({ data }) => data.provisional?.startsWith('dead')).length;
   if (unconfirmed > 0)
