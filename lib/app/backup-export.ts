@@ -75,23 +75,29 @@ class FileCopier {
     const fresh = await checksumOfFile(this.draft.locate(FILES + key));
     if (!fresh) throw superseded(this.folder);
     const isSame = old?.sha256 === fresh.sha256;
-    const stays = old && (isSame || (await this.isBetter(key, old, fresh)));
+    const condition = isSame
+      ? old.condition
+      : await judge(key, this.draft.locate(FILES + key), fresh, this.store.blobs);
+    const stays = old && (isSame || this.isBetter(key, old, { ...fresh, condition }));
     this.listed.set(key, stays ? old : fresh);
     if (stays) await this.draft.delete(FILES + key);
+    const harmed = `${this.store.blobs.locate(key)} is cut short or altered`;
     if (stays && !isSame) {
       this.problems.push(
-        `${this.store.blobs.locate(key)} is cut short or altered, so the export keeps its earlier copy. Copy ${join(this.folder, FILES, key)} over it.`,
+        `${harmed}, so the export keeps its earlier copy. Copy ${join(this.folder, FILES, key)} over it.`,
       );
+    } else if (condition === 'damaged') {
+      this.problems.push(`${harmed}, and is exported as it is. Copy it back from another export, if you have one.`);
     }
   }
 
   /** For two copies that differ. */
-  private async isBetter(key: string, old: Copy, fresh: Checksum): Promise<boolean> {
-    const condition = await judge(key, this.draft.locate(FILES + key), fresh, this.store.blobs);
+  private isBetter(key: string, old: Copy, fresh: Copy): boolean {
+    const isDamaged = fresh.condition === 'damaged';
     const isFixed = itemOfFile(key) !== undefined;
-    if (old.condition === 'damaged') return condition === 'damaged' && isFixed && old.size >= fresh.size;
+    if (old.condition === 'damaged') return isDamaged && isFixed && old.size >= fresh.size;
     // With no checksum from the time of the earlier export, it is the shorter copy that has been cut.
-    return condition === 'damaged' || (isFixed && (this.earlier.get(key) !== undefined || old.size > fresh.size));
+    return isDamaged || (isFixed && (this.earlier.get(key) !== undefined || old.size > fresh.size));
   }
 
   /** A file that the store no longer has stays, unless it was purged. */

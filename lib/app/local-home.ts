@@ -1,4 +1,4 @@
-import { mkdirSync, statSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf, StoreDamagedError, StoreFullError, UsageError } from '../core/errors.ts';
 import { DAY } from '../core/time.ts';
@@ -6,7 +6,7 @@ import { trustedTime } from '../jobs/wrong-clock.ts';
 import type { Blobs } from '../storage/blobs.ts';
 import { checkFormat } from '../storage/format.ts';
 import { FolderBlobs } from '../storage/local/folder-blobs.ts';
-import { SqliteTable } from '../storage/local/sqlite-table.ts';
+import { damagedDatabase, SqliteTable } from '../storage/local/sqlite-table.ts';
 import type { Table } from '../storage/table.ts';
 
 export interface Store {
@@ -23,14 +23,22 @@ const ALWAYS_VERIFIED = 8 * 1024 * 1024;
 const databaseIn = (dataDir: string): string => join(dataDir, 'citekeeper.sqlite');
 const databaseSize = (dataDir: string): number => statSync(databaseIn(dataDir), { throwIfNoEntry: false })?.size ?? 0;
 
+const filesIn = (dataDir: string): string => join(dataDir, 'files');
+
+/** SQLite takes an empty file for a new database, but files are only stored once the database holds records. */
+function isEmptied(dataDir: string): boolean {
+  return existsSync(databaseIn(dataDir)) && databaseSize(dataDir) === 0 && existsSync(filesIn(dataDir));
+}
+
 export function hasLocalStore(dataDir: string): boolean {
-  return databaseSize(dataDir) > 0;
+  return databaseSize(dataDir) > 0 || isEmptied(dataDir);
 }
 
 /** Without `verify`, damage in a large database shows only when a damaged part is read. */
 export async function openLocalStore(dataDir: string, { verify = false } = {}): Promise<Store> {
   let table: SqliteTable;
   try {
+    if (isEmptied(dataDir)) throw damagedDatabase(databaseIn(dataDir), 'it is empty, though there are stored files');
     // The table holds wiki login cookies.
     mkdirSync(dataDir, { recursive: true, mode: 0o700 });
     table = new SqliteTable(databaseIn(dataDir));
@@ -40,7 +48,7 @@ export async function openLocalStore(dataDir: string, { verify = false } = {}): 
     throw new UsageError(`The data folder ${dataDir} cannot be used: ${messageOf(error)}. Mend it, or change dataDir.`);
   }
   await checkFormat(table, `The data in ${dataDir}`);
-  const blobs = new FolderBlobs(join(dataDir, 'files'));
+  const blobs = new FolderBlobs(filesIn(dataDir));
   const tidy = async (now: number): Promise<void> => {
     const trusted = await trustedTime(table, now);
     await table.removeExpired(trusted);

@@ -8,11 +8,15 @@ import { environmentSecrets } from '../config/secrets.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { Home } from '../jobs/context.ts';
+import { say } from './output.ts';
 import type { GlobalOptions } from './usage/action.ts';
 
 export interface Needs {
-  /** `scratch` is for commands that store nothing, and `existing` for those that only act on earlier work. */
-  store: 'kept' | 'existing' | 'scratch';
+  /**
+   * `scratch` is for commands that store nothing. Those that only act on earlier work take `any` if finding none is
+   * an answer, and `existing` if it is an error.
+   */
+  store: 'kept' | 'existing' | 'any' | 'scratch';
   /** Reads the whole database for damage first, however large it is. */
   verify?: boolean;
   /** Goes on although a wiki's address is not the one that its work was stored for. */
@@ -60,10 +64,13 @@ async function withContact(config: Config, needs: Needs): Promise<Config> {
 }
 
 async function openLocalHome(options: GlobalOptions, needs: Needs, config: Config): Promise<OpenHome> {
-  if (needs.store === 'existing' && !hasConfig(options.config) && !hasLocalStore(config.dataDir)) {
-    throw new UsageError(`${NO_CONFIG}, and no store in ${config.dataDir}. ${FIND_CONFIG}`);
-  }
-  const store = needs.store === 'scratch' ? openScratchStore() : await openLocalStore(config.dataDir, needs);
+  const isMissing = !hasConfig(options.config) && !hasLocalStore(config.dataDir);
+  const missing = `${NO_CONFIG}, and no store in ${config.dataDir}. ${FIND_CONFIG}`;
+  if (isMissing && needs.store === 'existing') throw new UsageError(missing);
+  const findsNothing = isMissing && needs.store === 'any';
+  if (findsNothing) say(missing);
+  const store =
+    findsNothing || needs.store === 'scratch' ? openScratchStore() : await openLocalStore(config.dataDir, needs);
   return { ...store, config, secrets: environmentSecrets(process.env) };
 }
 

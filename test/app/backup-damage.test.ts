@@ -118,6 +118,15 @@ it.each([
   await expect(restored(folder)).rejects.toThrow(`damaged: ${name}`);
 });
 
+it.each(ENDINGS)('names a %s that was cut before its first export, at every export', async (ending) => {
+  const { source } = await exported(true);
+  const path = pathIn(filesFolder(source), ending);
+  DAMAGE.cut(path);
+  const folder = tempFolder();
+  const problems = [expect.stringContaining(`${path} is cut short`)];
+  expect([await exportTo(source, folder), await exportTo(source, folder)]).toMatchObject([{ problems }, { problems }]);
+});
+
 it('does not replace a sound file with one that was damaged before it was exported', async () => {
   const { source, folder, sound } = await exported(true);
   const target = testContext();

@@ -12,21 +12,28 @@ import { tempFolder } from '../support/temp.ts';
 
 const CURE = /citekeeper\.sqlite is damaged.*citekeeper import FOLDER/;
 
-it.each([
-  'export out',
-  'pause',
-  'resume',
-  'status',
-  'retry',
-  'purge a --force',
-  'hosts',
-  'queue status',
-  'media --list',
-  'site --export log.json',
-])('%s in the wrong folder is an error, and creates nothing', async (command) => {
+it.each(['status', 'retry', 'hosts', 'queue status', 'queue limbo', 'queue pipelines', 'media --list'])(
+  '%s in the wrong folder says so, finds nothing and creates nothing',
+  async (command) => {
+    const cwd = tempFolder();
+    const { status, stderr } = await cli(command.split(' '), { cwd });
+    expect([status, stderr, readdirSync(cwd)]).toEqual([0, expect.stringContaining('no citekeeper.yaml here'), []]);
+  },
+);
+
+it.each(['export out', 'pause', 'resume', 'purge a --force', 'queue dripfeed a 1', 'site --export log.json'])(
+  '%s in the wrong folder is an error, and creates nothing',
+  async (command) => {
+    const cwd = tempFolder();
+    const { status, stderr } = await cli(command.split(' '), { cwd });
+    expect([status, stderr, readdirSync(cwd)]).toEqual([2, expect.stringContaining('no citekeeper.yaml here'), []]);
+  },
+);
+
+it('keeps a capture that is queued with no config', async () => {
   const cwd = tempFolder();
-  const { status, stderr } = await cli(command.split(' '), { cwd });
-  expect([status, stderr, readdirSync(cwd)]).toEqual([2, expect.stringContaining('no citekeeper.yaml here'), []]);
+  expect((await cli(['capture', 'https://example.org/a'], { cwd })).status).toBe(0);
+  expect((await cli(['queue', 'status', 'https://example.org/a'], { cwd })).stdout).toContain('example.org/a');
 });
 
 it("does not take the default store for the bot's when it exports or pauses with no config", async () => {
@@ -47,7 +54,8 @@ it('exports neither a missing store nor an empty one', async () => {
 
 async function stocked(rows: number, size: number) {
   const cwd = project({ wikis: [{ id: 'test', url: NOWHERE }] });
-  const { table, close } = await openLocalStore(join(cwd, 'data'));
+  const { table, blobs, close } = await openLocalStore(join(cwd, 'data'));
+  await blobs.put('reports/a.md', 'A report\n');
   await Promise.all(
     Array.from({ length: rows }, (_, at) => table.put({ pk: 'a', sk: `${at}`, data: 'x'.repeat(size) })),
   );
@@ -65,6 +73,18 @@ it.each([
   const { cwd, file, blank } = await stocked(200, size);
   await cli(['export', 'backup'], { cwd });
   blank(from, length);
+  expect(await cli(['doctor'], { cwd })).toMatchObject({ status: 1, stdout: expect.stringMatching(CURE) });
+  for (const args of [['watch', '--once'], ['status'], ['export', 'backup']]) {
+    expect(await cli(args, { cwd })).toMatchObject({ status: 1, stderr: expect.stringMatching(CURE) });
+  }
+  renameSync(file, `${file}.damaged`);
+  expect((await cli(['import', 'backup'], { cwd })).stdout).toContain('Imported 200 records');
+});
+
+it('takes a database that is cut to nothing for damaged, not for new', async () => {
+  const { cwd, file } = await stocked(200, 500);
+  await cli(['export', 'backup'], { cwd });
+  writeFileSync(file, '');
   expect(await cli(['doctor'], { cwd })).toMatchObject({ status: 1, stdout: expect.stringMatching(CURE) });
   for (const args of [['watch', '--once'], ['status'], ['export', 'backup']]) {
     expect(await cli(args, { cwd })).toMatchObject({ status: 1, stderr: expect.stringMatching(CURE) });

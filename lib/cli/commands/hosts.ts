@@ -32,7 +32,7 @@ export const hosts: Run<Options> = async ([named], options) => {
   if (named && !host) throw new UsageError(`"${named}" is not a host such as example.org.`);
   if (!host && (forget || overrides.length > 0)) throw new UsageError('Name the host to change, such as example.org.');
 
-  await withContext(options, { store: overrides.length > 0 ? 'kept' : 'existing' }, async (context) => {
+  await withContext(options, { store: overrides.length > 0 ? 'kept' : 'any' }, async (context) => {
     const known = new Hosts(context);
     if (host && forget) await known.forget(host);
     if (host) for (const { habit, holds } of overrides) await known.override(host, habit, holds);

@@ -23,7 +23,7 @@ export const media: Run<MediaOptions> = async (urls, options) => {
 async function printLists(options: MediaOptions): Promise<ExitStatus> {
   const lists = LISTS.filter((list) => options.list === true || options.list === list);
   if (lists.length === 0) throw new UsageError(`--list must be one of ${LISTS.join(', ')}, not "${options.list}".`);
-  const home = await openHome(options, { store: 'existing' });
+  const home = await openHome(options, { store: 'any' });
   try {
     for (const list of lists) {
       let page = await mediaList(home.table, list);

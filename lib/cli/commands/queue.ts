@@ -4,6 +4,7 @@ import type { CaptureOptions, CommandName } from '../../capture/commands/catalog
 import { perform } from '../../capture/commands/perform.ts';
 import { fillStash } from '../../capture/commands/queueing.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
+import type { Needs } from '../home.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import { urlsFrom } from '../url-list.ts';
@@ -29,9 +30,12 @@ export function showReplies(replies: Reply[], options: GlobalOptions): ExitStatu
   return replies.some(({ failed }) => failed) ? 1 : 0;
 }
 
+/** The other commands only act on items that are there. */
+const STORES: Partial<Record<CommandName, Needs['store']>> = { capture: 'kept', dripfeed: 'existing' };
+
 export function queueCommand(name: CommandName): Run<object> {
   return (args, options) =>
-    withContext(options, { store: 'existing' }, async (context) =>
+    withContext(options, { store: STORES[name] ?? 'any' }, async (context) =>
       showReplies(await perform({ context, caller: TERMINAL }, name, args, options), options),
     );
 }

@@ -36,7 +36,7 @@ async function retryDeadLetters({ jobs }: Context, stack: string, json?: boolean
 }
 
 export const retry: Run<object> = (ids, options) =>
-  withContext(options, { store: 'existing' }, async (context) => {
+  withContext(options, { store: 'any' }, async (context) => {
     for (const id of ids) await checkFailed(context, id);
     let retried = 0;
     for await (const id of ids.length > 0 ? ids : failedJobs(context)) {

@@ -9,7 +9,7 @@ import { print, printJson, say } from '../output.ts';
 import type { Run } from '../usage/action.ts';
 
 export const status: Run<object> = async ([subject], options) => {
-  const home = await openHome(options, { store: 'existing' });
+  const home = await openHome(options, { store: 'any' });
   const now = Date.now();
   try {
     if (subject === undefined) {

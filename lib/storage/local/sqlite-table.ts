@@ -43,6 +43,12 @@ function toRow<Data>({ pk, sk }: Key, [version, data, ipk, isk, expires]: Stored
 
 const keyedRow = <Data>(stored: KeyedStored): Row<Data> => toRow({ pk: stored[5], sk: stored[6] }, stored);
 
+export function damagedDatabase(file: string, cause: string): StoreDamagedError {
+  return new StoreDamagedError(
+    `The database ${file} is damaged: ${cause}. Stop Citekeeper, move that file and its -wal and -shm files away, and restore your last export with "citekeeper import FOLDER". With no export, see "A damaged database" in docs/operations.md.`,
+  );
+}
+
 export class SqliteTable implements Table {
   private readonly database: Database.Database;
   private readonly commits: GroupCommit;
@@ -148,9 +154,7 @@ export class SqliteTable implements Table {
   }
 
   private damaged(cause: string): StoreDamagedError {
-    this.damage ??= new StoreDamagedError(
-      `The database ${this.file} is damaged: ${cause}. Stop Citekeeper, move that file and its -wal and -shm files away, and restore your last export with "citekeeper import FOLDER". With no export, see "A damaged database" in docs/operations.md.`,
-    );
+    this.damage ??= damagedDatabase(this.file, cause);
     return this.damage;
   }
 
