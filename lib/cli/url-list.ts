@@ -1,10 +1,10 @@
-import { withoutInvisibles } from '../core/address-in-text.ts';
 import { UsageError } from '../core/errors.ts';
+import { visibleAddress } from '../core/invisible.ts';
 import { readUrlList } from '../core/url-list.ts';
 
 /** The addresses that a command was given: its arguments, then those of `--from`. */
 export async function urlsFrom(args: string[], from?: string): Promise<string[]> {
-  const urls = args.map(withoutInvisibles).concat(from === undefined ? [] : await readUrlList(from));
+  const urls = args.map(visibleAddress).concat(from === undefined ? [] : await readUrlList(from));
   if (urls.length > 0) return urls;
   throw new UsageError(
     from === undefined

@@ -1,9 +1,10 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { parse } from 'csv-parse/sync';
-import { addressesIn, FILE_NAME, withoutInvisibles } from './address-in-text.ts';
+import { addressesIn, FILE_NAME } from './address-in-text.ts';
 import { capped } from './capped.ts';
 import { codeOf, messageOf, UsageError } from './errors.ts';
+import { visibleAddress } from './invisible.ts';
 import { decodeText } from './read-text.ts';
 import { shorten } from './text.ts';
 
@@ -13,8 +14,10 @@ const ADDRESS = /^(?:https?(?::|%3a)|\/\/\w)/i;
 const ADDRESS_HEADING = /^(?:(?:page|source|original|cited)[ _-]?)?(?:urls?|links?|address|loc|href|website)$/i;
 /** A `#` before a delimiter heads a column of numbers. */
 const COMMENT = /^\s*#(?![,;\t])/;
-/** Such as `#1 hit,https://example.org`. */
+/** A table's row, such as `#tag,https://example.org`. */
 const MARKED_ROW = /^\s*#(?!\s|https?:).*[,;|\t] ?"?https?:\/\//i;
+/** Such as `#1 hit,https://example.org`, which is a row even where the other lines are plain. */
+const NUMBERED_ROW = /^\s*#\d.*[,;|\t]"?https?:\/\//i;
 const JSON_OR_XML = /^\s*(?:[[{]\s*(?:"|$)|\[\s*\{|<(?:\?xml|urlset|sitemapindex)\b)/;
 const DELIMITERS = ['\t', ';', ',', '|'];
 
@@ -78,10 +81,12 @@ function tableOf(lines: string[], delimiter: string): string[] {
  */
 export function parseUrlList(text: string, name: string): string[] {
   if (text.includes('\0')) throw new UsageError(`${name} is not text. Save it as CSV or plain text, in UTF-8.`);
-  const filled = withoutInvisibles(text)
+  const filled = visibleAddress(text)
     .split(/\r\n?|\n/)
     .filter((line) => line.trim() !== '');
-  const lines = filled.filter((line) => !COMMENT.test(line) || MARKED_ROW.test(line));
+  const unmarked = filled.filter((line) => !COMMENT.test(line));
+  const isPlain = unmarked.some((line) => /https?:\/\//i.test(line)) && !delimiterOf(unmarked);
+  const lines = filled.filter((line) => !COMMENT.test(line) || (isPlain ? NUMBERED_ROW : MARKED_ROW).test(line));
   const markup = lines.slice(0, 5).find((line) => JSON_OR_XML.test(line));
   if (markup) {
     throw new UsageError(
@@ -96,16 +101,23 @@ export function parseUrlList(text: string, name: string): string[] {
       `${name} may be a table or a list of addresses with commas, as in "${shorten(lines[0] ?? '', 60)}". Add a first line that names its columns, such as "url" or "url,views".`,
     );
   }
-  let entries: string[];
+  let cells: string[];
   try {
-    entries = (delimiter ? tableOf(filled, delimiter) : lines).flatMap(addressesIn).filter(Boolean);
+    cells = delimiter ? tableOf(filled, delimiter) : lines;
   } catch (error) {
     throw new UsageError(`${name} is not valid CSV: ${messageOf(error)}`);
   }
+  let isAnyUnclear = false;
+  // This is no address, so no caller asks for it.
+  const unclear = (cell: string): string => {
+    isAnyUnclear = true;
+    return `(unclear end: put the address in < >) ${cell.trim()}`;
+  };
+  const entries = cells.flatMap((cell) => addressesIn(cell).map((address) => address ?? unclear(cell))).filter(Boolean);
   const first = entries.findIndex(
     (entry) => ADDRESS.test(entry) || /https?:\/\/|^[\w-]+(?:\.[\w-]+)+(?:\/\S*)?$/.test(entry),
   );
-  if (entries.length > 0 && !entries.some((entry) => ADDRESS.test(entry))) {
+  if (entries.length > 0 && !isAnyUnclear && !entries.some((entry) => ADDRESS.test(entry))) {
     throw new UsageError(
       `${name} has no address that starts with http:// or https://. It begins "${shorten(entries[0] ?? '', 60)}".`,
     );

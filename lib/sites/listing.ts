@@ -1,6 +1,6 @@
 import { unescape as percentDecoded } from 'node:querystring';
-import { withoutInvisibles } from '../core/address-in-text.ts';
 import { UsageError } from '../core/errors.ts';
+import { visibleAddress } from '../core/invisible.ts';
 import { plural, shorten } from '../core/text.ts';
 
 export interface SitePage {
@@ -43,7 +43,7 @@ export class Listing {
 
   /** `where` names the file in a note, if the address is of no use. */
   add(written: string, where: string, lastmod?: number): void {
-    const address = withoutInvisibles(written).trim();
+    const address = visibleAddress(written).trim();
     const parsed = /^https?:\/\//i.test(address) ? URL.parse(address) : null;
     if (!parsed) {
       this.note(`${where}: "${shorten(address, 100)}" is not an address that starts with http:// or https://.`);

@@ -20,6 +20,8 @@ it.each([
   `#\ttitle\turl\n1\t#tag\t${a}\n2\t\t${b}`,
   `title,url\n"One\n#two",${a}\nThree,${b}`,
   `url,title\n${a},One\n#https://example.org/off,Off\n${b},Two`,
+  `#old, https://example.org/off\n${a}\n${b}`,
+  `${a}\n#old;https://example.org/off\n#2019, https://example.org/off\n${b}`,
   `# from https://example.org/off\n#https://example.org/off\n#\n${a}\n${b}`,
 ])('tells a comment from a row that begins with #: %j', (text) => expect(parseUrlList(text, 'list')).toEqual([a, b]));
 
@@ -28,6 +30,14 @@ it.each([
   `${a}\u00a0checked 12/03/2024`,
   `${a}, checked by Ann`,
   `${a}: the report`,
+  `${a},`,
+  `${a};`,
+  `${a}.`,
+  `${a}. Checked`,
+  `${a})`,
+  `${a}（確認済み）`,
+  `${a}【済】 12/03`,
+  `${a}。`,
   `${a} (see notes.txt)`,
   `${a} - a copy of report.pdf`,
   `${a} moved to https://example.org/new.html`,
@@ -47,6 +57,15 @@ it.each([
 
 it.each([
   ['https://example.org/Annual report 2020.pdf checked', 'https://example.org/Annual report 2020.pdf'],
+  ['https://example.org/Annual Report.pdf', 'https://example.org/Annual Report.pdf'],
+  ['https://example.org/Chelsea_F.C.', 'https://example.org/Chelsea_F.C.'],
+  ['<https://example.org/Mr._Mrs.>', 'https://example.org/Mr._Mrs.'],
+  ['https://example.org/1)_First', 'https://example.org/1)_First'],
+  ['https://example.org.', 'https://example.org'],
+  ['https://example.org/資料（概要）.pdf', 'https://example.org/資料（概要）.pdf'],
+  ['https://example.org/2001：太空漫遊', 'https://example.org/2001：太空漫遊'],
+  ['https://example.org/東京\u200d', 'https://example.org/東京'],
+  ['https://example.org/❤\ufe0f', 'https://example.org/❤\ufe0f'],
   ['<https://example.org/New York>', 'https://example.org/New York'],
   ['(https://example.org/Lost_(film))', 'https://example.org/Lost_(film)'],
   ['https://example.org/Apple_Inc. checked', 'https://example.org/Apple_Inc.'],
@@ -55,6 +74,19 @@ it.each([
   ['https://example.org/می\u200cشود\u200b', 'https://example.org/می\u200cشود'],
   ['https://example.org/അവന്\u200d', 'https://example.org/അവന്\u200d'],
 ])('keeps what belongs to the address in %j', (line, url) => expect(parseUrlList(line, 'list')).toEqual([url]));
+
+it.each([
+  `${a} see also notes.txt`,
+  `${a} replaces old.html`,
+  'https://example.org/Berlin supersedes old.html',
+  'https://example.org/annual report.pdf',
+  'https://example.org/New_York.',
+  'https://example.org/東京（確認済み）',
+  `${a}、確認済み`,
+])('says that it is unclear where %j ends, and gives no address for it', (line) => {
+  const unclear = `(unclear end: put the address in < >) ${line}`;
+  expect([parseUrlList(line, 'list'), parseUrlList(`${line}\n${b}`, 'list')]).toEqual([[unclear], [unclear, b]]);
+});
 
 it('takes every address of a line that holds nothing else', () => {
   expect(parseUrlList(`${a} ${b}`, 'list')).toEqual([a, b]);

@@ -47,7 +47,7 @@ const TEMPLATES = {
   ),
   'Template:Dead link': `<sup style="color:red">dead</sup>[[Category:Dead links from {{{date|}}}]]{{#if:{{{bot|}}}|<span class="error">No bots</span>}}`,
   'Template:Cite map': `[{{{url}}} {{{title}}}] {{{archive-url|}}} {{#ifeq:{{{url-status|}}}|dead|<b>Error: this value is retired.</b>}}`,
-  'Template:Cite interview': '[{{{url}}} {{{title}}}] {{{author|}}} {{{archive-url|}}}',
+  'Template:Cite magazine': '[{{{url}}} {{{title}}}] {{{author|}}} {{{archive-url|}}}',
   'Template:Loud': '<sup class="noprint error">[dead link]</sup>{{#if:{{{bot|}}}|<span class="error">No bots</span>}}',
   'Template:Louder': redirect('Loud'),
   'Template:Miscounted': '<sup>[dead link]</sup>{{#expr:1/0}}',
@@ -133,7 +133,7 @@ describe('the render check', () => {
 
   it('heeds a complaint in plain words about one value, but not such words of the citation or of ours', async () => {
     expect((await checked(cite('map'), rescue)).text).toBe(cite('map', ARCHIVE));
-    const text = ref(`{{cite interview|url=${U}/error}}`);
+    const text = ref(`{{cite magazine|url=${U}/error}}`);
     const { changes } = await checked(text, (url) => ({ ...rescue(url), metadata: { title: 'Trial and error' } }));
     expect(changes).toMatchObject([{ actions: ['rescued', 'metadata'] }]);
     expect((await checked(text.replace('}}', '|title=The unknown}}'), rescue)).changes).toHaveLength(1);

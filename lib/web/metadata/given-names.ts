@@ -1,4 +1,4 @@
-import { keyOf } from './words.ts';
+import { keyOf, wordPattern } from './words.ts';
 
 /** Names that are everyday words in a large language are left out, since "Guest Author" must not pass for one. */
 const GIVEN_NAMES = [
@@ -101,6 +101,15 @@ const EAST_ASIAN_NAME =
 /** The endings of offices, papers and posts, as in 编辑部 and 편집국. */
 const EAST_ASIAN_BODY = /[部社网網报報刊台局室组組队隊会會员員者编編辑輯讯訊闻聞団]$|[부팀국실사보자단회스]$/u;
 
+/** Towns and states bear given names, and lend them to papers and bodies. Some of these words are family names too. */
+const PAPER_OR_BODY =
+  wordPattern(`observer gazette chronicle herald tribune courier post star sun mail mirror telegraph examiner enquirer
+  inquirer sentinel dispatch advocate bulletin record register reporter review standard independent guardian globe ledger
+  mercury monitor messenger beacon banner citizen democrat republican statesman leader pilot echo express argus courant
+  spectator telegram weekly monthly quarterly today now live life insider wire report reports voice business sports?
+  anzeiger kurier bote tagblatt nachrichten rundschau gazeta gazzetta corriere giornale jornal noticias heraldo courrier
+  tech power energy health bank airport airlines city county state public government tourism united club`);
+
 /** Names that are everyday words in some languages only: "team" in Indonesian, "main" in Turkish. */
 const FALSE_FRIENDS = new Map([
   ['tim', /^(?:id|ms|hr|bs|sr)\b/],
@@ -122,6 +131,7 @@ export function hasCommonGivenName(name: string): boolean {
 export function showsPerson(name: string, language: string): boolean {
   const natural = name.split(', ').reverse().join(' ');
   if (FALSE_FRIENDS.get(firstWord(natural))?.test(language)) return false;
+  if (PAPER_OR_BODY.test(natural)) return false;
   if (EAST_ASIAN_NAME.test(name)) return !EAST_ASIAN_BODY.test(name);
   const hasInitials = /^(?:\p{Lu}\p{Ll}+ )?(?:\p{Lu}\. ){1,3}\p{Lu}\p{Ll}{2,}$/u.test(natural);
   return hasInitials || hasCommonGivenName(natural) || FAMILY.has(firstWord(name.replace(',', '')));

@@ -71,6 +71,12 @@ const STAND_IN =
   benutzer anonym\\p{L}* an[oóô]nim[oa] unknown unbekannt\\p{L}* inconnu desconocido sconosciuto sponsor\\p{L}* gesponsert\\p{L}*
   patrocinad[oa] advert\\p{L}+ anzeige publi(?:cit[ée]|cidad|reportage) promoted content contenu contenido conteúdo
   автор администратор гость реклама`);
+/** The names that forms and templates are filled with. */
+const SAMPLE_NAME =
+  wordPattern(`(?:john|jane|jon|j\\.)_(?:\\p{L}\\._)?(?:doe|roe) doe,_(?:john|jane|j\\.) richard_roe (?:john|jane)_q\\.?_(?:public|citizen)
+  (?:joe|fred)_(?:bloggs|blow|schmoe) muster(?:mann|frau) (?:max|hans|peter|maria)_muster otto_normal\\p{L}* lieschen_müller
+  (?:ola|kari)_nordmann jan_modaal meikäläinen fulan[oa] mengan[oa] pinco_pallino пупкин (?:first|last|sur|vor|nach)_?name
+  lorem ipsum example test dummy placeholder 张三 張三 李四 홍길동`);
 const NEWSROOM =
   wordPattern(`r[eé]da[ckzçg]\\p{L}{3,} newsroom bureau wire équipe equip[eo] toimitus uredništvo szerkesztőség
   редакц\\p{L}+ committee consortium office police church school college library museum hospital`);
@@ -131,7 +137,7 @@ export function distinct(names: string[]): string[] {
 
 /** "Guest" is also a family name, so it stands after a person's given name. */
 function isStandIn(name: string): boolean {
-  return STAND_IN.test(hasCommonGivenName(name) ? name.replace(/ Guest$/, '') : name);
+  return SAMPLE_NAME.test(name) || STAND_IN.test(hasCommonGivenName(name) ? name.replace(/ Guest$/, '') : name);
 }
 
 function isInverted(name: string): boolean {

@@ -1,5 +1,5 @@
 import { decodeHTMLStrict } from 'entities';
-import { withoutInvisible } from '../../wikitext/escape.ts';
+import { visibleText } from '../../core/invisible.ts';
 
 /** Longer than any title, name or byline. Text is cut to this before a pattern sees it. */
 export const MAX_TEXT = 600;
@@ -12,7 +12,7 @@ const PLACEHOLDER =
   /^(?:null|undefined|none|nan|nil|n\/a|true|false|array|unknown|default|test|untitled(?: document| page| \d+)?|no title|lorem ipsum.*|unbenannt(?:es dokument)?|ohne titel|sans titre|sin título)$/i;
 
 export function squeeze(text: string): string {
-  return withoutInvisible(text)
+  return visibleText(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
 }

@@ -7,10 +7,18 @@ function signedBy(name: string, lang = 'en') {
   return read(article({ head, lang, top: `<p class="byline">By <a rel="author">${name}</a></p>` }));
 }
 
-it.each(['No Author', 'Guest Author', 'Site Administrator', 'Sponsored Content', 'Autor Invitado', 'John Admin'])(
-  'takes %s for nobody',
-  async (name) => expect((await signedBy(name)).likely.authors).toBeUndefined(),
-);
+it.each([
+  'No Author',
+  'Guest Author',
+  'Site Administrator',
+  'Sponsored Content',
+  'Autor Invitado',
+  'John Admin',
+  'John Doe',
+  'Max Mustermann',
+  'Erika Musterfrau',
+  'Joe Bloggs',
+])('takes %s for nobody', async (name) => expect((await signedBy(name)).likely.authors).toBeUndefined());
 
 it.each([
   ['Redazione Costiera'],
@@ -19,6 +27,12 @@ it.each([
   ['Haber Merkezi'],
   ['Коммерческий Отдел'],
   ['Brand Voice'],
+  ['Doe, Jane'],
+  ['Charlotte Observer'],
+  ['Victoria Gazette'],
+  ['Ann Arbor Observer'],
+  ['Virginia Tech'],
+  ['Georgia Power'],
   ['Tim Liputan', 'id'],
   ['本站编辑'],
   ['편집국'],
@@ -30,6 +44,8 @@ it.each([
   'Chiara De Luca',
   'Łukasz Nowak',
   'Tim Orr',
+  'Charlotte Postlethwaite',
+  'Victoria Doe',
   'Christopher Guest',
   'J. R. Okonkwo',
   'Иван Петров',
@@ -43,6 +59,19 @@ it('does not take a journal’s office for its author', async () => {
   expect((await page('Lee, Ann')).certain.authors).toEqual(['Lee, Ann']);
 });
 
-it.each(['mailto:desk@example.org', 'example.org/'])('does not take %s for a site’s name', async (name) => {
+it.each([
+  'mailto:desk@example.org',
+  'example.org/',
+  'localhost:8080',
+  'localhost',
+  'web01:3000',
+  'index.html',
+  'home.php',
+  'default.cfm',
+])('does not take %s for a site’s name', async (name) => {
   expect((await read(article({ head: meta('og:site_name', name) }))).likely.site).toBeUndefined();
+});
+
+it.each(['Node.js', 'example.org', 'Re:publica'])('takes %s for a site’s name', async (name) => {
+  expect((await read(article({ head: meta('og:site_name', name) }))).likely.site).toBe(name);
 });
