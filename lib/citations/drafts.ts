@@ -31,9 +31,9 @@ export interface ShownEdit {
 
 /** A link that has our archive is only rechecked, whatever else its plan holds. */
 function withinRecheck({ rescued, revived }: Cited, fix: Fix): Fix {
-  const { url, accessDate, revive, archive } = fix;
-  if (rescued) return { url, accessDate, revive };
-  return revived ? { url, accessDate, archive } : fix;
+  const { url, accessDate, work, revive, archive } = fix;
+  if (rescued) return { url, accessDate, work, revive };
+  return revived ? { url, accessDate, work, archive } : fix;
 }
 
 /**
@@ -43,7 +43,6 @@ function withinRecheck({ rescued, revived }: Cited, fix: Fix): Fix {
 export async function draftEdit(
   open: OpenPage,
   links: Pick<LinkData, 'url' | 'plan' | 'origin' | 'askedIn' | 'rechecks'>[],
-  now: number,
 ): Promise<Draft> {
   const skipped: Draft['skipped'] = [];
   const { wiki, profile, page, edits } = open;
@@ -61,7 +60,7 @@ export async function draftEdit(
       );
     return [];
   });
-  const past = undisputedChanges(edits);
+  const [past, now] = [undisputedChanges(edits), wiki.now()];
   const mending = new Mending(page.text, fixes, { profile, bot: wiki.botName, now, links: wiki.config.links, past });
   const applied = mending.apply(await new RenderCheck(wiki.query, page.title, mending).sound());
   return {

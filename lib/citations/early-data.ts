@@ -3,11 +3,12 @@ import type { Context } from '../jobs/context.ts';
 import { Priority } from '../jobs/job.ts';
 import type { Task } from '../jobs/tasks.ts';
 import { type EditRecord, editsSince } from './edit-records.ts';
+import type { Cited } from './eligibility.ts';
 import type { Hold } from './holds.ts';
 import { type LinkData, linkIdentity, linkKind } from './kinds.ts';
 import type { Origin } from './permissions.ts';
 
-/** What release 0.1.0 stored in format 1: requests that do not name their mode, and rescues that have no recheck. */
+/** What release 0.1.0 stored in format 1: requests with no mode, one title for all readings, rescues with no recheck. */
 
 type Asked = Pick<LinkData, 'origin' | 'askedIn' | 'rechecks' | 'revisionId'>;
 
@@ -28,6 +29,11 @@ export function provenOrigin(data: Asked): Origin {
 /** A request that only the mode has held, and that no edit brought, was a look. */
 export function wasHeldLook(data: Asked, hold: Hold): boolean {
   return mayBeLook(data) && data.revisionId === undefined && (hold === 'preview' || hold === 'archive');
+}
+
+/** Its readings have no title to judge a capture by, so the page must be read again. */
+export function hasEarlyTitle(cited: Cited): boolean {
+  return 'title' in cited;
 }
 
 /** Goes once through a wiki's edits, and gives each rescue and tag a recheck unless its link has a job under way. */

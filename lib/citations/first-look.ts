@@ -79,7 +79,6 @@ export async function firstLook(context: Context, wiki: Wiki, listener: FirstLoo
       const { text, changes } = await draftEdit(
         open,
         reviewed.map((link) => ({ ...link, origin: 'edit' })),
-        clock.now(),
       );
       if (changes.length === 0) return;
       const provisional = reviewed.flatMap(({ url, provisional: reason }) => (reason ? [{ url, reason }] : []));

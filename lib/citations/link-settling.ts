@@ -3,16 +3,17 @@ import { secrecyOf } from '../archives/privacy.ts';
 import { requestSnapshot, type SnapshotRequest, type SnapshotResult, snapshotResult } from '../archives/snapshot.ts';
 import type { WikiConfig } from '../config/wikis.ts';
 import type { Outcome } from '../core/reporter.ts';
-import { DAY, readableTime } from '../core/time.ts';
+import { DAY, HOUR, readableTime } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import { Priority } from '../jobs/job.ts';
 import { whenAdded } from '../wiki/lists.ts';
 import { wikiOf } from '../wiki/wiki.ts';
 import { urlsIn } from '../wikitext/links.ts';
+import { hasEarlyTitle } from './early-data.ts';
 import { absolute } from './eligibility.ts';
 import { type LinkData, type LinkJob, type LinkResult, skipped } from './kinds.ts';
 import { CHECK_LASTS, type LinkChecks } from './link-checks.ts';
-import { awaitEdit, heldFor, nextRecheck, withProvisionalCapture } from './link-endings.ts';
+import { awaitEdit, heldFor, isOursToRecheck, nextRecheck, withProvisionalCapture } from './link-endings.ts';
 import { isFresh, type LinkRecord, linkRecord, recordFor } from './link-record.ts';
 import { isReviewed, tasksFor } from './permissions.ts';
 import {
@@ -21,6 +22,7 @@ import {
   type Plan,
   type Planner,
   withCapture,
+  withoutCapture,
   withoutUnconfirmed,
   writesSomething,
 } from './planner.ts';
@@ -32,6 +34,8 @@ const AGREEMENT_LASTS = 30 * DAY;
 const MAX_DOUBTS = 3;
 /** The capture job wakes us. This is only in case it cannot. */
 const LOOK_AGAIN = 3 * DAY;
+/** Our tag on a link that works waits this long for its capture, so that one edit does both. */
+const TAG_WAITS = HOUR;
 /** These must not be passed on to an archive, which could not reach them or should not hear of them. */
 const UNOFFERABLE = new Set(['private-address', 'bad-url']);
 
@@ -57,7 +61,7 @@ export class LinkSettler {
   async plan(job: LinkJob, useIndex: boolean): Promise<LinkResult> {
     const { cited, url } = job.data;
     const stored = await linkRecord(this.context.table, url);
-    if (!cited || !stored) return { next: 'validate' };
+    if (!cited || hasEarlyTitle(cited) || !stored) return { next: 'validate' };
     const record = recordFor(stored, cited, this.context.config.dead.spacing);
     if (!(await wikiOf(this.context, job.data.wiki).sharesLinks())) return heldFor(job.data, 'private');
     // After a long wait in line the link is checked again, and keeps its place for the look-up.
@@ -90,7 +94,7 @@ export class LinkSettler {
     const captureJob = snapshot ? await this.context.jobs.get(snapshot) : undefined;
     if (!snapshot || !captureJob) return { next: 'validate' };
     const made = snapshotResult(captureJob);
-    if (!made) return this.awaitCapture(job.data, snapshot);
+    if (!made) return this.awaitCapture(job, snapshot);
     const data = { ...job.data, snapshot: undefined };
     const result = 'capture' in made ? await this.identified(data, made.capture) : made;
     if ('capture' in result) {
@@ -109,14 +113,9 @@ export class LinkSettler {
       return { ...(await awaitEdit(this.context, { ...job, data })), note };
     }
     const reason = `It could not be captured: ${result.failure}`;
-    const fixes = withoutUnconfirmed(plan)
-      .fixes.map(({ needsCapture: _, ...fix }) => fix)
-      .filter(writesSomething);
-    if (fixes.length === 0) return this.nothingToWrite(job, reason);
-    return {
-      ...(await awaitEdit(this.context, { ...job, data: { ...data, plan: { ...plan, fixes } } })),
-      note: reason,
-    };
+    const rest = withoutCapture(plan);
+    if (rest.fixes.length === 0) return this.nothingToWrite(job, reason);
+    return { ...(await awaitEdit(this.context, { ...job, data: { ...data, plan: rest } })), note: reason };
   }
 
   /** One capture job serves every citation of a link, so each asks whether the result is its own work. */
@@ -231,20 +230,22 @@ export class LinkSettler {
   }
 
   private async capture(
-    { data, priority, group }: LinkJob,
+    job: LinkJob,
     wanted: Pick<SnapshotRequest, 'newerThan' | 'fingerprint' | 'unlike'>,
   ): Promise<LinkResult> {
-    const options = { priority, group, ...wanted };
-    return this.awaitCapture(data, await requestSnapshot(this.context, absolute(data.url), options));
+    const options = { priority: job.priority, group: job.group, ...wanted };
+    return this.awaitCapture(job, await requestSnapshot(this.context, absolute(job.data.url), options));
   }
 
-  private awaitCapture(data: LinkData, snapshot: string): LinkResult {
-    return {
-      next: 'collect',
-      waitFor: snapshot,
-      at: this.context.clock.now() + LOOK_AGAIN,
-      data: { ...data, snapshot },
-    };
+  private async awaitCapture(job: LinkJob, snapshot: string): Promise<LinkResult> {
+    const { jobs, clock } = this.context;
+    const { plan } = job.data;
+    const waiting = { next: 'collect', waitFor: snapshot, data: { ...job.data, snapshot } } as const;
+    if (!plan?.fixes.some((fix) => fix.untag)) return { ...waiting, at: clock.now() + LOOK_AGAIN };
+    const at = ((await jobs.get(snapshot))?.createdAt ?? clock.now()) + TAG_WAITS;
+    if (at > clock.now()) return { ...waiting, at };
+    const data = { ...job.data, snapshot: undefined, plan: { ...withoutCapture(plan), isPartial: true as const } };
+    return awaitEdit(this.context, { ...job, data });
   }
 
   private nothingToWrite({ data }: LinkJob, reason: string): LinkResult {
@@ -267,11 +268,6 @@ export class LinkSettler {
   private wikiConfig({ data }: LinkJob): WikiConfig {
     return wikiOf(this.context, data.wiki).config;
   }
-}
-
-/** We have set something on the citation that depends on whether the link works. */
-function isOursToRecheck({ cited }: LinkData): boolean {
-  return cited?.deadTag === 'ours' || Boolean(cited?.rescued ?? cited?.revived);
 }
 
 function reuses(plan: Plan): Outcome[] {

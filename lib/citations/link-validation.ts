@@ -1,4 +1,4 @@
-import { DAY } from '../core/time.ts';
+import { DAY, HOUR } from '../core/time.ts';
 import type { Context } from '../jobs/context.ts';
 import { Priority } from '../jobs/job.ts';
 import { isAhead } from '../jobs/wrong-clock.ts';
@@ -23,6 +23,9 @@ export async function validateLink(context: Context, reader: PageReader, job: Li
   // What we set comes back with its page or its text, however long those were closed or away.
   const isRecheck = job.data.rechecks !== undefined || isOursToRecheck(job.data);
   const open = await reader.open(wiki, await wiki.pageById(job.data.pageId));
+  // The wait began by the wiki's clock, so a leap of ours does not end it.
+  if (origin === 'edit' && !isRecheck && wiki.now() < now - DAY && isAhead(waitEnds, wiki.now()))
+    return { next: 'validate', at: now + HOUR };
   if (!(open instanceof OpenPage)) {
     if (!open.putOff && isRecheck) return { ...nextRecheck(job.data, now), note: open.reason };
     if (!open.putOff) return { ...skipped(open.reason), ...MAY_BE_RESTORED };

@@ -94,13 +94,13 @@ export class PageEditor {
     const { table, clock } = this.context;
     const { wiki, page } = open;
     let links = ready.slice(0, MAX_LINKS);
-    let draft = await draftEdit(open, links, clock.now());
+    let draft = await draftEdit(open, links);
     while (
       links.length > 1 &&
       JSON.stringify([draft.changes, links.map(({ url }) => url)]).length > MAX_INTENT_LENGTH
     ) {
       links = links.slice(0, links.length / 2);
-      draft = await draftEdit(open, links, clock.now());
+      draft = await draftEdit(open, links);
     }
     const { text, ...drafted } = draft;
     const summary = await editSummary(wiki, draft.changes);
@@ -190,6 +190,7 @@ export class PageEditor {
         const mayTurn =
           actions.includes('tagged') || actions.includes('revived') || changes.some((each) => each.revivable);
         if (mayTurn) return { ...nextRecheck(data, now), ...told };
+        if (data.plan?.isPartial) return { next: 'validate', ...told };
         if (awaitsKeys) return { ...awaitsKeys, ...told };
         return { end: 'done', data: { ...data, plan: undefined, cited: undefined }, ...told };
       },

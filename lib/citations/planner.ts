@@ -22,6 +22,8 @@ export interface Plan {
   fixes: PlannedFix[];
   /** The page is not what was cited days ago, which a portal or a passing notice would explain. */
   mayChange?: true;
+  /** The rest needs a capture, and is planned again after the edit. */
+  isPartial?: true;
   /** What was found, for a person. */
   reason: string;
 }
@@ -67,6 +69,12 @@ export function withoutUnconfirmed(plan: Plan): Plan {
     fix.needsCapture ? { ...fix, metadata: undefined, convertBare: undefined } : fix,
   );
   return { ...plan, fixes };
+}
+
+/** What can be written if no capture comes. */
+export function withoutCapture(plan: Plan): Plan {
+  const fixes = withoutUnconfirmed(plan).fixes.map(({ needsCapture: _, ...fix }) => fix);
+  return { ...plan, fixes: fixes.filter(writesSomething) };
 }
 
 /** Turns a verdict into fixes, using the captures that exist. `watch`, `page` and `fix` all decide here. */

@@ -27,7 +27,7 @@ export async function previewEdit(context: Context, reader: PageReader, ref: Pag
   const wiki = wikiOf(context, ref.wiki);
   const open = await reader.open(wiki, await wiki.pageById(ref.pageId));
   if (!(open instanceof OpenPage)) return undefined;
-  const { text, changes } = await draftEdit(open, links, context.clock.now());
+  const { text, changes } = await draftEdit(open, links);
   if (changes.length === 0) return undefined;
   const changed = new Set(changes.map(({ url }) => url));
   return {

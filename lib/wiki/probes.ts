@@ -29,6 +29,10 @@ async function login(wiki: Wiki): Promise<Verdict[]> {
   return [['ok', `No account is needed in ${wiki.config.mode} mode`]];
 }
 
+async function clocks({ api: { transport } }: Wiki): Promise<Verdict[]> {
+  return transport.clockTrouble ? [['failure', transport.clockTrouble]] : [];
+}
+
 async function namespaces(wiki: Wiki): Promise<Verdict[]> {
   const known = (await wiki.site()).namespaces.map(({ id }) => id);
   const unknown = wiki.config.namespaces.filter((id) => !known.includes(id));
@@ -92,6 +96,7 @@ export async function probeWiki(wiki: Wiki): Promise<Finding[]> {
   try {
     const checks = [
       reach,
+      clocks,
       login,
       namespaces,
       privacy,

@@ -55,6 +55,8 @@ function parseReply(text: string): Reply | undefined {
 
 /** Finds a wiki's api.php and carries requests to it. It tells the wiki's trouble from one request's. */
 export class Transport {
+  /** How far our clock has leapt ahead of the wiki's, if it has. */
+  lead = 0;
   private readonly pace: Pace;
   private found: Promise<string> | undefined;
 
@@ -136,14 +138,20 @@ export class Transport {
     return reply;
   }
 
-  /** By a clock that has leapt ahead, every wait would be over and every date that we write wrong. */
+  /** What is wrong, while our clock has leapt ahead of the wiki's. */
+  get clockTrouble(): string | undefined {
+    if (this.lead === 0) return undefined;
+    const now = this.context.clock.now();
+    return `This machine's clock has leapt to ${isoDay(now)}, while the wiki "${this.config.id}" says that it is ${isoDay(now - this.lead)}. New links wait, and edits are dated, by the wiki's clock. Set the wrong one right.`;
+  }
+
   private async compareClocks(reply: Reply | undefined, now: number): Promise<void> {
     const theirs = Date.parse(String(reply?.curtimestamp));
-    if (await hasLeaptPast(this.context.table, this.config.id, theirs, now)) {
-      throw new Trouble(
-        `This machine's clock has leapt to ${isoDay(now)}, while the wiki "${this.config.id}" says that it is ${isoDay(theirs)}. Set the wrong one right; work on the wiki then goes on by itself.`,
-      );
-    }
+    if (Number.isNaN(theirs)) return;
+    const hasLeapt = await hasLeaptPast(this.context.table, this.config.id, theirs, now);
+    const isNews = this.lead === 0;
+    this.lead = hasLeapt ? now - theirs : 0;
+    if (isNews && this.clockTrouble) this.context.reporter.warn(this.clockTrouble);
   }
 
   private async exchange(

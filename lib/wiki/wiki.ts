@@ -94,6 +94,11 @@ export class Wiki {
     return this.config.username !== undefined && user === this.botName;
   }
 
+  /** The time for waits and for the dates that we write: the wiki's, if our clock has leapt ahead of it. */
+  now(): number {
+    return this.context.clock.now() - this.api.transport.lead;
+  }
+
   /** An untried profile is only good for reading. This throws what kept it from being tried. */
   requireTried(profile: Profile): void {
     if (this.untried.has(profile)) throw this.untried.get(profile);

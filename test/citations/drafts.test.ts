@@ -96,8 +96,10 @@ describe('a rescued link', () => {
   async function carryOut(fix: Partial<Fix>) {
     const context = world.open();
     const { id, data } = (await job())!;
+    const verdict = (await linkRecord(world.table, url))!.verdict as 'dead';
     const plan = {
-      verdict: (await linkRecord(world.table, url))!.verdict as 'dead',
+      verdict,
+      urlVerdict: verdict,
       checkedAt: world.clock.now(),
       fixes: [{ url, ...fix }],
       reason: '',
@@ -119,9 +121,7 @@ describe('a rescued link', () => {
     expect(open.sift('old').workable).toEqual([]);
     const actions = async (page: OpenPage, fix: Partial<Fix>) => {
       const plan = { verdict: 'alive' as const, checkedAt: START, fixes: [{ url, ...fix }], reason: '' };
-      return (await draftEdit(page, [{ url, plan, origin: 'edit' }], START)).changes.flatMap(
-        (change) => change.actions,
-      );
+      return (await draftEdit(page, [{ url, plan, origin: 'edit' }])).changes.flatMap((change) => change.actions);
     };
     expect(await actions(open, { metadata: { authors: ['Ann Lee'] } })).toEqual([]);
     expect(await actions(open, { revive: true })).toEqual(['revived']);

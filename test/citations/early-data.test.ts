@@ -5,6 +5,7 @@ import { holdName } from '../../lib/citations/holds.ts';
 import { linkId, linkIdentity, linkKind } from '../../lib/citations/kinds.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
 import type { Change } from '../../lib/wikitext/fixes.ts';
+import { article } from '../stand-ins/web-pages.ts';
 import { START } from '../support/simulated-clock.ts';
 import { cite, startWorld } from './world.ts';
 
@@ -30,6 +31,20 @@ describe('a request that does not name its mode', () => {
     for (let step = 0; step < 3; step++) await world.after(3 * DAY);
     expect(await world.botEdits(title)).toHaveLength(edits);
   });
+});
+
+it('judges the captures of a link that was stored with one title by that title', async () => {
+  world = await startWorld({ wait: 0 }, { dead: { checks: 1 } });
+  const url = `${world.web.url}/a/4711`;
+  world.wayback.add(url, START - 99 * DAY, article(1, 'Ferry fares rise'));
+  world.wayback.add(url, START - DAY, article(2, 'Essays written overnight'));
+  await world.wiki.edit('A', `<ref>{{cite web |url=${url} |title=Ferry fares rise}}</ref>`);
+  world.clock.advance(DAY);
+  const cited = { readings: [{}], title: 'Ferry fares rise' };
+  const data = { ...refTo('A'), url, origin: 'edit' as const, addedAt: START, cited };
+  await world.open().jobs.enqueue(linkKind, linkIdentity(data, url), data, { step: 'check' });
+  for (let step = 0; step < 3; step++) await world.after(HOUR);
+  expect(await world.wiki.text('A')).toContain('/web/202611');
 });
 
 describe('rescues that were stored with no recheck', () => {

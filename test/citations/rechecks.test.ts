@@ -36,7 +36,8 @@ it.each([
   world.publish('/tagged');
   await world.wiki.edit('B', cite(fresh));
   await starve(list, lane);
-  expect(await world.wiki.text('A')).toMatch(/dead link/i);
+  // The tag does not wait for a capture.
+  expect(/dead link/i.test((await world.wiki.text('A'))!)).toBe(list !== CAPTURE);
 
   await world.after(8 * DAY);
   expect(await world.wiki.text('A')).toContain('archive-url');

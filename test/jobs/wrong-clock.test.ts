@@ -51,16 +51,17 @@ describe('the whole bot', () => {
     expect([await archives('A'), await archives('B')]).toEqual([1, 1]);
   });
 
-  it('neither edits nor deletes by a clock that is a year ahead from the first run on', async () => {
-    world = await startWorld({ wait: 0 });
-    await add('A', '/1');
+  it("goes by the wiki's clock when its own is a year ahead from the first run on", async () => {
+    world = await startWorld();
+    await world.wiki.edit('A', cite(world.lost('/gone')));
     for (const offset of [YEAR, YEAR + HOUR, YEAR + 6 * DAY, YEAR + 40 * DAY]) {
       expect((await runOffBy(offset)).warnings).toContainEqual(expect.stringContaining('clock has leapt to 2028'));
       expect(await trustedTime(world.table, START + offset)).toBeLessThan(START + DAY);
     }
-    expect(await archives('A')).toBe(0);
-    await world.watch();
-    expect(await archives('A')).toBe(1);
+    expect(world.web.requests).toEqual([]);
+    world.clock.advance(WAIT);
+    for (const days of [40, 43, 46.5]) await runOffBy(YEAR + days * DAY, HOUR);
+    expect(await world.wiki.text('A')).toContain('Dead link |date=March 2027');
   });
 
   it('works by a clock that is put forward a few days at a time, and after months of rest', async () => {

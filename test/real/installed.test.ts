@@ -3,8 +3,9 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { systemClock } from '../../lib/core/time.ts';
+import { DAY, systemClock } from '../../lib/core/time.ts';
 import { startScenario } from '../citations/scenario.ts';
+import { cite } from '../citations/world.ts';
 import { cli, project } from '../support/cli.ts';
 import { type RealWiki, startMediaWiki } from '../support/mediawiki.ts';
 import { CITATION_MODULE, ENGLISH, luaCitation, SCRIBUNTO } from '../support/mediawiki-templates.ts';
@@ -35,7 +36,7 @@ const LUA_TEMPLATES = {
 
 let wiki: RealWiki;
 let scenario: Awaited<ReturnType<typeof startScenario>>;
-let watch: () => ReturnType<typeof cli>;
+let watch: (env?: object) => ReturnType<typeof cli>;
 
 // To try a real installation, or another Node, name its command: INSTALLED_COMMAND='/path/to/node /path/to/citekeeper'.
 beforeAll(async () => {
@@ -44,7 +45,7 @@ beforeAll(async () => {
   wiki = started;
   scenario = await startScenario(wiki, systemClock);
   const cwd = project(scenario.settings);
-  watch = () => cli(['watch', '--once'], { cwd, env: scenario.env, command });
+  watch = (env) => cli(['watch', '--once'], { cwd, env: { ...scenario.env, ...env }, command });
 });
 afterAll(() => Promise.all([scenario.close(), wiki.close()]));
 
@@ -81,4 +82,19 @@ it('the installed package adds no error where Lua templates reject a parameter t
   );
   expect(await botEdits('Lua')).toHaveLength(1);
   expect(await wiki.render(text)).not.toContain('error');
+});
+
+it('the installed package takes back a status and a tag when their links return, a month later', async () => {
+  const { publish, lost } = scenario;
+  const paths = ['/back-rescued', '/back-tagged'] as const;
+  const urls = [lost(paths[0], Date.parse('2020-05-17T10:20:30Z')), lost(paths[1])];
+  await wiki.edit('Back', urls.map((url) => cite(url)).join('\n'));
+  await watch();
+  expect(await wiki.text('Back')).toMatch(/url-status=dead.*\n.*Dead link/);
+  for (const path of paths) publish(path);
+  for (const days of [31, 32]) {
+    const later = `const now = Date.now; Date.now = () => now() + ${days * DAY};`;
+    await watch({ NODE_OPTIONS: `--import=data:text/javascript,${encodeURIComponent(later)}` });
+  }
+  expect(await wiki.text('Back')).toMatch(/^.*url-status=live.*\n(?!.*Dead link)/);
 });
