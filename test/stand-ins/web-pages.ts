@@ -130,6 +130,8 @@ export const REGISTER_ENTRY = sitePage(
 
 const DATED = '<meta property="article:published_time" content="2014-05-02">';
 
+export const DATED_PAGE = sitePage('Local news', paragraphs(12, 2), DATED);
+
 export const SHORT_WORKS = [
   sitePage('Not Found', '<h1>Not Found</h1><p>A single by The Weirs.</p>', DATED),
   sitePage('The Courier', '<p>The missing file has not been found, police said.</p>', DATED),

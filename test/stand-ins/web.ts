@@ -170,6 +170,16 @@ export function scenariosOf({ articles, errors, parked, walls }: Material): Scen
       '/',
     ),
     scenario('empty index', 'dead', site({ '/': [200, pages.index('<a href="cgi-bin/">cgi-bin/</a>')] }), '/'),
+    scenario(
+      'redirect to a dated page, for any address',
+      'dead',
+      site({ '/lokales': [200, pages.DATED_PAGE] }, redirect('/lokales')),
+    ),
+    scenario(
+      'redirect to a long notice, for any address',
+      'walled',
+      site({ '/x': [200, pages.article(3, 'Fair use')] }, redirect('/x')),
+    ),
     scenario('says little but a number', 'walled', site({ [STORY]: [200, pages.YEAR_404] })),
     ...parked.flatMap((body) =>
       ['/', STORY].map((path) => scenario('parked or gone', 'dead', everywhere(200, body), path)),

@@ -28,6 +28,11 @@ describe('judging a page with no controls', () => {
     expect(judgePage(LINK, page(pages.HOME, { url: 'https://courier.example/' })).cause).toBe('redirect-home');
   });
 
+  it("sees a redirect to an error page, whatever the host's name", () => {
+    const seen = page(pages.article(1), { url: 'https://club404.example/404.html' });
+    expect(judgePage('https://club404.example/news/4711', seen).cause).toBe('redirect-error');
+  });
+
   it('reads other encodings', () => {
     const french = '<meta charset="iso-8859-1"><title>Page non trouvée</title>';
     expect(judgePage(LINK, page(Buffer.from(french, 'latin1'))).verdict).toBe('dead');

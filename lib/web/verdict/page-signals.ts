@@ -73,7 +73,8 @@ function ofRedirect({ requested, final }: Sight): Found {
   return {
     'to-market': isMarket(requested, final),
     'to-wall': move !== 'kept' && !wallAt(requested) && wallAt(final) !== undefined,
-    'to-error': move !== 'same' && isErrorAddress(final) && !/404|not.?found/i.test(requested.href),
+    'to-error':
+      move !== 'same' && isErrorAddress(final) && !/404|not.?found/i.test(requested.pathname + requested.search),
     'to-home': move === 'home',
     'to-section': (move === 'section' || move === 'parent') && !isItem,
     'to-elsewhere': move === 'elsewhere' || isItem,

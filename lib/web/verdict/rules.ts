@@ -16,6 +16,7 @@ const TAKEN_OVER = 'The domain now serves something else: $quote';
 const PORTAL = 'Unrelated sites give this same answer, so our own network may be behind a portal: $quote';
 const TO_HOME = 'It redirects to the home page $final';
 const TO_SECTION = 'It redirects to the general page $final';
+const TO_WALL_OR_OTHER = 'It redirects to $final, which may be a wall or another page';
 const CATCH_ALL = 'The host shows its home page for this and for any made-up address';
 const ANY_ADDRESS = 'It is the page that this host shows for any made-up address';
 const APP_FOR_404 = 'The server answers $status, but sends a script that may show the page';
@@ -88,9 +89,11 @@ export const RULES: Rule[] = [
   [['to-section', '!gate', 'names-item', ['content', 'listing', 'inner-differs']], 'redirect-section', TO_SECTION],
   [['to-item', '!gate', 'content', '!error-heading'], 'moved', MOVED],
   [[['to-section', 'to-elsewhere'], '!gate', '!blank', 'sibling-same', 'inner-differs'], 'redirect-section', TO_SECTION],
-  [[['to-section', 'to-elsewhere'], 'ample', 'menu', 'scripted', 'sibling-same'], 'redirect-section', TO_SECTION],
+  [[['to-section', 'to-elsewhere'], '!gate', 'content', 'declared', 'sibling-same'], 'redirect-section', TO_SECTION],
+  [[['to-section', 'to-elsewhere'], 'ample', 'menu', ['scripted', 'described'], 'sibling-same'], 'redirect-section', TO_SECTION],
   [[['to-home', 'to-section']], 'doubtful', 'It redirects to $final, which may be another page'],
-  [['to-elsewhere', '!described', ['bare', 'sibling-same']], 'doubtful', 'It redirects to $final, which may be a wall or another page'],
+  [['to-elsewhere', '!described', 'bare'], 'doubtful', TO_WALL_OR_OTHER],
+  [['to-elsewhere', 'sibling-same'], 'doubtful', TO_WALL_OR_OTHER],
 
   // It shows what was asked for.
   [['file'], 'file', 'The file is there'],
