@@ -133,6 +133,8 @@ const DATED = '<meta property="article:published_time" content="2014-05-02">';
 export const DATED_PAGE = sitePage('Local news', paragraphs(12, 2), DATED);
 
 export const SHORT_WORKS = [
+  notice('Page not found – what now?', 'Shorten the address, and ask the owner.'),
+  notice('The town’s domain is for sale', 'The council forgot to renew it.'),
   sitePage('Not Found', '<h1>Not Found</h1><p>A single by The Weirs.</p>', DATED),
   sitePage('The Courier', '<p>The missing file has not been found, police said.</p>', DATED),
   sitePage('The Courier', '<h1>mill.org is for sale</h1><p>The trust needs the money.</p>', DATED),

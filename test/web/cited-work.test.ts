@@ -83,6 +83,11 @@ describe('a page is not the cited work', () => {
       { url: `${LINK}.pdf`, type: 'image/png' },
     ],
     ['as an error in JSON', '{"error":"The record was not found"}', { type: 'application/json' }],
+    [
+      'under its title, with a password field for a text',
+      notice('Dig diary', '<input type="password">'),
+      { url: `${LINK}/dig-diary` },
+    ],
     ['before it was written', article(1), { title: 'Harbour report 1', date: Date.parse('2021-01-01') }],
     [
       'as a later article under another title',
@@ -134,7 +139,7 @@ describe("a link's verdict for a citation", () => {
     expect((await judge(host, '/p/4711', 'Floods - The Old Mill Project')).cause).toBe('redirect-home');
   });
 
-  it.each(pages.SHORT_WORKS)('is not dead for a short, dated work in the words of an error (%#)', async (body) => {
+  it.each(pages.SHORT_WORKS)('is not dead for a short work in the words of an error (%#)', async (body) => {
     expect((await judge(workingSite({ '/s/4711': [200, body] }), '/s/4711')).verdict).not.toBe('dead');
   });
 

@@ -75,8 +75,9 @@ function openingOf(blocks: Block[]): Block[] {
 
 /** The messages that could be the page's main content: in its title, its headline or its opening. */
 export function messagesOf({ title, headline, blocks, prose }: MainContent): Message[] {
-  // In "404 Not Found - what it means", the rest takes the message back.
-  const titleParts = COMMENTARY.test(fold(title)) ? [title] : partsOfTitle(title);
+  // In "404 Not Found - what it means", the rest takes the message back, as a question does.
+  const whole = COMMENTARY.test(fold(title)) ? [title] : partsOfTitle(title);
+  const titleParts = whole.filter((part) => !(headline?.endsWith('?') && headline.includes(part)));
   // A lone "Log in" is a menu item.
   const lines = openingOf(blocks)
     .filter(({ text, level }) => level > 0 || blocks.length < 4 || /\d|. .+ |[^ -~]/.test(text))

@@ -169,6 +169,14 @@ function wallMessage(messages: Message[], content: MainContent, found: Found): M
   });
 }
 
+/** A password field stands where the text should. Error pages offer a login too. */
+function asksPassword({ parts }: MainContent, found: Found): boolean {
+  const saysMissing = found['error-message'] || found['error-hint'] || found[404] || found[410];
+  return Boolean(
+    found.named && found.bare && !saysMissing && parts.some(({ attributes }) => attributes.type === 'password'),
+  );
+}
+
 export function evidenceOf(sight: Sight): Evidence {
   const { requested, final, page, content } = sight;
   const isRedirected = final.href !== requested.href;
@@ -189,6 +197,7 @@ export function evidenceOf(sight: Sight): Evidence {
     Object.assign(found, shapeOf(page, content, messages));
     const walled = wallMessage(messages, content, found);
     if (walled) found[walled.isHeading && walled.kind !== 'paywall' ? 'wall-heading' : 'wall-text'] = true;
+    else if (asksPassword(content, found)) [found['wall-text'], wall] = [true, wall ?? 'login'];
     // A 404 is not followed, but the browser would be sent on.
     if (sight.onward && decodePercents(sight.onward.href).includes(decodePercents(final.pathname))) found.app = true;
     if (walled && isWall(walled.kind) && (!wall || walled.kind === 'challenge')) wall = walled.kind;

@@ -35,7 +35,8 @@ export const RULES: Rule[] = [
 
   // The domain has changed hands.
   [['parking-code', '!content'], 'parked', PARKED],
-  [['parked-text', '!named', '!declared', ['bare', 'sibling-same']], 'parked', PARKED],
+  [['parked-text', '!named', '!declared', 'bare', ['is-home', 'to-home', 'to-other-site', 'home-parked']], 'parked', PARKED],
+  [['parked-text', '!named', '!declared', ['bare', 'sibling-same'], '!sibling-differs'], 'parked', PARKED],
   [['spam', '!expects-spam', '!is-home', '!short-link', ['to-home', 'sibling-same']], 'taken-over', TAKEN_OVER],
   [['spam', '!expects-spam', 'lacks-name', '!declared'], 'taken-over', TAKEN_OVER],
   [['spam', '!expects-spam', 'lacks-name', 'home-spam'], 'taken-over', TAKEN_OVER],
