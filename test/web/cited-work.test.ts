@@ -63,6 +63,17 @@ it('takes no values from a page that was dated after it was read, even under its
   expect(await ask(later, citation)).toMatchObject({ isWork: true, givesMetadata: false });
 });
 
+it.each([
+  ['Accounts 2019/20', false],
+  ['Accounts 2013/14', true],
+  ['Accounts 2012/13', true],
+  ['Layout', true],
+])('takes a PDF whose properties say "%s" for the accounts of 2013/14: %s', async (title, isWork) => {
+  const file = `%PDF-1.4\n1 0 obj <</Title (${title}) /Producer (Writer)>> endobj`;
+  const citation = { type: 'application/pdf', title: 'Accounts 2013/14', accessDate: Date.parse('2014-10-10') };
+  expect(await ask(file, citation)).toMatchObject({ isWork });
+});
+
 describe('a page is not the cited work', () => {
   const signpost = sitePage('Help finding information', `<h1>We want to help</h1>${paragraphs(3, 2)}`);
 

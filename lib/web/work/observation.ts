@@ -1,6 +1,6 @@
 import { shorten } from '../../core/text.ts';
 import { textOfBlocks } from '../html/main-content.ts';
-import type { Extracted, Metadata } from '../metadata/extract.ts';
+import type { Metadata } from '../metadata/extract.ts';
 import type { Page } from '../page.ts';
 import { parseLink } from '../verdict/address.ts';
 import { evidenceOf } from '../verdict/page-signals.ts';
@@ -12,6 +12,8 @@ import { keywordsOf, markOf } from '../verdict/words.ts';
 export interface Observation extends Evidence {
   title?: string;
   headline?: string;
+  /** The title in a file's properties. It is often left over from another file, so it only tells of a later edition. */
+  fileTitle?: string;
   /** A short mark for each of the first keywords of its text. */
   keywords?: string;
   /** The day on which it says it was published. */
@@ -35,7 +37,7 @@ export async function observe(
   const { content, onward } = sight;
   // Loaded at first use, which spares most Lambdas' cold starts.
   const { extractMetadata } = await import('../metadata/extract.ts');
-  const { likely, certain }: Extracted = content ? await extractMetadata(page, seenAt) : { likely: {}, certain: {} };
+  const { likely, certain } = await extractMetadata(page, seenAt);
   const found = evidence ?? evidenceOf(sight);
   const keywords = keywordsOf(textOfBlocks(content?.blocks ?? [])).slice(0, KEYWORDS);
   const title = content?.title ? shorten(content.title, MAX_HEADING) : undefined;
@@ -46,6 +48,7 @@ export async function observe(
     quote: found.quote === title ? undefined : found.quote,
     title,
     headline: content?.headline && shorten(content.headline, MAX_HEADING),
+    fileTitle: !content && likely.title ? shorten(likely.title, MAX_HEADING) : undefined,
     keywords: keywords.map((word) => markOf(word, KEYWORD_MARK)).join('') || undefined,
     published: likely.date,
     isSigned: certain.date || likely.authors ? true : undefined,

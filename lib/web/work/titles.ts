@@ -58,20 +58,20 @@ export function matchTitles(titles: readonly string[], observation: Observation)
   return MATCHES.find((match) => matches.includes(match));
 }
 
-/**
- * Whether the title names a year, and the page is of another: its headline is the title with another year, or has the
- * year in which it was seen, or it was seen too early to tell of it. `citedAt` sets apart titles that look ahead.
- */
+const yearsIn = (text: string): number[] => [...text.matchAll(YEARS)].map(([, year]) => Number(year));
+const withoutYears = (text: string): string => wordsOf(text.replace(YEARS, '0')).join(' ');
+
+/** Whether the title names a year, and the page is of another. `citedAt` sets apart titles that look ahead. */
 export function isOtherEdition(title: string, observation: Observation, seenAt: number, citedAt: number): boolean {
-  const yearsIn = (text: string): number[] => [...text.matchAll(YEARS)].map(([, year]) => Number(year));
+  const headline = ownHeadline(observation);
   const cited = yearsIn(title);
-  const shown = yearsIn(`${ownHeadline(observation)} ${partsOfTitle(observation.title ?? '')[0]}`);
+  const shown = yearsIn(`${headline} ${partsOfTitle(observation.title ?? '')[0]}`);
   if (cited.length === 0 || cited.some((year) => shown.includes(year))) return false;
   const [seen = 0, read = 0] = [seenAt, citedAt].map((time) => new Date(time).getUTCFullYear());
-  const isEarly = cited.every((year) => year > seen + 1 && year <= read);
-  const pattern = (text: string): string => wordsOf(text.replace(YEARS, '0')).join(' ');
-  const isSameSeries = partsOfTitle(title)
-    .map(pattern)
-    .includes(pattern(ownHeadline(observation)));
-  return isEarly || shown.some((year) => isSameSeries || Math.abs(year - seen) <= 1);
+  const isSeenTooEarly = cited.every((year) => year > seen + 1 && year <= read);
+  const isSameSeries = shown.length > 0 && partsOfTitle(title).map(withoutYears).includes(withoutYears(headline));
+  const isCurrentEdition = shown.some((year) => Math.abs(year - seen) <= 1);
+  const [ofFile = 0] = yearsIn(observation.fileTitle ?? '');
+  const isLaterFile = ofFile > Math.max(...cited) + 1 && ofFile <= seen + 1;
+  return isSeenTooEarly || isSameSeries || isCurrentEdition || isLaterFile;
 }
