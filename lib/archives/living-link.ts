@@ -40,19 +40,22 @@ export async function searchForLiving(
   const isRecent = now - date <= RECENT;
   // Under an old date, a capture speaks for that date if it is nearer to it than the living page is.
   const fromThen = (time: number): boolean => time > newerThan && time >= date - (isRecent ? reuseWithin : now - date);
-  const eligible = (time: number): boolean =>
+  const mayServe = (time: number): boolean =>
     fromThen(time) || (fingerprint !== undefined && (!isRecent || query.anyAge === true));
+  // However old, a capture under the citation's title shows that the title was not made up.
+  const eligible = (time: number): boolean => mayServe(time) || Boolean(query.isDoubted && query.citation?.title);
 
   const answerIn = (known: Judged | undefined): Lookup | undefined => {
     if (!known?.work.isWork) return undefined;
     const { work, time } = known;
-    if (showsPage(known, fingerprint)) return search.found(known, work);
+    if (showsPage(known, fingerprint)) return mayServe(time) ? search.found(known, work) : undefined;
     // Of two unrelated pages within days of the citation, only its title could tell which was cited.
     const isNear = Math.abs(time - date) <= RECENT;
     const isRival = query.isDoubted
       ? work.showsTitle || isNear
       : work.showsTitle && isNear && known.seen?.title !== query.title;
-    if (!fromThen(time) || (isRecent && !isRival)) return undefined;
+    const isCitable = query.isDoubted && work.showsTitle;
+    if (!isCitable && (!fromThen(time) || (isRecent && !isRival))) return undefined;
     const reason = `Content drift: the page has changed since its capture of ${isoDay(time)}`;
     return { found: 'drift', capture: search.captureOf(known), work, seen: known.seen, reason, isRecent };
   };

@@ -29,11 +29,13 @@ export interface ShownEdit {
   revisionId?: number;
 }
 
-/** A link that has our archive is only rechecked, whatever else its plan holds. */
-function withinRecheck({ rescued, revived }: Cited, fix: Fix): Fix {
+/** A link that has our archive, or of which only our tags are left to us, is only rechecked, whatever its plan holds. */
+function withinRecheck({ rescued, revived, tagged }: Cited, fix: Fix): Fix {
   const { url, accessDate, work, revive, archive } = fix;
-  if (rescued) return { url, accessDate, work, revive };
-  return revived ? { url, accessDate, work, archive } : fix;
+  const untag = tagged && fix.untag;
+  if (rescued) return { url, accessDate, work, untag, revive };
+  if (revived) return { url, accessDate, work, untag, archive };
+  return tagged ? { url, accessDate, work, untag } : fix;
 }
 
 /**

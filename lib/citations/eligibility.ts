@@ -9,6 +9,8 @@ export type Reading = Pick<CitedLink, 'accessDate' | 'date' | 'title'> & Pick<Fi
 export interface Cited {
   /** The same URL can be cited for different works, or for what it said on different days. Each gets its own capture. */
   readings: Reading[];
+  /** Uses that are open to nothing but the removal of our dead-link tag. */
+  tagged?: Reading[];
   /** The distinct titles of its uses. */
   titles?: string[];
   deadTag?: 'ours' | 'theirs';
@@ -25,7 +27,7 @@ export interface Cited {
 }
 
 export const MAX_URL_LENGTH = 4000;
-const MAX_READINGS = 12;
+const MAX_READINGS = 30;
 const MAX_TITLES = 5;
 const MAX_TITLE_LENGTH = 200;
 
@@ -64,28 +66,42 @@ export function eligibility(uses: CitedLink[], scope: 'references' | 'all'): { c
   };
 }
 
+/** A use with no title cites what another use of its URL names. */
+function readingsOf(some: CitedLink[], all: CitedLink[]): Reading[] {
+  const named = all.find(({ title }) => title);
+  return [...new Map(some.map((link) => [workKey(link), link]))].slice(0, MAX_READINGS).map(([work, link]) => {
+    const like = link.title ? link : named;
+    const title = like?.title && shorten(like.title, MAX_TITLE_LENGTH);
+    return { accessDate: link.accessDate ?? like?.accessDate, date: link.date ?? like?.date, title, work };
+  });
+}
+
 /** The work that some uses of a URL cite, with what any use says of it. */
 function workCited(some: CitedLink[], all: CitedLink[]): Pick<Cited, 'readings' | 'titles' | 'unfit'> {
-  const distinct = [...new Map(some.map((link) => [`${link.accessDate} ${workKey(link)}`, link])).values()];
-  const readings = distinct.slice(0, MAX_READINGS).map(({ accessDate, date, title }) => ({
-    accessDate,
-    date,
-    title: title && shorten(title, MAX_TITLE_LENGTH),
-    work: distinct.length > 1 ? workKey({ title, date }) : undefined,
-  }));
   const titlesOf = (uses: CitedLink[]): string[] =>
     uses.flatMap(({ title }) => (title ? shorten(title, MAX_TITLE_LENGTH) : []));
   const titles = [...new Set(titlesOf([...some, ...all]))].slice(0, MAX_TITLES);
   return {
-    readings,
+    readings: readingsOf(some, all),
     titles: titles.length > 0 ? titles : undefined,
     unfit: all.some((link) => link.unfit) || undefined,
   };
 }
 
+const isOpen = (link: CitedLink, scope: 'references' | 'all'): boolean =>
+  !link.ignored && (link.reference || scope === 'all');
+
+/** Our tags stay ours to take back, whatever has become of the URL's other uses. */
+export function taggedOf(uses: CitedLink[], scope: 'references' | 'all'): Cited | undefined {
+  const ours = uses.filter((link) => link.deadTag === 'ours' && isOpen(link, scope));
+  if (ours.length === 0) return undefined;
+  const { readings, ...work } = workCited(ours, uses);
+  return { ...work, readings: [], tagged: readings, deadTag: 'ours' };
+}
+
 /** Given every use of one URL on a page, what there is to recheck of our rescue or revival, if anything. */
 export function recheckOf(uses: CitedLink[], scope: 'references' | 'all'): Cited | undefined {
-  const open = uses.filter((link) => !link.ignored && (link.reference || scope === 'all'));
+  const open = uses.filter((link) => isOpen(link, scope));
   for (const state of ['rescued', 'revived'] as const) {
     // Each capture may show another work, and the newest is the likeliest to be the one that returns.
     const [capture] = open.flatMap((link) => link[state] ?? []).sort((a, b) => b.time - a.time);
@@ -94,9 +110,16 @@ export function recheckOf(uses: CitedLink[], scope: 'references' | 'all'): Cited
       open.filter((link) => link[state]?.time === capture.time),
       uses,
     );
-    if (state === 'revived' || !cited.unfit) return { ...cited, [state]: capture };
+    if (state === 'revived' || !cited.unfit)
+      return { ...cited, [state]: capture, tagged: taggedOf(uses, scope)?.tagged };
   }
   return undefined;
+}
+
+/** Whether a plan for the one still fits the other. */
+export function citesSameWorks(planned: Cited, present: Cited): boolean {
+  const works = ({ readings }: Cited): string => String(readings.map(({ work }) => work).sort());
+  return works(planned) === works(present);
 }
 
 /** The links of a page that there is something to do for. */

@@ -10,7 +10,7 @@ import { whenAdded } from '../wiki/lists.ts';
 import { wikiOf } from '../wiki/wiki.ts';
 import { urlsIn } from '../wikitext/links.ts';
 import { hasEarlyTitle } from './early-data.ts';
-import { absolute } from './eligibility.ts';
+import { absolute, type Reading } from './eligibility.ts';
 import { type LinkData, type LinkJob, type LinkResult, skipped } from './kinds.ts';
 import { CHECK_LASTS, type LinkChecks } from './link-checks.ts';
 import { awaitEdit, heldFor, isOursToRecheck, nextRecheck, withProvisionalCapture } from './link-endings.ts';
@@ -96,11 +96,15 @@ export class LinkSettler {
     const made = snapshotResult(captureJob);
     if (!made) return this.awaitCapture(job, snapshot);
     const data = { ...job.data, snapshot: undefined };
-    const result = 'capture' in made ? await this.identified(data, made.capture) : made;
-    if ('capture' in result) {
-      if (plan?.verdict !== 'alive') return this.overruled(data, result.capture);
-      return awaitEdit(this.context, { ...job, data: { ...data, plan: withCapture(plan, result.capture) } });
+    const works = 'capture' in made ? await this.worksIn(made.capture, data) : [];
+    if ('capture' in made && works.length > 0) {
+      if (plan?.verdict !== 'alive') return this.overruled(data, made.capture);
+      return awaitEdit(this.context, { ...job, data: { ...data, plan: withCapture(plan, made.capture, works) } });
     }
+    const result: Exclude<SnapshotResult, { capture: Capture }> =
+      'capture' in made
+        ? { cause: 'unusable', failure: `The capture ${made.capture.url} is not shown to be the cited work` }
+        : made;
     if (result.cause === 'no-allowance')
       return { end: 'done', outcomes: [{ name: 'no-allowance', reason: result.failure }] };
     if (!plan) return this.stillInDoubt({ ...job, data }, `The archive could not get it either: ${result.failure}`);
@@ -119,21 +123,22 @@ export class LinkSettler {
   }
 
   /** One capture job serves every citation of a link, so each asks whether the result is its own work. */
-  private async identified({ url, cited }: LinkData, capture: Capture): Promise<SnapshotResult> {
-    const citation = citationOf(url, cited?.readings[0]);
-    const work = await this.planner.archives.identify(absolute(url), capture, { citation });
-    if (work.isWork) return { capture };
-    return {
-      cause: 'unusable',
-      failure: `The capture ${capture.url} is not shown to be the cited work. ${work.reason}`,
-    };
+  private async worksIn(capture: Capture, { url, cited, addedAt }: LinkData): Promise<Reading['work'][]> {
+    const works: Reading['work'][] = [];
+    for (const reading of cited?.readings ?? []) {
+      const citation = citationOf(url, reading, addedAt);
+      if ((await this.planner.archives.identify(absolute(url), capture, { citation })).isWork) works.push(reading.work);
+    }
+    return works;
   }
 
   private afterCheck(job: LinkJob, record: LinkRecord): LinkResult {
     const { origin, cited, rechecks } = job.data;
     if (UNOFFERABLE.has(record.cause)) return skipped(record.reason);
     if (cited?.rescued && record.verdict !== 'alive') return this.nothingToWrite(job, record.reason);
-    if (cited?.revived && record.verdict !== 'dead') return this.nothingToWrite(job, record.reason);
+    const mayUntag = cited?.tagged && record.verdict === 'alive';
+    if (cited?.revived && record.verdict !== 'dead' && !mayUntag) return this.nothingToWrite(job, record.reason);
+    if (cited?.readings.length === 0 && !mayUntag) return this.nothingToWrite(job, record.reason);
     // These would get no archive even if the archive saw them alive.
     if ((cited?.catalogue || cited?.unfit) && record.verdict === 'unknown')
       return this.nothingToWrite(job, record.reason);
@@ -163,7 +168,7 @@ export class LinkSettler {
   private async captureSince(time: number, { data }: LinkJob, record: LinkRecord): Promise<Capture | undefined> {
     const lookup = await this.planner.archives.findForLiving(absolute(data.url), {
       date: this.context.clock.now(),
-      citation: citationOf(data.url, data.cited?.readings[0]),
+      citation: citationOf(data.url, latestOf(data.cited?.readings), data.addedAt),
       unlike: record.fingerprint,
       newerThan: time,
       useIndex: false,
@@ -268,6 +273,12 @@ export class LinkSettler {
   private wikiConfig({ data }: LinkJob): WikiConfig {
     return wikiOf(this.context, data.wiki).config;
   }
+}
+
+/** The likeliest to be what the address shows now. */
+function latestOf(readings: Reading[] = []): Reading | undefined {
+  const readAt = ({ accessDate, date }: Reading): number => accessDate ?? date ?? Number.MAX_SAFE_INTEGER;
+  return readings.toSorted((a, b) => readAt(b) - readAt(a))[0];
 }
 
 function reuses(plan: Plan): Outcome[] {

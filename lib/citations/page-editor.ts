@@ -7,7 +7,9 @@ import { backOff } from '../jobs/transitions.ts';
 import { saveEdit } from '../wiki/editing.ts';
 import { type Wiki, wikiOf } from '../wiki/wiki.ts';
 import { diffOf, draftEdit, type ShownEdit } from './drafts.ts';
+import { provenOrigin } from './early-data.ts';
 import { recordEdit } from './edit-records.ts';
+import { citesSameWorks } from './eligibility.ts';
 import { isReady, linksOfPage } from './gathering.ts';
 import {
   type EditData,
@@ -82,7 +84,12 @@ export class PageEditor {
       return this.giveWay(job, wiki, 'gather');
     }
     const open = await this.reader.open(wiki, await wiki.pageById(job.data.pageId));
-    if (open instanceof OpenPage && open.page.canEdit !== false) return this.send(job, open, ready);
+    if (open instanceof OpenPage && open.page.canEdit !== false) {
+      const reworded = ready.filter((link) => isReworded(link, open));
+      if (reworded.length === 0) return this.send(job, open, ready);
+      await this.steerAll(job, reworded, () => ({ next: 'validate', note: 'Its citation has changed' }));
+      return this.giveWay(job, wiki, 'gather');
+    }
     const { reason, putOff } = open instanceof OpenPage ? { reason: 'The page is protected', putOff: 0 } : open;
     await this.steerAll(job, ready, (data) =>
       putOff ? { next: 'validate', at: clock.now() + putOff, note: reason } : this.passOver(data, reason),
@@ -230,4 +237,9 @@ export class PageEditor {
     const ifReady = (link: LinkJob): LinkResult | undefined => (isReady(link) ? decide(link.data) : undefined);
     for (const { url } of links) await this.context.jobs.steer(linkKind, linkId(job.data, url), ifReady);
   }
+}
+
+function isReworded(link: LinkData, open: OpenPage): boolean {
+  const found = open.about(link.url, provenOrigin(link));
+  return link.cited !== undefined && 'cited' in found && !citesSameWorks(link.cited, found.cited);
 }

@@ -6,7 +6,7 @@ import { type CitedLink, scanLinks } from '../wikitext/links.ts';
 import { pageMarks } from '../wikitext/marks.ts';
 import type { Profile } from '../wikitext/profile.ts';
 import { type EditRecord, editsOfPage, isDisputed, undisputedChanges, wasUndone } from './edit-records.ts';
-import { absolute, byUrl, type Cited, eligibility, recheckOf } from './eligibility.ts';
+import { absolute, byUrl, type Cited, eligibility, recheckOf, taggedOf } from './eligibility.ts';
 import type { Origin } from './permissions.ts';
 
 export interface Sifted {
@@ -39,7 +39,11 @@ export class OpenPage {
     if (recheck) return { cited: recheck };
     const found = eligibility(uses, scope);
     const undone = 'cited' in found && wasUndone(this.edits, url, found.cited);
-    return undone ? { reason: 'We have changed this link before, and a change is never made twice' } : found;
+    if (!undone) return found;
+    const tagged = !isDisputed(this.edits, url) && taggedOf(uses, scope);
+    return tagged
+      ? { cited: tagged }
+      : { reason: 'We have changed this link before, and a change is never made twice' };
   }
 
   /** Whether a link needs no recheck again: our change was undone, or it has an archive that is not ours to turn. */

@@ -6,7 +6,7 @@ import type { Context } from '../jobs/context.ts';
 import type { Metadata } from '../web/metadata/extract.ts';
 import { SiteNames } from '../web/metadata/site-names.ts';
 import { wordsOf } from '../web/verdict/words.ts';
-import { type Citation, identify, lacksTitle, Strength, YEAR } from '../web/work/cited-work.ts';
+import { type Citation, type Identification, identify, lacksTitle, Strength, YEAR } from '../web/work/cited-work.ts';
 import { type Observation, observe } from '../web/work/observation.ts';
 import type { Fix } from '../wikitext/fixes.ts';
 import { absolute, type Cited, type Reading } from './eligibility.ts';
@@ -22,7 +22,7 @@ export interface Plan {
   fixes: PlannedFix[];
   /** The page is not what was cited days ago, which a portal or a passing notice would explain. */
   mayChange?: true;
-  /** The rest needs a capture, and is planned again after the edit. */
+  /** It only takes back our tag, and the rest is planned after the edit. */
   isPartial?: true;
   /** What was found, for a person. */
   reason: string;
@@ -44,8 +44,8 @@ export interface PlanRequest {
   isAttended?: boolean;
 }
 
-export function citationOf(url: string, { title, date, accessDate }: Reading = {}): Citation {
-  return { url: absolute(url), title, date, accessDate };
+export function citationOf(url: string, { title, date, accessDate }: Reading = {}, addedAt?: number): Citation {
+  return { url: absolute(url), title, date, accessDate, addedAt };
 }
 
 export function writesSomething(fix: Fix): boolean {
@@ -56,11 +56,14 @@ export function needsCapture(plan: Plan): boolean {
   return plan.fixes.some((fix) => fix.needsCapture);
 }
 
-export function withCapture(plan: Plan, { url, time }: Pick<Capture, 'url' | 'time'>): Plan {
-  const fixes = plan.fixes.map(({ needsCapture, ...fix }) =>
-    needsCapture ? { ...fix, archive: { url: withFragmentOf(fix.url, url), time, status: 'live' as const } } : fix,
-  );
-  return { ...plan, fixes };
+/** With `works`, the capture shows only these. */
+export function withCapture(plan: Plan, { url, time }: Pick<Capture, 'url' | 'time'>, works?: Fix['work'][]): Plan {
+  const fixes = plan.fixes.map((planned) => {
+    const { needsCapture, ...fix } = planned;
+    if (!needsCapture || (works && !works.includes(fix.work))) return planned;
+    return { ...fix, archive: { url: withFragmentOf(fix.url, url), time, status: 'live' as const } };
+  });
+  return withoutCapture({ ...plan, fixes });
 }
 
 /** What is left of a plan while there is no capture to agree with the living page. */
@@ -108,7 +111,10 @@ export class Planner {
       reasons.add(planned.reason);
       mayChange ??= planned.mayChange;
     }
-    return { verdict, checkedAt: record.checkedAt, fixes, reason: [...reasons].join('; '), mayChange };
+    const untagged = verdict === 'alive' ? untaggings(record, request) : [];
+    const reason = [...reasons].join('; ') || record.reason;
+    const isPartial = untagged.length > 0 || undefined;
+    return { verdict, checkedAt: record.checkedAt, fixes: [...fixes, ...untagged], reason, mayChange, isPartial };
   }
 
   private async forLiving(record: LinkRecord, reading: Reading, request: PlanRequest): Promise<Planned | undefined> {
@@ -117,15 +123,12 @@ export class Planner {
     if (cited.unfit) return { fix: {}, reason: 'A person has marked the page as no longer the cited work' };
     if (cited.revived) return { fix: {}, reason: 'It still works' };
     const { url, seen, fingerprint, checkedAt } = record;
-    const citation = citationOf(url, reading);
+    const citation = citationOf(url, reading, addedAt);
     // Nothing was seen of a page that only the archive could get.
     const living = seen && identify(seen, citation, checkedAt);
     const showsTitle = living?.isWork === true && living.showsTitle;
-    if (cited.rescued)
-      return this.forRescued(record, cited.rescued, !living || (showsTitle && living.strength === Strength.named));
-    const isOffTitle = seen !== undefined && lacksTitle(seen, citation);
-    const isBack = !living || (living.isWork && (!isOffTitle || seen?.signals.includes('named')));
-    const untag = (cited.deadTag === 'ours' && isBack) || undefined;
+    if (cited.rescued) return this.forRescued(record, cited.rescued, living);
+    const untag = (cited.deadTag === 'ours' && isBack(record, citation)) || undefined;
     const described = living?.isWork && living.givesMetadata ? await this.describe(url, record.metadata, request) : {};
     const unconfirmed = { untag, ...(isAttended && described) };
     const noArchive = cited.catalogue
@@ -150,7 +153,8 @@ export class Planner {
     if (lookup.found === 'drift') {
       const { reason, isRecent, work } = lookup;
       if (!isRecent || !work.showsTitle) return { fix: { untag }, reason, mayChange: isRecent || undefined };
-      if (isOffTitle && !record.isSpared && isStrangersPage(seen, lookup.seen))
+      const showsNoWork = seen && cited.readings.every((each) => lacksTitle(seen, citationOf(url, each)));
+      if (showsNoWork && !record.isSpared && isStrangersPage(seen, lookup.seen))
         return { fix: {}, reason, isReplaced: true };
       return { fix: { untag, archive: noArchive ? undefined : archiveOf(lookup, 'live') }, reason };
     }
@@ -175,11 +179,12 @@ export class Planner {
   private async forRescued(
     { url, fingerprint }: LinkRecord,
     capture: NonNullable<Cited['rescued']>,
-    showsTitle: boolean,
+    living: Identification | undefined,
   ): Promise<Planned> {
     const original = parseArchiveUrl(capture.url)?.original ?? absolute(url);
-    const isBack = showsTitle || (fingerprint && (await this.archives.resembles(original, capture.time, fingerprint)));
-    return isBack
+    const isNamed = !living || (living.isWork && living.showsTitle && living.strength === Strength.named);
+    const mayResemble = living?.isWork && fingerprint;
+    return isNamed || (mayResemble && (await this.archives.resembles(original, capture.time, mayResemble)))
       ? { fix: { revive: true }, reason: 'It shows the cited work again' }
       : { fix: {}, reason: 'It answers again, but is not shown to be the cited work' };
   }
@@ -197,7 +202,7 @@ export class Planner {
       date: reading.accessDate ?? addedAt ?? reading.date ?? now,
       before: record.strikes?.first,
       unlike: record.fingerprint,
-      citation: citationOf(record.url, reading),
+      citation: citationOf(record.url, reading, addedAt),
       isUsurped: record.usurped || cited.unfit,
       useIndex,
     });
@@ -234,6 +239,17 @@ interface Planned {
   isReplaced?: boolean;
   mayChange?: true;
   reason: string;
+}
+
+/** Whether a link that had died shows the work again. Nothing was seen of a page that only the archive could get. */
+function isBack({ seen, checkedAt }: LinkRecord, citation: Citation): boolean {
+  if (!seen) return true;
+  return identify(seen, citation, checkedAt).isWork && (!lacksTitle(seen, citation) || seen.signals.includes('named'));
+}
+
+function untaggings(record: LinkRecord, { cited, addedAt }: PlanRequest): Fix[] {
+  const back = (cited.tagged ?? []).filter((reading) => isBack(record, citationOf(record.url, reading, addedAt)));
+  return back.map(({ work }) => ({ url: record.url, work, untag: true }));
 }
 
 /** A real text whose title has not a word of the earlier page's, not even the site's name. A notice is no such thing. */

@@ -16,7 +16,7 @@ export interface Fix {
   url: string;
   /** The fix is for the citations of this link with this access date; absent, for those with none. */
   accessDate?: number;
-  /** Of those, only the ones with this `workKey`. */
+  /** In place of that: for the citations with this `workKey`. */
   work?: string;
   /** A citation that has this very archive already only has its status changed from live to dead. */
   archive?: Archive;

@@ -43,11 +43,19 @@ export interface Proposal extends Edit {
 }
 
 const keyOf = ({ url, accessDate, work }: Pick<Fix, 'url' | 'accessDate' | 'work'>): string =>
-  `${accessDate} ${work} ${url}`;
+  `${work ?? accessDate} ${url}`;
 
-/** Tells apart the works that one address is cited for. */
-export function workKey({ title, date }: { title?: string; date?: number }): string {
-  return digest(`${date} ${title ?? ''}`).slice(0, 8);
+/** Tells apart the works that one address is cited for, and the days. A page's number makes no other work. */
+export function workKey({
+  title = '',
+  date,
+  accessDate,
+}: {
+  title?: string;
+  date?: number;
+  accessDate?: number;
+}): string {
+  return digest(`${accessDate} ${date} ${title.replace(/\bp[a-z]*\.? ?\d[\d–-]*/gi, '')}`).slice(0, 8);
 }
 
 /** Fixes worked out for a page, so that each can be looked at before any is made. */
@@ -78,8 +86,12 @@ export class Mending {
       const marked = citations.filter((each) => each.archived || deadTagOf(page, each, options.bot));
       citations.forEach((citation, index) => {
         const accessDate = accessDateOf(page, citation);
-        const work = workKey({ title: readable(titleOf(page, citation) ?? ''), date: dateOf(page, citation, 'date') });
-        const fix = wanted.get(keyOf({ url, accessDate, work })) ?? wanted.get(keyOf({ url, accessDate }));
+        const work = workKey({
+          title: readable(titleOf(page, citation) ?? ''),
+          date: dateOf(page, citation, 'date'),
+          accessDate,
+        });
+        const fix = wanted.get(keyOf({ url, work })) ?? wanted.get(keyOf({ url, accessDate }));
         if (!fix) return;
         const whereabouts: Pick<Change, 'place' | 'lookalike'> = { place: [index, citations.length] };
         if (marked.some((other) => other !== citation)) whereabouts.lookalike = true;

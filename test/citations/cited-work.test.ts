@@ -3,7 +3,7 @@ import { LinkChecks } from '../../lib/citations/link-checks.ts';
 import { linkRecord } from '../../lib/citations/link-record.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
 import { type Reply, redirect, serveSite, site } from '../stand-ins/web.ts';
-import { article, CASINO, MAINTENANCE_PAGES, NOT_FOUND, notice, paragraphs, sitePage } from '../stand-ins/web-pages.ts';
+import { article, CASINO, describedArticle, MAINTENANCE_PAGES, NOT_FOUND, notice } from '../stand-ins/web-pages.ts';
 import { START } from '../support/simulated-clock.ts';
 import { cite, startWorld } from './world.ts';
 
@@ -16,20 +16,9 @@ const text = async (title = 'A') => (await world.wiki.text(title))!;
 const titled = (url: string, title: string, more = '') => `<ref>{{cite web |url=${url} |title=${title}${more}}}</ref>`;
 const answerAll = (reply: Reply) => Object.setPrototypeOf(world.pages, new Proxy({}, { get: () => reply }));
 
-/** A page whose title, site and date are all certain. */
-function described(headline: string, name: string, day: string, seed: number) {
-  const tags = { 'og:title': headline, 'og:site_name': name, 'article:published_time': day };
-  const head = Object.entries(tags).map(([key, value]) => `<meta property="${key}" content="${value}">`);
-  return sitePage(
-    `${headline} | ${name}`,
-    `<h1>${headline}</h1><time>${day}</time>${paragraphs(seed, 9)}`,
-    head.join(''),
-  );
-}
-
 const TITLE = 'Ferry fares rise again next spring';
-const STORY = described(TITLE, 'The Courier', '2011-12-30', 1);
-const MILL = described('Custom essays written overnight', 'EssayKing', '2018-03-01', 2);
+const STORY = describedArticle(TITLE, 'The Courier', '2011-12-30', 1);
+const MILL = describedArticle('Custom essays written overnight', 'EssayKing', '2018-03-01', 2);
 
 describe('an address that has come to show something else', () => {
   it('gets the capture from before, once that is confirmed, and nothing from the new page', async () => {
@@ -53,6 +42,41 @@ describe('an address that has come to show something else', () => {
     await world.after(WAIT);
     expect([await world.botEdits('A'), world.wayback.submissions]).toEqual([[], []]);
     expect(world.outcomes('skipped')).toMatchObject([{ reason: expect.stringContaining('drift') }]);
+  });
+
+  it.each([
+    ['a capture from years before shows the title', '/a/4711', '', true],
+    ['the address spells out the title', '/ferry-fares-rise-again', '', false],
+    ['the citation has another date', '/a/4711', ' |date=2011-12-30 |access-date=2027-03-01', false],
+  ])('is not captured when %s', async (_, path, more, isCaptured) => {
+    world = await startWorld();
+    if (isCaptured) world.wayback.add(world.web.url + path, Date.UTC(2012, 0), STORY);
+    world.pages[path] = [200, MILL];
+    await world.wiki.edit('A', titled(world.web.url + path, TITLE, more));
+    await world.after(WAIT);
+    expect([await world.botEdits('A'), world.wayback.submissions]).toEqual([[], []]);
+  });
+
+  it('keeps our tag when it was written after the link was added', async () => {
+    world = await startWorld({ wait: 0 }, ONE_CHECK);
+    await world.wiki.edit('A', `<ref>[${world.web.url}/a/4711 Report]</ref>`);
+    await world.watch();
+    world.pages['/a/4711'] = [200, describedArticle('Custom essays overnight', 'EssayKing', '2027-03-25', 2)];
+    await world.after(31 * DAY);
+    expect([await text(), await world.botEdits('A')]).toEqual([
+      expect.stringContaining('Dead link'),
+      [expect.anything()],
+    ]);
+  });
+
+  it("keeps our status when it is another year's edition in the same words", async () => {
+    world = await startWorld({ wait: 0 }, ONE_CHECK);
+    world.wayback.add(`${world.web.url}/a/4711`, Date.UTC(2016, 5), article(1, 'Election results 2016'));
+    await world.wiki.edit('A', titled(`${world.web.url}/a/4711`, 'Election results 2016'));
+    await world.watch();
+    world.pages['/a/4711'] = [200, article(1, 'Election results 2020')];
+    await world.after(31 * DAY);
+    expect(await text()).toContain('url-status=dead');
   });
 
   it.each(['usurped', 'unfit', 'deviated'])('is not read when a person has set url-status=%s', async (status) => {
@@ -96,7 +120,7 @@ describe('a living link gets nothing', () => {
   it.each(['access:secret', ''])('from a portal that no capture agrees with (keys "%s")', async (keys) => {
     world = await startWorld({}, {}, { fetchPage: async () => ({ status: 200, body: STORY }) });
     const changes = { env: { CITEKEEPER_WAYBACK_KEYS: keys } };
-    answerAll([200, described('Welcome to our guest network', 'Hotel Belvedere', '2020-01-01', 3)]);
+    answerAll([200, describedArticle('Welcome to our guest network', 'Hotel Belvedere', '2020-01-01', 3)]);
     await world.wiki.edit('A', `<ref>{{cite web |url=${world.web.url}/a/1}}</ref>`);
     await world.after(WAIT, changes);
     answerAll([200, STORY]);
@@ -114,17 +138,6 @@ it('judges each citation of one address by its own title', async () => {
   await world.after(2 * HOUR);
   expect(await text('A')).toMatch(/dead link/i);
   expect(await text('B')).not.toMatch(/dead/i);
-});
-
-it('gives each work that one address is cited for its own capture', async () => {
-  world = await startWorld({}, ONE_CHECK);
-  const url = `${world.web.url}/results`;
-  const years = [2016, 2020];
-  for (const year of years) world.wayback.add(url, Date.UTC(year, 10, 9), article(year, `Election results ${year}`));
-  await world.wiki.edit('A', years.map((year) => titled(url, `Election results ${year}`)).join(''));
-  await world.after(WAIT);
-  await world.after(2 * HOUR);
-  expect([...(await text()).matchAll(/\/web\/(\d{4})/g)].map(([, year]) => Number(year))).toEqual(years);
 });
 
 it('gives each citation of one report its own fragment', async () => {

@@ -23,6 +23,17 @@ export function article(seed: number, headline = `Harbour report ${seed}`, lengt
   return sitePage(`${headline} | The Courier`, `<h1>${headline}</h1>${paragraphs(seed, length)}`);
 }
 
+/** A page whose title, site and date are all certain. */
+export function describedArticle(headline: string, name: string, day: string, seed: number) {
+  const tags = { 'og:title': headline, 'og:site_name': name, 'article:published_time': day };
+  const head = Object.entries(tags).map(([key, value]) => `<meta property="${key}" content="${value}">`);
+  return sitePage(
+    `${headline} | ${name}`,
+    `<h1>${headline}</h1><time>${day}</time>${paragraphs(seed, 9)}`,
+    head.join(''),
+  );
+}
+
 export const HOME = sitePage('The Courier', `<h1>The Courier</h1>${paragraphs(999, 4)}`);
 const teaser = (at: number) => `<h3><a href="/news/${at}">Story ${at}</a></h3><p>${'News of the day. '.repeat(6)}</p>`;
 export const FRONT_PAGE = sitePage('The Courier', Array.from({ length: 9 }, (_, at) => teaser(at)).join(''));

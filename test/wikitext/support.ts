@@ -1,4 +1,4 @@
-import { applyFixes, type Fix } from '../../lib/wikitext/fixes.ts';
+import { applyFixes, type Fix, workKey } from '../../lib/wikitext/fixes.ts';
 import { scanLinks } from '../../lib/wikitext/links.ts';
 import { type Profile, type ProfileSetting, resolveProfile } from '../../lib/wikitext/profile.ts';
 
@@ -24,7 +24,7 @@ export const complete: Wish = () => ({ metadata: METADATA, convertBare: true });
 export function everyLink(text: string, profile: Profile, wish: Wish): Fix[] {
   return scanLinks(text, profile)
     .filter(({ isArchive }) => !isArchive)
-    .map(({ url, accessDate }) => ({ url, accessDate, ...wish(url) }));
+    .map((link) => ({ url: link.url, accessDate: link.accessDate, work: workKey(link), ...wish(link.url) }));
 }
 
 export function fixAll(text: string, wish: Wish, setting: ProfileSetting = 'en') {

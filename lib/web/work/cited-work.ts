@@ -17,6 +17,8 @@ export interface Citation {
   /** When the work was published. */
   date?: number;
   accessDate?: number;
+  /** When the link was added to the wiki. */
+  addedAt?: number;
 }
 
 /** From the weakest evidence to the strongest. Of several captures, a stronger one beats a nearer one. */
@@ -91,6 +93,11 @@ interface Case {
   isOlderThanWork: boolean;
   isOtherEdition: boolean;
   isDatedAfterCiting: boolean;
+  /** Its own date is over a year from the citation's. */
+  hasOtherDate: boolean;
+  /** The address spells out the citation's title, so that is not made up. */
+  isTitleInAddress: boolean;
+  isSeenSinceAdded: boolean;
 }
 
 type Objection = [applies: (facts: Case) => boolean, reason: string];
@@ -119,6 +126,11 @@ const OBJECTIONS_IF_UNNAMED: Objection[] = [
     ({ has, isDisputed }) => has('listing') && !has('is-home') && !has('declared') && (isDisputed || has('names-item')),
     'It is a list of other pages',
   ],
+  [({ match, hasOtherDate }) => match === 'absent' && hasOtherDate, 'It has another title and another date'],
+  [
+    ({ match, isTitleInAddress, isSeenSinceAdded }) => match === 'absent' && isTitleInAddress && isSeenSinceAdded,
+    'It has lost the title that its address spells out',
+  ],
   [({ has, isDisputed }) => has('marked-home') && isDisputed && !has('ample'), 'It calls itself the home page'],
   [({ has }) => has('names-document') && has('menu') && !has('ample'), 'It is a web page in the place of a document'],
   [
@@ -137,7 +149,9 @@ const OBJECTIONS_IF_UNNAMED: Objection[] = [
 ];
 
 /** The last time at which the editor can have read it, if the citation tells. Its date may be only a year. */
-const readBy = ({ accessDate, date = Number.POSITIVE_INFINITY }: Citation): number => accessDate ?? date + YEAR;
+function readBy({ accessDate, date = Number.POSITIVE_INFINITY, addedAt = Number.POSITIVE_INFINITY }: Citation): number {
+  return accessDate ?? Math.min(date + YEAR, addedAt);
+}
 
 function caseOf(observation: Observation, citation: Citation, seenAt: number): Case {
   const { signals, title = '', headline = '', published = '', final = '', isSigned } = observation;
@@ -167,6 +181,9 @@ function caseOf(observation: Observation, citation: Citation, seenAt: number): C
     isOlderThanWork: seenAt < earliestOf(citation),
     isOtherEdition: isOtherEdition(citation.title ?? '', observation, seenAt, citation.accessDate ?? Date.UTC(9999)),
     isDatedAfterCiting,
+    isSeenSinceAdded: seenAt >= (citation.addedAt ?? Number.POSITIVE_INFINITY),
+    hasOtherDate: Math.abs(Date.parse(published) - (citation.date ?? Number.NaN)) > YEAR,
+    isTitleInAddress: hasName(url) && slugOf(url).length > 2 && isMostlyIn(slugOf(url), wordsOf(citation.title ?? '')),
   };
 }
 
