@@ -9,6 +9,8 @@ export interface LivingQuery extends Clues {
   fingerprint?: Fingerprint;
   /** The living page does not show the citation's title, so a capture from then that is tells of a change. */
   isDoubted?: boolean;
+  /** It has next to no word of that title, so a capture of any age that shows it is the work. */
+  lacksTitle?: boolean;
   /** The living page's title. */
   title?: string;
   /** Only a capture from after this time will do. */
@@ -42,8 +44,7 @@ export async function searchForLiving(
   const fromThen = (time: number): boolean => time > newerThan && time >= date - (isRecent ? reuseWithin : now - date);
   const mayServe = (time: number): boolean =>
     fromThen(time) || (fingerprint !== undefined && (!isRecent || query.anyAge === true));
-  // However old, a capture under the citation's title shows that the title was not made up.
-  const eligible = (time: number): boolean => mayServe(time) || Boolean(query.isDoubted && query.citation?.title);
+  const eligible = (time: number): boolean => mayServe(time) || query.lacksTitle === true;
 
   const answerIn = (known: Judged | undefined): Lookup | undefined => {
     if (!known?.work.isWork) return undefined;
@@ -54,7 +55,7 @@ export async function searchForLiving(
     const isRival = query.isDoubted
       ? work.showsTitle || isNear
       : work.showsTitle && isNear && known.seen?.title !== query.title;
-    const isCitable = query.isDoubted && work.showsTitle;
+    const isCitable = query.lacksTitle && work.showsTitle;
     if (!isCitable && (!fromThen(time) || (isRecent && !isRival))) return undefined;
     const reason = `Content drift: the page has changed since its capture of ${isoDay(time)}`;
     return { found: 'drift', capture: search.captureOf(known), work, seen: known.seen, reason, isRecent };

@@ -44,6 +44,8 @@ export interface PlanRequest {
   isAttended?: boolean;
 }
 
+const NOT_BACK = 'It answers again, but is not shown to be the cited work';
+
 export function citationOf(url: string, { title, date, accessDate }: Reading = {}, addedAt?: number): Citation {
   return { url: absolute(url), title, date, accessDate, addedAt };
 }
@@ -139,6 +141,7 @@ export class Planner {
 
     const now = this.context.clock.now();
     const date = reading.accessDate ?? addedAt ?? now;
+    const isDoubted = seen !== undefined && !showsTitle && !seen.signals.includes('is-home');
     const lookup = await this.archives.findForLiving(absolute(url), {
       date,
       fingerprint,
@@ -146,7 +149,8 @@ export class Planner {
       title: seen?.title,
       unlike: record.wall,
       anyAge: !request.canCapture || Boolean(noArchive),
-      isDoubted: seen && !showsTitle && !seen.signals.includes('is-home'),
+      isDoubted,
+      lacksTitle: isDoubted && lacksTitle(seen, citation),
       useIndex,
     });
     if (lookup.found === 'needs-index') return undefined;
@@ -171,6 +175,7 @@ export class Planner {
       const archive = noArchive ? undefined : archiveOf(lookup, 'live');
       return { fix: { untag, ...described, archive }, reason: noArchive || `Found the capture ${lookup.capture.url}` };
     }
+    if (cited.deadTag && !untag) return { fix: {}, reason: NOT_BACK };
     if (noArchive && cited.catalogue) return { fix: unconfirmed, reason: noArchive };
     return { fix: { untag, ...described, needsCapture: true }, reason: lookup.reason };
   }
@@ -186,7 +191,7 @@ export class Planner {
     const mayResemble = living?.isWork && fingerprint;
     return isNamed || (mayResemble && (await this.archives.resembles(original, capture.time, mayResemble)))
       ? { fix: { revive: true }, reason: 'It shows the cited work again' }
-      : { fix: {}, reason: 'It answers again, but is not shown to be the cited work' };
+      : { fix: {}, reason: NOT_BACK };
   }
 
   private async forDead(record: LinkRecord, reading: Reading, request: PlanRequest): Promise<Planned | undefined> {

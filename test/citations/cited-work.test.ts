@@ -140,6 +140,15 @@ it('judges each citation of one address by its own title', async () => {
   expect(await text('B')).not.toMatch(/dead/i);
 });
 
+it('captures a page afresh that has only changed its heading since an old capture', async () => {
+  world = await startWorld();
+  world.wayback.add(`${world.web.url}/a/4711`, Date.UTC(2012, 0), article(1, 'About the Courier'));
+  world.pages['/a/4711'] = [200, article(2, 'Our story')];
+  await world.wiki.edit('A', titled(`${world.web.url}/a/4711`, 'About the Courier'));
+  await world.after(WAIT);
+  expect(await text()).toMatch(/web\/2027.*url-status=live/);
+});
+
 it('gives each citation of one report its own fragment', async () => {
   world = await startWorld();
   const url = world.publish('/report');

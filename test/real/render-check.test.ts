@@ -135,7 +135,7 @@ describe('the render check', () => {
     expect((await checked(cite('map'), rescue)).text).toBe(cite('map', ARCHIVE));
     const text = ref(`{{cite magazine|url=${U}/error}}`);
     const { changes } = await checked(text, (url) => ({ ...rescue(url), metadata: { title: 'Trial and error' } }));
-    expect(changes).toMatchObject([{ actions: ['rescued', 'metadata'] }]);
+    expect(changes).toMatchObject([{ actions: ['metadata', 'rescued'] }]);
     expect((await checked(text.replace('}}', '|title=The unknown}}'), rescue)).changes).toHaveLength(1);
   });
 
