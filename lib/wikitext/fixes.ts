@@ -55,7 +55,7 @@ export function workKey({
   date?: number;
   accessDate?: number;
 }): string {
-  return digest(`${accessDate} ${date} ${title.replace(/\bp[a-z]*\.? ?\d[\d–-]*/gi, '')}`).slice(0, 8);
+  return digest(`${accessDate} ${date} ${title.replace(/\b(?:pp?|pg|pages?)(?:\. ?| )\d[\d–-]*/gi, '')}`).slice(0, 8);
 }
 
 /** Fixes worked out for a page, so that each can be looked at before any is made. */

@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { DAY } from '../../lib/core/time.ts';
+import { workKey } from '../../lib/wikitext/fixes.ts';
 import { article, describedArticle, PDF } from '../stand-ins/web-pages.ts';
 import { START } from '../support/simulated-clock.ts';
 import { startWorld } from './world.ts';
@@ -108,6 +109,14 @@ it('judges a use with no title by the citation that has one', async () => {
   world.pages[PATH] = [200, describedArticle('Custom essays overnight', 'EssayKing', '2018-03-01', 2)];
   await write(ref(''), ref('Ferry fares rise again', ' |access-date=2012-01-03'));
   expect(await world.botEdits('A')).toEqual([]);
+});
+
+it.each([
+  ['Poll 2016', 'Poll 2020'],
+  ['Memoirs, part 1', 'Memoirs, part 2'],
+  ['The P38 engine', 'The P51 engine'],
+])('takes "%s" and "%s" for two works', (one, other) => {
+  expect(workKey({ title: one })).not.toBe(workKey({ title: other }));
 });
 
 it('rescues every cited page of one report', async () => {
