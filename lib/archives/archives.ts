@@ -6,7 +6,7 @@ import { backOff } from '../jobs/transitions.ts';
 import type { Table } from '../storage/table.ts';
 import type { Page } from '../web/page.ts';
 import { type Fingerprint, resembles } from '../web/verdict/fingerprint.ts';
-import type { Identification } from '../web/work/cited-work.ts';
+import type { Citation, Identification } from '../web/work/cited-work.ts';
 import { arquivo } from './arquivo.ts';
 import { type DeadQuery, searchForDead } from './dead-link.ts';
 import { Unanswered } from './endpoint.ts';
@@ -60,10 +60,16 @@ export class Archives {
     );
   }
 
-  /** Whether a capture that was made for a link is the work that one citation of it cites. */
-  async identify(url: string, { time }: Capture, clues: Clues): Promise<Identification> {
-    const judged = await this.inWayback(url, clues, (search) => search.read(time));
-    return judged?.work ?? { isWork: false, reason: 'It does not play' };
+  /** For each citation of a link, whether a capture that was made for the link is the work. */
+  identify(url: string, { time }: Capture, citations: Citation[]): Promise<Identification[]> {
+    return this.withRecord(url, async (record) => {
+      const answers: Identification[] = [];
+      for (const citation of citations) {
+        const judged = await new Search(this.provider('wayback'), record, url, { citation }).read(time);
+        answers.push(judged?.work ?? { isWork: false, reason: 'It does not play' });
+      }
+      return answers;
+    });
   }
 
   /** Runs any search of the Wayback Machine, and keeps what it learns. */

@@ -1,6 +1,6 @@
 import type { Capture } from '../archives/archives.ts';
 import { secrecyOf } from '../archives/privacy.ts';
-import { requestSnapshot, type SnapshotRequest, type SnapshotResult, snapshotResult } from '../archives/snapshot.ts';
+import { requestSnapshot, type SnapshotFailure, type SnapshotRequest, snapshotResult } from '../archives/snapshot.ts';
 import type { WikiConfig } from '../config/wikis.ts';
 import type { Outcome } from '../core/reporter.ts';
 import { DAY, HOUR, readableTime } from '../core/time.ts';
@@ -96,15 +96,12 @@ export class LinkSettler {
     const made = snapshotResult(captureJob);
     if (!made) return this.awaitCapture(job, snapshot);
     const data = { ...job.data, snapshot: undefined };
-    const works = 'capture' in made ? await this.worksIn(made.capture, data) : [];
-    if ('capture' in made && works.length > 0) {
-      if (plan?.verdict !== 'alive') return this.overruled(data, made.capture);
-      return awaitEdit(this.context, { ...job, data: { ...data, plan: withCapture(plan, made.capture, works) } });
+    const result = 'capture' in made ? await this.identified(data, made.capture) : made;
+    if ('capture' in result) {
+      if (plan?.verdict !== 'alive') return this.overruled(data, result.capture);
+      const captured = withCapture(plan, result.capture, result.works);
+      return awaitEdit(this.context, { ...job, data: { ...data, plan: captured } });
     }
-    const result: Exclude<SnapshotResult, { capture: Capture }> =
-      'capture' in made
-        ? { cause: 'unusable', failure: `The capture ${made.capture.url} is not shown to be the cited work` }
-        : made;
     if (result.cause === 'no-allowance')
       return { end: 'done', outcomes: [{ name: 'no-allowance', reason: result.failure }] };
     if (!plan) return this.stillInDoubt({ ...job, data }, `The archive could not get it either: ${result.failure}`);
@@ -123,13 +120,15 @@ export class LinkSettler {
   }
 
   /** One capture job serves every citation of a link, so each asks whether the result is its own work. */
-  private async worksIn(capture: Capture, { url, cited, addedAt }: LinkData): Promise<Reading['work'][]> {
-    const works: Reading['work'][] = [];
-    for (const reading of cited?.readings ?? []) {
-      const citation = citationOf(url, reading, addedAt);
-      if ((await this.planner.archives.identify(absolute(url), capture, { citation })).isWork) works.push(reading.work);
-    }
-    return works;
+  private async identified(
+    { url, cited: { readings } = { readings: [] }, addedAt }: LinkData,
+    capture: Capture,
+  ): Promise<{ capture: Capture; works: Reading['work'][] } | SnapshotFailure> {
+    const citations = readings.map((reading) => citationOf(url, reading, addedAt));
+    const answers = await this.planner.archives.identify(absolute(url), capture, citations);
+    const works = readings.filter((_, at) => answers[at]?.isWork).map(({ work }) => work);
+    if (works.length > 0) return { capture, works };
+    return { cause: 'unusable', failure: `The capture ${capture.url} is not shown to be the cited work` };
   }
 
   private afterCheck(job: LinkJob, record: LinkRecord): LinkResult {

@@ -24,8 +24,7 @@ export async function validateLink(context: Context, reader: PageReader, job: Li
   const isRecheck = job.data.rechecks !== undefined || isOursToRecheck(job.data);
   const open = await reader.open(wiki, await wiki.pageById(job.data.pageId));
   // The wait began by the wiki's clock, so a leap of ours does not end it.
-  if (origin === 'edit' && !isRecheck && wiki.now() < now - DAY && isAhead(waitEnds, wiki.now()))
-    return { next: 'validate', at: now + HOUR };
+  if (origin === 'edit' && !isRecheck && isAhead(waitEnds, wiki.now())) return { next: 'validate', at: now + HOUR };
   if (!(open instanceof OpenPage)) {
     if (!open.putOff && isRecheck) return { ...nextRecheck(job.data, now), note: open.reason };
     if (!open.putOff) return { ...skipped(open.reason), ...MAY_BE_RESTORED };

@@ -2,6 +2,7 @@ import { digest } from '../core/text.ts';
 import { accessDateOf, dateOf, deadTagOf, readable, titleOf } from './facts.ts';
 import type { Change, Fix, Step } from './fix-types.ts';
 import { Habits } from './habits.ts';
+import type { CitedLink } from './links.ts';
 import { mend } from './mend.ts';
 import { readOwnPage } from './own-changes.ts';
 import { type Citation, citationsByUrl, type Page } from './page.ts';
@@ -46,15 +47,7 @@ const keyOf = ({ url, accessDate, work }: Pick<Fix, 'url' | 'accessDate' | 'work
   `${work ?? accessDate} ${url}`;
 
 /** Tells apart the works that one address is cited for, and the days. A page's number makes no other work. */
-export function workKey({
-  title = '',
-  date,
-  accessDate,
-}: {
-  title?: string;
-  date?: number;
-  accessDate?: number;
-}): string {
+export function workKey({ title = '', date, accessDate }: Pick<CitedLink, 'title' | 'date' | 'accessDate'>): string {
   return digest(`${accessDate} ${date} ${title.replace(/\b(?:pp?|pg|pages?)(?:\. ?| )\d[\d–-]*/gi, '')}`).slice(0, 8);
 }
 

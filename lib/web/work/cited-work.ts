@@ -6,7 +6,7 @@ import { decide } from '../verdict/rules.ts';
 import type { Signal } from '../verdict/signals.ts';
 import type { Judgement } from '../verdict/verdict.ts';
 import { isMostlyIn, wordsOf } from '../verdict/words.ts';
-import type { Observation } from './observation.ts';
+import { headingsOf, type Observation } from './observation.ts';
 import { isOtherEdition, matchTitles, type TitleMatch } from './titles.ts';
 
 /** What a citation says of its source. */
@@ -60,9 +60,11 @@ export function verdictFor(observation: Observation, titles: readonly string[] =
   return decide({ ...observation, signals: [...signals], quote: observation.quote ?? observation.title });
 }
 
+const titlesOf = ({ title }: Citation): string[] => (title ? [title] : []);
+
 /** Whether a page has next to no word of the citation's title. */
-export function lacksTitle(observation: Observation, { title }: Citation): boolean {
-  return matchTitles(title ? [title] : [], observation) === 'absent';
+export function lacksTitle(observation: Observation, citation: Citation): boolean {
+  return matchTitles(titlesOf(citation), observation) === 'absent';
 }
 
 /** No capture from before this time can show the work. */
@@ -154,36 +156,38 @@ function readBy({ accessDate, date = Number.POSITIVE_INFINITY, addedAt = Number.
 }
 
 function caseOf(observation: Observation, citation: Citation, seenAt: number): Case {
-  const { signals, title = '', headline = '', published = '', final = '', isSigned } = observation;
+  const { signals, headline = '', published = '', final = '', isSigned } = observation;
   const has = (signal: Signal): boolean => signals.includes(signal);
-  const match = matchTitles(citation.title ? [citation.title] : [], observation);
-  const hasName = (address: URL | null | undefined): address is URL => Boolean(address && slugOf(address).length > 1);
-  const names = (address: URL | null | undefined): boolean =>
-    hasName(address) && isMostlyIn(slugOf(address), wordsOf(`${title} ${headline}`));
+  const match = matchTitles(titlesOf(citation), observation);
+  const headings = headingsOf(observation);
+  const names = (slug: string[]): boolean => slug.length > 1 && isMostlyIn(slug, wordsOf(headings));
   const url = parseLink(citation.url);
+  const slug = url ? slugOf(url) : [];
+  const titleWords = wordsOf(citation.title ?? '');
   const route = url && routeOf(url);
   const landing = URL.parse(final);
   const isDatedAfterCiting = Date.parse(published) > readBy(citation) + 2 * TIME_ZONES;
   // One word of an address is soon found in a notice.
-  const isNamedByAddress = route ? names(route) : has('named') && (hasName(url) || !has('bare'));
+  const isNamedByAddress = route ? names(slugOf(route)) : has('named') && (slug.length > 1 || !has('bare'));
   return {
     has,
     match,
     isNamed: match === 'shown' || (isNamedByAddress && !(citation.title && match !== 'partly' && isDatedAfterCiting)),
     isDisputed: match === 'absent' || has('lacks-name'),
     isSignedText: (has('declared') && published !== '') || (isSigned === true && !has('bare')),
-    isRenamed: names(landing) && landing?.pathname.split('/')[1] === url?.pathname.split('/')[1],
-    lostItsName: hasName(url) && !has('named'),
+    isRenamed:
+      landing !== null && names(slugOf(landing)) && landing.pathname.split('/')[1] === url?.pathname.split('/')[1],
+    lostItsName: slug.length > 1 && !has('named'),
     isNotice: has('error-hint') && (has('bare') || (!has('ample') && messageIn(headline) !== undefined)),
-    isOffTopic: expectsSpam(`${title} ${headline}`) && !has('expects-spam') && !expectsSpam(citation.title ?? ''),
-    isTerse: wordsOf(citation.title ?? '').length === 1,
+    isOffTopic: expectsSpam(headings) && !has('expects-spam') && !expectsSpam(citation.title ?? ''),
+    isTerse: titleWords.length === 1,
     hasRoute: route !== undefined,
     isOlderThanWork: seenAt < earliestOf(citation),
     isOtherEdition: isOtherEdition(citation.title ?? '', observation, seenAt, citation.accessDate ?? Date.UTC(9999)),
     isDatedAfterCiting,
     isSeenSinceAdded: seenAt >= (citation.addedAt ?? Number.POSITIVE_INFINITY),
     hasOtherDate: Math.abs(Date.parse(published) - (citation.date ?? Number.NaN)) > YEAR,
-    isTitleInAddress: hasName(url) && slugOf(url).length > 2 && isMostlyIn(slugOf(url), wordsOf(citation.title ?? '')),
+    isTitleInAddress: slug.length > 2 && isMostlyIn(slug, titleWords),
   };
 }
 
@@ -201,7 +205,7 @@ function strengthOf({ has, match, isNamed, isDisputed, isTerse }: Case): Work['s
  * unless the page gives evidence. `seenAt` is when the page was fetched or captured.
  */
 export function identify(observation: Observation, citation: Citation, seenAt: number): Identification {
-  const { verdict, reason } = verdictFor(observation, citation.title ? [citation.title] : []);
+  const { verdict, reason } = verdictFor(observation, titlesOf(citation));
   if (verdict !== 'alive') return { isWork: false, reason };
   const facts = caseOf(observation, citation, seenAt);
   const { has, match, isNamed, isDatedAfterCiting } = facts;

@@ -26,6 +26,8 @@ export const KEYWORD_MARK = 2;
 const KEYWORDS = 80;
 const MAX_HEADING = 140;
 
+export const headingsOf = ({ title = '', headline = '' }: Observation): string => `${title} ${headline}`;
+
 /** `evidence` is a check's, with its controls. A capture has only what it shows by itself. */
 export async function observe(
   link: string,

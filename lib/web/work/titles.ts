@@ -1,7 +1,7 @@
 import { partsOfTitle } from '../html/main-content.ts';
 import { messageIn } from '../verdict/messages.ts';
 import { isMostlyIn, keywordsOf, markOf, marksIn, shareAlphabet, shareFound, wordsOf } from '../verdict/words.ts';
-import { KEYWORD_MARK, type Observation } from './observation.ts';
+import { headingsOf, KEYWORD_MARK, type Observation } from './observation.ts';
 
 /**
  * How a citation's title relates to a page, from the best to the worst. Editors shorten, translate and make up titles,
@@ -27,7 +27,7 @@ const ownHeadline = ({ headline, title = '' }: Observation): string => headline 
 
 function isShown(title: string, observation: Observation): boolean {
   const [cited, own] = [wordsOf(title), wordsOf(ownHeadline(observation))];
-  const headings = wordsOf(`${observation.title ?? ''} ${observation.headline ?? ''}`);
+  const headings = wordsOf(headingsOf(observation));
   if (cited.length === 1) return cited.join() === own.join();
   // A title may carry the site's name, which all of the site's pages show, and its home page little else.
   const [first = 0, ...others] = partsOfTitle(title)
@@ -41,7 +41,7 @@ function isShown(title: string, observation: Observation): boolean {
 
 function matchOf(title: string, observation: Observation): TitleMatch {
   if (isShown(title, observation)) return 'shown';
-  const headings = `${observation.title ?? ''} ${observation.headline ?? ''}`;
+  const headings = headingsOf(observation);
   if (!shareAlphabet(title, headings)) return 'differs';
   const marks = (text: string): string[] => keywordsOf(text).map((word) => markOf(word, KEYWORD_MARK));
   const wanted = marks(title);
