@@ -22,7 +22,7 @@ async function launch(): Promise<Launch> {
 
 // It takes items as any other pipeline does, so that their order and their pins hold. The event only wakes it.
 export const handler = lambdaHandler(
-  { build: (context) => context, windDown: LAMBDA_WIND_DOWN },
+  { build: (context) => context, windDown: LAMBDA_WIND_DOWN, whileUpgrading: () => ({ failedTasks: 0 }) },
   (context, _event, deadline) => {
     const { concurrency, maxTime, maxSize } = lambdaLimits(context.config);
     const pipeline = capturePipeline(context, {

@@ -1,18 +1,23 @@
 import { z } from 'zod';
 import { PART_VARIABLE } from '../lib/app/aws/deployment.ts';
-import { tick } from '../lib/app/aws/schedule.ts';
+import { scheduledFeatures, tick } from '../lib/app/aws/schedule.ts';
 import { examine } from '../lib/app/doctor.ts';
 import { pipelineFeatures } from '../lib/app/features.ts';
 import { STAGES } from '../lib/config/aws.ts';
 import { SECOND } from '../lib/core/time.ts';
 import { lambdaHandler } from './runtime/invocation.ts';
-import { laneHandler } from './runtime/lane-handler.ts';
+import { stageHandler } from './runtime/stage-handler.ts';
 import { emit } from './runtime/telemetry.ts';
 
 // The schedule, the doctor and the stages need nearly the same code, so they share one bundle.
 
 const schedule = lambdaHandler(
-  { build: (context) => ({ context, features: pipelineFeatures(context) }), windDown: 25 * SECOND },
+  {
+    build: (context) => ({ context, features: scheduledFeatures(context, emit) }),
+    windDown: 25 * SECOND,
+    migrates: true,
+    whileUpgrading() {},
+  },
   ({ context, features }, _event, deadline) => deadline.bound(tick(context, features, deadline.stop, emit)),
 );
 
@@ -24,4 +29,4 @@ const doctor = lambdaHandler({ build: (context) => context, windDown: 0, fresh: 
 const part = z.enum([...STAGES, 'schedule', 'doctor']).parse(process.env[PART_VARIABLE]);
 
 export const handler =
-  part === 'schedule' || part === 'doctor' ? { schedule, doctor }[part] : laneHandler(part, pipelineFeatures);
+  part === 'schedule' || part === 'doctor' ? { schedule, doctor }[part] : stageHandler(part, pipelineFeatures);

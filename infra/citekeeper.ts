@@ -9,6 +9,7 @@ import { Construct } from 'constructs';
 import { deploymentParameter, type PublishedDeployment } from '../lib/app/aws/deployment.ts';
 import { STACK_NAME } from '../lib/config/aws.ts';
 import { UsageError } from '../lib/core/errors.ts';
+import { FORMAT_VERSION } from '../lib/storage/format.ts';
 import { captureHandlers } from './capture.ts';
 import { addDashboard } from './dashboard.ts';
 import { doctorHandler, pipelineStages, scheduledHandler } from './pipeline.ts';
@@ -47,8 +48,9 @@ export class Citekeeper extends Construct {
     ];
     const published: PublishedDeployment = {
       ...shared.deployment,
-      deadLetters: Object.fromEntries(stages.map(({ lane, deadLetters }) => [lane, deadLetters.queueUrl])),
+      deadLetters: Object.fromEntries(stages.map(({ pool, deadLetters }) => [pool, deadLetters.queueUrl])),
       doctor: doctorHandler(this, shared).function.functionName,
+      format: FORMAT_VERSION,
     };
     new StringParameter(this, 'Deployment', {
       parameterName: deploymentParameter(name),

@@ -9,7 +9,7 @@ import {
 } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Construct } from 'constructs';
 import { type CountedOutcome, Gauge } from '../lib/app/aws/metric-names.ts';
-import { LANES } from '../lib/jobs/job.ts';
+import { POOLS } from '../lib/jobs/job.ts';
 import { ownMetric } from './alarms.ts';
 import type { Handler } from './handler.ts';
 import type { Shared } from './shared.ts';
@@ -30,9 +30,9 @@ export function addDashboard(scope: Construct, shared: Shared, stages: Stage[], 
   const wikis = config.wikis.map(({ id }) => id);
   const worstLag = ownMetric(name, Gauge.worstFeedLag, 'Maximum').with({ label: 'worst, unless paused' });
   const allowance = { value: config.wayback.capturesPerMinute * 60, label: 'capture allowance' };
-  const inQueues = stages.flatMap(({ lane, queue, deadLetters }) => [
-    queue.metricApproximateNumberOfMessagesVisible({ label: lane }),
-    deadLetters.metricApproximateNumberOfMessagesVisible({ label: `${lane} dead letters` }),
+  const inQueues = stages.flatMap(({ pool, queue, deadLetters }) => [
+    queue.metricApproximateNumberOfMessagesVisible({ label: pool }),
+    deadLetters.metricApproximateNumberOfMessagesVisible({ label: `${pool} dead letters` }),
   ]);
   const failures = handlers.flatMap(({ label, function: lambda }) => [
     lambda.metricErrors({ label: `${label} errors` }),
@@ -47,8 +47,8 @@ export function addDashboard(scope: Construct, shared: Shared, stages: Stage[], 
       ],
       [
         graph('Seconds behind each wiki', [...gauge(Gauge.feedLag, 'wiki', wikis), worstLag]),
-        graph('Jobs due and waiting (counted to 1,000 a line)', gauge(Gauge.waiting, 'lane', LANES)),
-        graph('Seconds that the oldest has waited', gauge(Gauge.longestWait, 'lane', LANES)),
+        graph('Jobs due and waiting (counted to 1,000 a partition)', gauge(Gauge.waiting, 'lane', POOLS)),
+        graph('Seconds that the oldest has waited', gauge(Gauge.longestWait, 'lane', POOLS)),
       ],
       [
         graph('New links and verdicts an hour', hourly('added', 'alive', 'dead', 'unknown')),

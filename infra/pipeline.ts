@@ -17,7 +17,7 @@ const SHAPES: Record<StageName, Pick<StageProps, 'description' | 'access' | 'bat
     batchWindow: Duration.seconds(10),
   },
   archive: {
-    description: 'Finds or makes captures',
+    description: 'Finds or makes snapshots',
     access: { table: 'write', secrets: [WIKI_SECRETS, WAYBACK_SECRET] },
     batchSize: 10,
   },
@@ -54,7 +54,12 @@ export function scheduledHandler(scope: Construct, shared: Shared): Handler {
     // Shorter than its period, so that runs seldom overlap.
     timeout: Duration.seconds(58),
     concurrency: 1,
-    access: { table: 'write', secrets: [WIKI_SECRETS, WAYBACK_SECRET], writeFiles: ['logs/', 'stats/', 'reports/'] },
+    access: {
+      table: 'write',
+      migrates: true,
+      secrets: [WIKI_SECRETS, WAYBACK_SECRET],
+      writeFiles: ['logs/', 'stats/', 'reports/'],
+    },
   });
   // The next run does whatever a failed one left, so retries would only pile up.
   const once = { retryAttempts: 0, maxEventAge: Duration.minutes(1) };

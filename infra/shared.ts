@@ -8,7 +8,7 @@ import type { Construct } from 'constructs';
 import { type Deployment, PROXY_SECRET, secretsPath } from '../lib/app/aws/deployment.ts';
 import type { Config } from '../lib/config/schema.ts';
 import { UsageError } from '../lib/core/errors.ts';
-import type { Lane } from '../lib/jobs/job.ts';
+import type { Pool } from '../lib/jobs/job.ts';
 import { TABLE_SCHEMA } from '../lib/storage/aws/table-schema.ts';
 import { Alarms } from './alarms.ts';
 import { scratchFolder } from './bundling.ts';
@@ -23,6 +23,8 @@ export const UPLOAD_SECRET = 'CITEKEEPER_UPLOAD_KEYS';
 export interface Access {
   /** `write` also lets it send the messages that wake jobs. */
   table: 'read' | 'write';
+  /** It may scan the table, to bring an earlier release's data up to date. */
+  migrates?: true;
   /** Names of secrets, which may end in `*`. The proxy's login comes with them, unless this is left out. */
   secrets?: string[];
   /** Folders of the bucket, such as `logs/`. */
@@ -36,7 +38,7 @@ export class Shared {
   readonly storage: Storage;
   readonly alarms: Alarms;
   /** Filled before any function is made, since each function may send to each queue. */
-  readonly queues = new Map<Lane, IQueue>();
+  readonly queues = new Map<Pool, IQueue>();
   private readonly settingsFile: Asset;
   private readonly concurrency = new Map<string, number>();
 
@@ -59,7 +61,7 @@ export class Shared {
       table: this.storage.table.tableName,
       bucket: this.storage.bucket.bucketName,
       settings: { bucket: this.settingsFile.s3BucketName, key: this.settingsFile.s3ObjectKey },
-      queues: Object.fromEntries([...this.queues].map(([lane, queue]) => [lane, queue.queueUrl])),
+      queues: Object.fromEntries([...this.queues].map(([pool, queue]) => [pool, queue.queueUrl])),
     };
   }
 
@@ -80,7 +82,10 @@ export class Shared {
   }
 
   /** The statements for a policy that lives in `holder`. */
-  statements(holder: Construct, { table: use, secrets, readFiles = [], writeFiles = [] }: Access): PolicyStatement[] {
+  statements(
+    holder: Construct,
+    { table: use, migrates, secrets, readFiles = [], writeFiles = [] }: Access,
+  ): PolicyStatement[] {
     const { table, bucket } = this.storage;
     const writes = use === 'write';
     const inBucket = (folders: string[]): string[] => folders.map((folder) => bucket.arnForObjects(`${folder}*`));
@@ -92,6 +97,7 @@ export class Shared {
         [this.settingsFile.bucket.arnForObjects(this.settingsFile.s3ObjectKey), ...inBucket(readable)],
       ],
       [['dynamodb:GetItem', ...(writes ? ['dynamodb:PutItem', 'dynamodb:DeleteItem'] : [])], [table.tableArn]],
+      [['dynamodb:Scan'], migrates ? [table.tableArn] : []],
       [['dynamodb:Query'], [table.tableArn, `${table.tableArn}/index/${TABLE_SCHEMA.index.name}`]],
       [['sqs:SendMessage'], writes ? [...this.queues.values()].map(({ queueArn }) => queueArn) : []],
       [['ssm:GetParameter'], secretNames.map((secret) => this.parameterArn(secretsPath(this.name) + secret))],

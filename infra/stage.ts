@@ -3,7 +3,7 @@ import { type CfnFunction, RecursiveLoop } from 'aws-cdk-lib/aws-lambda';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
-import type { Lane } from '../lib/jobs/job.ts';
+import type { Pool } from '../lib/jobs/job.ts';
 import { Handler, type HandlerProps } from './handler.ts';
 import type { Shared } from './shared.ts';
 
@@ -20,7 +20,7 @@ export interface StageProps extends HandlerProps {
 /** AWS advises this many function timeouts, so that a throttled batch can be tried again before it reappears. */
 const VISIBLE_AFTER_TIMEOUTS = 6;
 
-/** One lane on AWS: its queue, dead-letter queue, function and alarms. */
+/** One pool on AWS: its queue, dead-letter queue, function and alarms. */
 export class Stage extends Construct {
   readonly queue: Queue;
   readonly deadLetters: Queue;
@@ -28,10 +28,10 @@ export class Stage extends Construct {
   constructor(
     scope: Construct,
     private readonly shared: Shared,
-    readonly lane: Lane,
+    readonly pool: Pool,
     private readonly props: StageProps,
   ) {
-    super(scope, lane);
+    super(scope, pool);
     const common = { encryption: QueueEncryption.SQS_MANAGED, enforceSSL: true };
     this.deadLetters = new Queue(this, 'DeadLetters', { ...common, retentionPeriod: Duration.days(14) });
     this.queue = new Queue(this, 'Queue', {
@@ -41,11 +41,11 @@ export class Stage extends Construct {
       ),
       deadLetterQueue: { queue: this.deadLetters, maxReceiveCount: 5 },
     });
-    shared.queues.set(lane, this.queue);
+    shared.queues.set(pool, this.queue);
     shared.alarms.add({
       entry: 'dead-letters',
-      of: lane,
-      meaning: `Messages of the ${lane} stage keep failing.`,
+      of: pool,
+      meaning: `Messages of the ${pool} stage keep failing.`,
       metric: this.deadLetters.metricApproximateNumberOfMessagesVisible(),
     });
   }
@@ -53,7 +53,7 @@ export class Stage extends Construct {
   /** Call once every stage has its queue. */
   addConsumer(): Handler {
     const { batchSize, batchWindow, ...props } = this.props;
-    const handler = new Handler(this, 'Consumer', this.shared, this.lane, props);
+    const handler = new Handler(this, 'Consumer', this.shared, this.pool, props);
     // Jobs count their own hops. Lambda's count runs on from one job to the next that it starts or wakes, and
     // at 16 it would drop healthy messages.
     (handler.function.node.defaultChild as CfnFunction).recursiveLoop = RecursiveLoop.ALLOW;

@@ -2,8 +2,8 @@ import { Duration, RemovalPolicy, Validations } from 'aws-cdk-lib';
 import { AttributeType, BillingMode, ProjectionType, Table } from 'aws-cdk-lib/aws-dynamodb';
 import { BlockPublicAccess, Bucket, BucketEncryption, StorageClass } from 'aws-cdk-lib/aws-s3';
 import { Construct } from 'constructs';
+import { ITEM_KINDS } from '../lib/limits/file-quota.ts';
 import { TABLE_SCHEMA } from '../lib/storage/aws/table-schema.ts';
-import { ITEM_KINDS } from '../lib/storage/file-quota.ts';
 
 const text = (name: string): { name: string; type: AttributeType } => ({ name, type: AttributeType.STRING });
 

@@ -25,5 +25,5 @@ export const reporter: Reporter = {
     logger.error(message, { job: currentJob.getStore(), alarm });
     emit({ metric: ALARM_METRIC, unit: 'Count', value: 1, by: ['name', alarm] });
   },
-  outcome: ({ reason, name, job, url, wiki, page }) => logger.info(reason, { outcome: name, job, url, wiki, page }),
+  event: ({ reason, name, job, url, wiki, page }) => logger.info(reason, { outcome: name, job, url, wiki, page }),
 };

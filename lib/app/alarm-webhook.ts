@@ -2,8 +2,8 @@ import { codeOf } from '../core/errors.ts';
 import type { AlarmName, Reporter } from '../core/reporter.ts';
 import { oneLine, shorten } from '../core/text.ts';
 import { HOUR, isoSecond, MINUTE } from '../core/time.ts';
-import type { Home } from '../jobs/context.ts';
-import { Http } from '../web/http.ts';
+import type { Backend } from '../jobs/context.ts';
+import { Http } from '../web/http/client.ts';
 
 export const WEBHOOK_SECRET = 'CITEKEEPER_ALARM_WEBHOOK';
 
@@ -15,7 +15,7 @@ export interface WebhookReporter extends Reporter {
   flush(): Promise<void>;
 }
 
-type Surroundings = Pick<Home, 'config' | 'secrets' | 'clock'>;
+type Surroundings = Pick<Backend, 'config' | 'secrets' | 'clock'>;
 
 /** Alarms quote strangers' titles and URLs, which must not become mentions or links in a chat. */
 const inert = (text: string): string =>
@@ -51,7 +51,7 @@ export function withAlarmWebhook(inner: Reporter, surroundings: Surroundings): W
   return {
     info: (message, fields) => inner.info(message, fields),
     warn: (message, fields) => inner.warn(message, fields),
-    outcome: (outcome) => inner.outcome(outcome),
+    event: (outcome) => inner.event(outcome),
     alarm(name, message) {
       inner.alarm(name, message);
       if (clock.now() < (quietUntil.get(name) ?? 0)) return;

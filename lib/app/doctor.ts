@@ -1,16 +1,18 @@
+import type { Context } from '../context.ts';
 import { messageOf } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
-import { type Clock, readableTime } from '../core/time.ts';
-import { Budgets, pausedUntil } from '../jobs/budgets.ts';
-import type { Context } from '../jobs/context.ts';
+import { readableTime } from '../core/time.ts';
 import { combine, type Feature, type Finding } from '../jobs/feature.ts';
+import { pausedUntil } from '../limits/circuit-breaker.ts';
+import { Rows } from '../storage/schema.ts';
 import { type Key, newVersion, type Row, type Table } from '../storage/table.ts';
+import { createContext } from './context.ts';
 import { resumable } from './pause.ts';
 import { refuseChangedAddresses } from './wiki-addresses.ts';
 import { checkWikimediaContact } from './wikimedia-contact.ts';
 
-/** Probes have budgets of their own: they must run while the bot is paused, and their failures must not pause it. */
-function privateBudgets(clock: Clock): Budgets {
+/** Probes have limits of their own: they must run while the bot is paused, and their failures must not pause it. */
+function scratchTable(): Table {
   const rows = new Map<string, Row<unknown>>();
   const table: Pick<Table, 'get' | 'put'> = {
     get: async <Data>({ pk }: Key) => rows.get(pk) as Row<Data> | undefined,
@@ -20,18 +22,18 @@ function privateBudgets(clock: Clock): Budgets {
       return written;
     },
   };
-  return new Budgets(table as Table, clock);
+  return table as Table;
 }
 
 async function probeStore({ table, clock }: Context): Promise<Finding[]> {
-  await table.put({ pk: 'doctor', sk: '-', data: 0, expiresAt: clock.now() });
+  await table.put({ ...Rows.doctor(), data: 0, expiresAt: clock.now() });
   return [{ subject: 'store', level: 'ok', message: 'It can be read and written' }];
 }
 
-async function probeStops({ config, budgets, clock }: Context): Promise<Finding[]> {
+async function probeStops({ config, breakers, clock }: Context): Promise<Finding[]> {
   const findings: Finding[] = [];
   for (const name of resumable(config)) {
-    const state = await budgets.state(name);
+    const state = await breakers.state(name);
     const { stopped, reason } = state;
     if (pausedUntil(state) <= clock.now()) continue;
     const span = stopped ? `since ${readableTime(stopped.since)}` : `until ${readableTime(pausedUntil(state))}`;
@@ -62,10 +64,9 @@ async function probeConfig(context: Context): Promise<Finding[]> {
 export async function examine(context: Context, featuresOf: (context: Context) => Feature[]): Promise<Finding[]> {
   const attempt = (subject: string, probe: () => Promise<Finding[]>): Promise<Finding[]> =>
     probe().catch((error: unknown) => [{ subject, level: 'failure', message: messageOf(error) }]);
-  const budgets = privateBudgets(context.clock);
   const ofConfig = await attempt('config', () => probeConfig(context));
   const mayAsk = ofConfig.every(({ level }) => level !== 'failure');
-  const probes = mayAsk ? combine(featuresOf({ ...context, budgets })).probes : [];
+  const probes = mayAsk ? combine(featuresOf(createContext({ ...context, limitsTable: scratchTable() }))).probes : [];
   const findings = await Promise.all([
     attempt('store', async () => [...(await probeStore(context)), ...(await probeStops(context))]),
     ...probes.map((probe) => attempt('probe', async () => probe())),

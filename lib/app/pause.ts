@@ -1,7 +1,7 @@
-import { WAYBACK_BUDGETS } from '../archives/budgets.ts';
+import { WAYBACK_SERVICES } from '../archives/limits.ts';
 import type { Config } from '../config/schema.ts';
 import { UsageError } from '../core/errors.ts';
-import { editBudget, loginBudget, readBudget } from '../wiki/budgets.ts';
+import { editService, loginService, readService } from '../wiki/limits.ts';
 
 export interface PauseScope {
   /** Only this wiki, and not the Wayback Machine. */
@@ -17,14 +17,14 @@ function wikiIds({ wikis }: Config, { wiki }: PauseScope): string[] {
   throw new UsageError(`The config has no wiki "${wiki}". It has ${ids.join(', ') || 'none'}.`);
 }
 
-/** The budgets that `pause` stops. */
+/** The services that `pause` stops. */
 export function pausable(config: Config, scope: PauseScope = {}): string[] {
   const ids = wikiIds(config, scope);
-  if (scope.edits) return ids.map(editBudget);
-  return [...ids.map(readBudget), ...ids.map(editBudget), ...(scope.wiki === undefined ? WAYBACK_BUDGETS : [])];
+  if (scope.edits) return ids.map(editService);
+  return [...ids.map(readService), ...ids.map(editService), ...(scope.wiki === undefined ? WAYBACK_SERVICES : [])];
 }
 
-/** The budgets that `resume` lifts: also the wait after a refused password. */
+/** The services that `resume` lifts: also the wait after a refused password. */
 export function resumable(config: Config, scope: PauseScope = {}): string[] {
-  return [...pausable(config, scope), ...wikiIds(config, scope).map(loginBudget)];
+  return [...pausable(config, scope), ...wikiIds(config, scope).map(loginService)];
 }

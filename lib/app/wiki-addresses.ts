@@ -1,16 +1,15 @@
 import { z } from 'zod';
 import type { WikiConfig } from '../config/wikis.ts';
+import type { Context } from '../context.ts';
 import { UsageError } from '../core/errors.ts';
-import type { Context } from '../jobs/context.ts';
 import type { Task } from '../jobs/tasks.ts';
 import { updateRow } from '../storage/rows.ts';
-import type { Key, NewRow, Table } from '../storage/table.ts';
+import { Rows } from '../storage/schema.ts';
+import type { NewRow, Table } from '../storage/table.ts';
 import { isSameWiki } from '../wiki/address.ts';
-import { feedStatus } from '../wiki/feed-status.ts';
+import { feedStatus } from '../wiki/changes/feed-status.ts';
 
 /** A wiki's work is stored under its id, in page and revision numbers that mean other pages on any other wiki. */
-
-const ADDRESSES = 'wiki-address';
 
 const addressSchema = z.object({
   /** As the config gave it. */
@@ -19,17 +18,15 @@ const addressSchema = z.object({
   api: z.url().optional(),
 });
 
-type Address = z.output<typeof addressSchema>;
+export type WikiAddress = z.output<typeof addressSchema>;
 type Named = Pick<WikiConfig, 'id' | 'url'>;
-
-const keyOf = (id: string): Key => ({ pk: ADDRESSES, sk: id });
 
 /** A login in an address is a secret. */
 function withoutLogin(address: string): string {
   return Object.assign(new URL(address), { username: '', password: '' }).href;
 }
 
-function fits(stored: Address, { url, api }: Address): boolean {
+function fits(stored: WikiAddress, { url, api }: WikiAddress): boolean {
   return withoutLogin(url) === stored.url || isSameWiki(api ?? url, stored.api ?? stored.url);
 }
 
@@ -40,8 +37,8 @@ function changed({ id, url }: Named, former: string): UsageError {
 }
 
 /** The address that an id's work belongs to, if that is not this one. */
-export async function otherAddress(table: Table, id: string, address: Address): Promise<string | undefined> {
-  const stored = (await table.get<Address>(keyOf(id)))?.data;
+export async function otherAddress(table: Table, id: string, address: WikiAddress): Promise<string | undefined> {
+  const stored = (await table.get(Rows.wikiAddress(id)))?.data;
   return stored && !fits(stored, address) ? stored.url : undefined;
 }
 
@@ -54,7 +51,7 @@ export async function refuseChangedAddresses({ config, table }: Pick<Context, 'c
 
 /** For a row of an export. */
 export async function refuseOtherWiki(table: Table, { pk, sk: id, data }: NewRow<unknown>): Promise<void> {
-  const theirs = pk === ADDRESSES ? addressSchema.parse(data) : undefined;
+  const theirs = pk === Rows.wikiAddress('').pk ? addressSchema.parse(data) : undefined;
   const ours = theirs && (await otherAddress(table, id, theirs));
   if (!ours) return;
   throw new UsageError(
@@ -65,7 +62,7 @@ export async function refuseOtherWiki(table: Table, { pk, sk: id, data }: NewRow
 /** Call once the wiki has answered, so that a mistyped address can still be corrected. */
 export async function recordAddress(table: Table, wiki: Named, api?: string): Promise<void> {
   const data = { url: withoutLogin(wiki.url), api };
-  await updateRow<Address>(table, keyOf(wiki.id), (stored) => {
+  await updateRow(table, Rows.wikiAddress(wiki.id), (stored) => {
     if (stored && !fits(stored, wiki)) throw changed(wiki, stored.url);
     return !stored || (api && !stored.api) ? { data } : undefined;
   });
@@ -74,7 +71,7 @@ export async function recordAddress(table: Table, wiki: Named, api?: string): Pr
 /** Gives the former address, if it was another. */
 export async function moveWiki(table: Table, wiki: Named): Promise<string | undefined> {
   const former = await otherAddress(table, wiki.id, wiki);
-  if (former) await table.put<Address>({ ...keyOf(wiki.id), data: { url: withoutLogin(wiki.url) } });
+  if (former) await table.put({ ...Rows.wikiAddress(wiki.id), data: { url: withoutLogin(wiki.url) } });
   return former;
 }
 

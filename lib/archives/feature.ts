@@ -1,30 +1,31 @@
 import { messageOf } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
-import type { Context } from '../jobs/context.ts';
 import type { Feature, Finding } from '../jobs/feature.ts';
+import type { ArchiveContext } from './archives.ts';
 import { waybackKeys } from './archives.ts';
-import { arquivo } from './arquivo.ts';
-import { waybackBudgets } from './budgets.ts';
-import { SavePageNow } from './save-page-now.ts';
-import { snapshotWorker } from './snapshot-worker.ts';
-import { wayback } from './wayback.ts';
+import { waybackLimits } from './limits.ts';
+import { arquivo } from './providers/arquivo.ts';
+import { wayback } from './providers/wayback.ts';
+import { SavePageNow } from './snapshots/save-page-now.ts';
+import { snapshotWorker } from './snapshots/snapshot-worker.ts';
 
-/** Enough to fill the playback allowance when each look-up takes several seconds. */
+/** Enough to fill the playback rate limit when each look-up takes several seconds. */
 const JOBS_AT_ONCE = 32;
 const ANY_LINK = 'https://example.org/';
 const GET_KEYS = 'Set CITEKEEPER_WAYBACK_KEYS to access:secret, from https://archive.org/account/s3.php';
 
-export function archivesFeature(context: Context): Feature {
+export function archivesFeature(context: ArchiveContext): Feature {
   return {
     workers: [snapshotWorker(context)],
-    budgets: Object.values(waybackBudgets(context.config)),
+    queues: Object.values(waybackLimits(context.config)),
     probes: [() => probe(context)],
     concurrency: { archive: JOBS_AT_ONCE },
   };
 }
 
-async function probe(context: Context): Promise<Finding[]> {
+async function probe(context: ArchiveContext): Promise<Finding[]> {
   const { config, clock } = context;
+  const interactive = { ...context, runtime: { ...context.runtime, isInteractive: true } };
   const reach = (subject: string, key: 'wayback' | 'arquivo', ask: () => Promise<unknown>): Promise<Finding> =>
     ask().then(
       () => ({ subject, level: 'ok', message: `${config[key].url} answers` }),
@@ -35,15 +36,15 @@ async function probe(context: Context): Promise<Finding[]> {
       }),
     );
   const findings = [
-    await reach('Wayback Machine', 'wayback', () => wayback(context, true).play(ANY_LINK, clock.now())),
+    await reach('Wayback Machine', 'wayback', () => wayback(interactive).play(ANY_LINK, clock.now())),
     await probeKeys(context),
   ];
   if (!config.arquivo.enabled) return findings;
-  const listed = (): Promise<unknown> => arquivo(context, true).list(ANY_LINK, 'after', clock.now());
+  const listed = (): Promise<unknown> => arquivo(interactive).list(ANY_LINK, 'after', clock.now());
   return [...findings, await reach('Arquivo.pt', 'arquivo', listed)];
 }
 
-async function probeKeys(context: Context): Promise<Finding> {
+async function probeKeys(context: ArchiveContext): Promise<Finding> {
   const subject = 'Wayback keys';
   try {
     const keys = await waybackKeys(context);

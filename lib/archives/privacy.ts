@@ -1,7 +1,7 @@
 import { unescape as decodePercents } from 'node:querystring';
-import type { Context } from '../jobs/context.ts';
-import { isPrivateHost } from '../web/address-guard.ts';
-import { parseLink } from '../web/verdict/address.ts';
+import { parseLink } from '../core/url.ts';
+import type { WebContext } from '../web/context.ts';
+import { isPrivateHost } from '../web/http/address-guard.ts';
 
 /** Parameters that carry a password or a key, and those of signed addresses. */
 const SECRET_PARAMETER =
@@ -13,7 +13,7 @@ const LOGIN = /\/\/[^/?#\s]*@/;
  * Why a link must never reach a public archive, if there is a reason. A look-up is logged there, so it counts as much
  * as a capture.
  */
-export async function secrecyOf({ http }: Pick<Context, 'http'>, link: string): Promise<string | undefined> {
+export async function secrecyOf({ http }: Pick<WebContext, 'http'>, link: string): Promise<string | undefined> {
   const url = parseLink(link);
   if (!url) return undefined;
   const plain = decodePercents(url.href);

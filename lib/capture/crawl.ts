@@ -1,13 +1,13 @@
-import type { Context } from '../jobs/context.ts';
+import type { Context } from '../context.ts';
 import { updateRow } from '../storage/rows.ts';
+import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
 import type { Item } from './item.ts';
 import { addItem, derivedId, refusalOf } from './requests.ts';
 import type { Findings } from './results.ts';
-import { crawlKey } from './rows.ts';
 
 /** The pages that one `--depth` request has led to. */
-interface Crawl {
+export interface Crawl {
   site: string;
   /** What the first page is known as, so that a link back to it is not followed. */
   start: string[];
@@ -27,7 +27,7 @@ export async function followOutlinks(context: Context, item: Item, findings: Fin
   const start = [item.url, findings.finalUrl].map((url) => idOf(withoutFragment(url)));
   const within = (crawl: Crawl): string[] =>
     [...links].filter((url) => siteOf(url) === crawl.site && !crawl.start.includes(idOf(url)));
-  const row = await updateRow<Crawl>(table, crawlKey(root), (stored) => {
+  const row = await updateRow(table, Rows.crawl(root), (stored) => {
     if (stored?.stopped) return undefined;
     const crawl = stored ?? { site: siteOf(findings.finalUrl), start, pages: [] };
     const pages = [...new Set([...crawl.pages, ...within(crawl).map(idOf)])].slice(0, config.capture.maxPages);
@@ -45,12 +45,12 @@ export async function followOutlinks(context: Context, item: Item, findings: Fin
 
 /** The ids of the items that this one's `--depth` has added so far. */
 export async function pagesOf(table: Table, root: string): Promise<string[]> {
-  return (await table.get<Crawl>(crawlKey(root)))?.data.pages ?? [];
+  return (await table.get(Rows.crawl(root)))?.data.pages ?? [];
 }
 
 /** Lets the crawl add no more pages, and gives those that it has added. */
 export async function stopCrawl(table: Table, root: string): Promise<string[]> {
   const stop = (crawl: Crawl | undefined): { data: Crawl } | undefined =>
     crawl && { data: { ...crawl, stopped: true } };
-  return (await updateRow(table, crawlKey(root), stop))?.data.pages ?? [];
+  return (await updateRow(table, Rows.crawl(root), stop))?.data.pages ?? [];
 }

@@ -1,11 +1,12 @@
-import type { Outcome } from '../core/reporter.ts';
+import type { Context } from '../context.ts';
+import type { NewEvent } from '../core/events.ts';
 import { shorten } from '../core/text.ts';
 import { DAY } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import type { StepResult } from '../jobs/job.ts';
 import { sortable, updateRow } from '../storage/rows.ts';
+import { Index, Rows } from '../storage/schema.ts';
 import { type ItemData, type ItemJob, isUnderWay, itemIdOf } from './kinds.ts';
-import { type Card, cardKey, FINISHED, noticesFor } from './rows.ts';
+import { type Card, cardKey } from './rows.ts';
 import { dripfeed } from './stashes.ts';
 
 export type ItemStep = StepResult<ItemData, 'capture'>;
@@ -34,7 +35,7 @@ export function anotherTry(data: ItemData, at: number): ItemStep {
   return { next: 'capture', at, data, priority: data.nice + data.failures, note };
 }
 
-function outcomeOf({ ending, attempts, adminLog }: ItemData): Outcome {
+function outcomeOf({ ending, attempts, adminLog }: ItemData): NewEvent {
   const last = attempts.at(-1);
   if (ending?.error === undefined) {
     return { name: 'captured', reason: `Captured by ${last?.pipeline}, with HTTP ${last?.status}` };
@@ -45,7 +46,7 @@ function outcomeOf({ ending, attempts, adminLog }: ItemData): Outcome {
 /** Only an item that ran out of tries fails its job: `citekeeper retry` must not bring back a 404 or an abort. */
 export function lastStep(data: ItemData): ItemStep {
   const end = data.ending?.mayPass ? 'failed' : 'done';
-  return { end, data: { ...data, settled: true }, outcomes: [outcomeOf(data)] };
+  return { end, data: { ...data, settled: true }, events: [outcomeOf(data)] };
 }
 
 /** Lists an item that is over, leaves word for its requester and frees its place in the dripfeed. Safe to repeat. */
@@ -57,8 +58,9 @@ export async function announceEnd(context: Context, job: Pick<ItemJob, 'id' | 'c
   const place = `${sortable(ending.at)}#${id}`;
   await updateRow<Card>(table, cardKey(job, url), (card = { id }) => ({
     data: card,
-    index: { pk: FINISHED, sk: place },
+    index: { pk: Index.finishedItems(), sk: place },
   }));
-  if (audience) await table.put({ pk: noticesFor(audience), sk: place, data: id, expiresAt: ending.at + KEEP_NOTICE });
+  if (audience)
+    await table.put({ ...Rows.captureNotice(audience, place), data: id, expiresAt: ending.at + KEEP_NOTICE });
   if (stash) await dripfeed(context, stash, [id]);
 }

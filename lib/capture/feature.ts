@@ -1,13 +1,13 @@
 import type { Config } from '../config/schema.ts';
+import type { Context } from '../context.ts';
 import { messageOf } from '../core/errors.ts';
-import type { Context } from '../jobs/context.ts';
 import type { Feature, Finding } from '../jobs/feature.ts';
 import { defineWorker } from '../jobs/job.ts';
 import { TICK } from '../jobs/tasks.ts';
 import { findBrowser } from './browser/find-browser.ts';
 import type { CapturerOptions } from './browser/types.ts';
 import type { Browser, ItemWorker } from './item-worker.ts';
-import { ITEM, pinnedList, UPLOAD, UPLOAD_LIST } from './kinds.ts';
+import { ITEM, pinnedQueue, UPLOAD, UPLOAD_QUEUE } from './kinds.ts';
 import { ownPipeline } from './names.ts';
 import { recordHeartbeat } from './pipelines.ts';
 import { dripfeedAll } from './stashes.ts';
@@ -43,12 +43,12 @@ async function probeBrowser({ config }: Context): Promise<Finding[]> {
 /** The housekeeping, which needs no browser. */
 export function captureFeature(context: Context): Feature {
   const probeUploads = async (): Promise<Finding[]> =>
-    (await import('../archives/items/probe.ts')).probeUploads(context);
+    (await import('../archives/uploads/probe.ts')).probeUploads(context);
   return {
     tasks: [{ name: 'dripfeed', run: (stop) => dripfeedAll(context, stop) }],
     probes: [
       // A stack's browsers are on other machines than its doctor.
-      ...(context.sharedQueues ? [] : [() => probeBrowser(context)]),
+      ...(context.runtime.isStack ? [] : [() => probeBrowser(context)]),
       ...(context.config.capture.upload ? [probeUploads] : []),
     ],
   };
@@ -93,9 +93,9 @@ export function capturePipeline(context: Context, options: PipelineOptions = {})
       }),
       defineWorker(UPLOAD, { upload: async (job) => (await import('./upload.ts')).uploadStep(context, job) }),
     ],
-    budgets: [
-      { name: pinnedList(name), gap: 0, lane: 'capture', goesFirst: true },
-      { name: UPLOAD_LIST, gap: 0, lane: 'capture' },
+    queues: [
+      { name: pinnedQueue(name), interval: 0, pool: 'capture', goesFirst: true },
+      { name: UPLOAD_QUEUE, interval: 0, pool: 'capture' },
     ],
     tasks: [{ name: 'heartbeat', run: beat }],
     concurrency: { capture: options.concurrency ?? concurrency },

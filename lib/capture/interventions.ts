@@ -1,4 +1,4 @@
-import type { Context } from '../jobs/context.ts';
+import type { Context } from '../context.ts';
 import { announceEnd, anotherTry, failedTry, type ItemStep, lastStep } from './endings.ts';
 import { isOver, readItemJob, statusOf } from './item.ts';
 import { type AdminEntry, ITEM, type ItemData, type ItemJob, itemJobId } from './kinds.ts';
@@ -17,7 +17,7 @@ async function intervene(
   id: string,
   decide: (job: ItemJob) => ItemStep | undefined,
 ): Promise<boolean> {
-  if (!(await context.jobs.steer(ITEM, itemJobId(id), decide))) return false;
+  if (!(await context.jobs.forceTransition(ITEM, itemJobId(id), decide))) return false;
   const job = await readItemJob(context.table, id);
   if (job) await announceEnd(context, job);
   return true;

@@ -1,14 +1,14 @@
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { z } from 'zod';
+import type { Context } from '../context.ts';
 import { messageOf, RetryLater, StoreFullError } from '../core/errors.ts';
+import { retryDelay } from '../core/retry.ts';
 import { shorten } from '../core/text.ts';
 import { DAY, MINUTE } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
-import type { Context } from '../jobs/context.ts';
 import type { ActiveJob } from '../jobs/job.ts';
-import { FileQuota } from '../storage/file-quota.ts';
-import { budgetOf } from '../web/verdict/visitor.ts';
+import { hostLimit, hostService } from '../web/verdict/visitor.ts';
 import { removeAbandonedScratch, removeFolder, scratchFolder } from './browser/scratch.ts';
 import { CaptureError, type CaptureRequest, type CaptureResult } from './browser/types.ts';
 import { followOutlinks } from './crawl.ts';
@@ -21,7 +21,7 @@ import {
   type ItemJob,
   isUnderWay,
   itemIdOf,
-  stashHold,
+  stashBlock,
   UPLOAD,
 } from './kinds.ts';
 import { readFindings, readScript, storedFile } from './results.ts';
@@ -63,7 +63,7 @@ export class ItemWorker {
       // `citekeeper retry` has revived it. A stashed item must wait for a place again.
       data = { ...data, settled: undefined, ending: undefined, failures: 0 };
       const revived = { next: 'capture', data, priority: data.nice } as const;
-      return data.stash ? { ...revived, hold: stashHold(data.stash) } : revived;
+      return data.stash ? { ...revived, block: stashBlock(data.stash) } : revived;
     }
     if (!data.ending) {
       const wasAbandoned = isUnderWay(data.attempts.at(-1));
@@ -78,17 +78,17 @@ export class ItemWorker {
   }
 
   private backOff(failures: number): number {
-    return this.context.config.capture.retryAfter * 4 ** (failures - 1);
+    return retryDelay({ first: this.context.config.capture.retryAfter, factor: 4 }, failures);
   }
 
   private async attempt(job: ActiveJob<ItemData>): Promise<ItemData> {
-    const { config, clock, budgets, reporter } = this.context;
+    const { config, clock, throttle, breakers, reporter } = this.context;
     this.swept ??= removeAbandonedScratch().catch((error) =>
       reporter.warn(`Old scratch folders stay: ${messageOf(error)}`),
     );
     await this.swept;
-    const host = budgetOf(new URL(job.data.url));
-    await budgets.take({ name: host, gap: config.network.hostGap }, MINUTE);
+    const host = hostService(new URL(job.data.url));
+    await throttle.acquire(hostLimit(config, host), { maxWait: MINUTE });
     const attempt: Attempt = { pipeline: this.pipeline, at: clock.now(), version: VERSION };
     const withAttempt = (found: Partial<Attempt>): ItemData => ({
       ...job.data,
@@ -101,7 +101,7 @@ export class ItemWorker {
       if (result.status === 429) {
         const asked = Math.min(result.retryAt ?? 0, clock.now() + DAY);
         const until = Math.max(asked, clock.now() + this.backOff(job.data.failures + 1));
-        await budgets.pause(host, until, 'The site asked us to slow down');
+        await breakers.pause(host, until, 'The site asked us to slow down');
       }
       const files = await this.store(itemIdOf(job), job.data.attempts.length, result);
       const error = problemOf(result);
@@ -147,7 +147,7 @@ export class ItemWorker {
 
   private async store(id: string, attempt: number, { files, ...findings }: CaptureResult): Promise<FileKind[]> {
     const { blobs } = this.context;
-    const quota = new FileQuota(this.context);
+    const quota = this.context.fileQuota;
     const purged = new CaptureError('The item has been purged', true);
     const paths = Object.entries(files).filter(([, path]) => path) as [FileKind, string][];
     const result = JSON.stringify(findings);

@@ -1,7 +1,7 @@
 import type { Config } from '../config/schema.ts';
 import { DAY } from '../core/time.ts';
 import { isFinished } from '../jobs/job.ts';
-import { jobKey } from '../jobs/places.ts';
+import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
 import { type ItemData, type ItemJob, isItemId, isUnderWay, itemIdOf, itemJobId } from './kinds.ts';
 import { type Card, cardKey } from './rows.ts';
@@ -28,7 +28,7 @@ export function statusOf(job: ItemJob): ItemStatus {
   const isRetried = settled && !isFinished(job);
   if (ending && !isRetried) return ending.error === undefined ? 'done' : 'error';
   if (isFinished(job)) return 'error';
-  if (job.state === 'held') return 'stashed';
+  if (job.state === 'blocked') return 'stashed';
   return job.state === 'running' ? 'claimed' : 'todo';
 }
 
@@ -52,7 +52,7 @@ export function itemOf(job: ItemJob, card?: Card): Item {
     dueAt: job.dueAt,
     claimedAt: status === 'claimed' ? job.lease?.since : undefined,
     finishedAt: isOver(status) ? (ending?.at ?? job.finishedAt) : undefined,
-    error: status === 'error' ? (ending?.error ?? job.history.at(-1)?.text) : undefined,
+    error: status === 'error' ? (ending?.error ?? job.result?.message) : undefined,
   };
 }
 
@@ -63,7 +63,7 @@ export function holderOf({ status, attempts }: Item): string | undefined {
 }
 
 export async function readItemJob(table: Table, id: string): Promise<ItemJob | undefined> {
-  return isItemId(id) ? (await table.get<ItemJob>(jobKey(itemJobId(id.toLowerCase()))))?.data : undefined;
+  return isItemId(id) ? (await table.get(Rows.job<ItemJob>(itemJobId(id.toLowerCase()))))?.data : undefined;
 }
 
 export async function withCard(table: Table, job: ItemJob): Promise<Item> {

@@ -1,12 +1,13 @@
 import { plural } from '../core/text.ts';
-import { COUNT_CAP, countHeld, showCount } from '../jobs/backlog.ts';
-import { activeList, readyList } from '../jobs/places.ts';
+import { COUNT_CAP, countBlocked, showCount } from '../jobs/backlog.ts';
+import { jobIdOf } from '../jobs/index-keys.ts';
 import { allRows, rowsOf } from '../storage/rows.ts';
+import { Index, Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
 import { holderOf, type Item, isInLimbo, isOver, readItem, withCard } from './item.ts';
-import { GENERAL_LIST, ITEM, type ItemJob, pinnedList, stashHold } from './kinds.ts';
+import { GENERAL_QUEUE, ITEM, type ItemJob, pinnedQueue, stashBlock } from './kinds.ts';
 import { knownPipelines, type Pipeline, type Source } from './pipelines.ts';
-import { type Card, cardsOf, FINISHED, STASHES } from './rows.ts';
+import { type Card, cardsOf } from './rows.ts';
 import type { StashRow } from './stashes.ts';
 
 /** Lists of items, for people. Each reads an index, and none loads a browser or an HTTP client. */
@@ -15,7 +16,9 @@ export * from './item.ts';
 export * from './results.ts';
 
 async function itemsAt(table: Table, place: string, limit: number): Promise<Item[]> {
-  const rows = await Promise.all((await table.queryIndex(place, { limit })).map(({ row }) => table.get<ItemJob>(row)));
+  const rows = await Promise.all(
+    (await table.queryIndex(place, { limit })).map(({ row }) => table.get(Rows.job<ItemJob>(jobIdOf(row)))),
+  );
   // Any place in the list will do: renewing a lease moves a claim within it.
   const jobs = rows.flatMap((row) => (row?.index?.pk === place && row.data.kind === ITEM.name ? [row.data] : []));
   return Promise.all(jobs.map((job) => withCard(table, job)));
@@ -28,7 +31,7 @@ async function itemsOn(table: Table, cards: { data: Card }[]): Promise<Item[]> {
 
 /** The first waiting items of one pipeline's own list, or of the list that all share. */
 export function waitingItems(table: Table, pin: string | undefined, limit: number): Promise<Item[]> {
-  return itemsAt(table, readyList(pin === undefined ? GENERAL_LIST : pinnedList(pin)), limit);
+  return itemsAt(table, Index.ready(pin === undefined ? GENERAL_QUEUE : pinnedQueue(pin)), limit);
 }
 
 /** The first waiting items in the order of service: pinned ones, then the rest. */
@@ -43,13 +46,13 @@ export async function queuedItems(source: Source, now: number, limit: number): P
 
 /** The oldest claim first. */
 export async function claimedItems(table: Table): Promise<Item[]> {
-  const items = await itemsAt(table, activeList('capture'), COUNT_CAP);
+  const items = await itemsAt(table, Index.active('capture'), COUNT_CAP);
   return items.filter(({ status }) => status === 'claimed').sort((a, b) => (a.claimedAt ?? 0) - (b.claimedAt ?? 0));
 }
 
 /** Done or failed, the newest first. */
 export async function finishedItems(table: Table, limit: number): Promise<Item[]> {
-  const cards = await rowsOf<Card>(table, await table.queryIndex(FINISHED, { limit, descending: true }));
+  const cards = await rowsOf<Card>(table, await table.queryIndex(Index.finishedItems(), { limit, descending: true }));
   return (await itemsOn(table, cards)).filter(({ status }) => isOver(status));
 }
 
@@ -84,22 +87,22 @@ export interface QueueStatus {
 export async function queueStatus(source: Source, now: number): Promise<QueueStatus> {
   const { table } = source;
   const count = async (list: string): Promise<number> =>
-    (await table.queryIndex(readyList(list), { limit: COUNT_CAP })).length;
+    (await table.queryIndex(Index.ready(list), { limit: COUNT_CAP })).length;
   const [known, claims, general] = await Promise.all([
     knownPipelines(source, now),
     claimedItems(table),
-    count(GENERAL_LIST),
+    count(GENERAL_QUEUE),
   ]);
   const pipelines = await Promise.all(
     known.map(async (pipeline) => ({
       ...pipeline,
       claims: claims.filter((item) => holderOf(item) === pipeline.name),
-      pinned: await count(pinnedList(pipeline.name)),
+      pinned: await count(pinnedQueue(pipeline.name)),
     })),
   );
   const stashes: StashStatus[] = [];
-  for await (const { sk: name, data } of allRows<StashRow>(table, STASHES)) {
-    const stashed = await countHeld(table, stashHold(name));
+  for await (const { sk: name, data } of allRows<StashRow>(table, Rows.stash('').pk)) {
+    const stashed = await countBlocked(table, stashBlock(name));
     if (stashed > 0) stashes.push({ name, limit: data.limit, stashed });
   }
   return {

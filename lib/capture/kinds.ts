@@ -1,4 +1,4 @@
-import type { UploadProgress } from '../archives/items/upload.ts';
+import type { UploadProgress } from '../archives/uploads/upload.ts';
 import { MINUTE } from '../core/time.ts';
 import { type Job, type JobKind, jobId } from '../jobs/job.ts';
 import type { UserAgentChoice } from './browser/user-agents.ts';
@@ -59,10 +59,10 @@ export interface ItemData extends ItemRequest {
 
 export type ItemJob = Job<ItemData, 'capture'>;
 
-export const GENERAL_LIST = 'capture';
-export const UPLOAD_LIST = 'capture-uploads';
-export const pinnedList = (pipeline: string): string => `pipeline:${pipeline}`;
-export const stashHold = (stash: string): string => `stash:${stash}`;
+export const GENERAL_QUEUE = 'capture';
+export const UPLOAD_QUEUE = 'capture-uploads';
+export const pinnedQueue = (pipeline: string): string => `pipeline:${pipeline}`;
+export const stashBlock = (stash: string): string => `stash:${stash}`;
 
 const LEASE = 2 * MINUTE;
 
@@ -72,8 +72,8 @@ export const ITEM: JobKind<ItemData, 'capture'> = {
   permanent: true,
   steps: {
     capture: {
-      lane: 'capture',
-      budget: ({ pipeline }) => (pipeline ? pinnedList(pipeline) : GENERAL_LIST),
+      pool: 'capture',
+      queue: ({ pipeline }) => (pipeline ? pinnedQueue(pipeline) : GENERAL_QUEUE),
       lease: LEASE,
       renew: true,
     },
@@ -92,7 +92,7 @@ export const UPLOAD: JobKind<UploadData, 'upload'> = {
   name: 'capture-upload',
   first: 'upload',
   permanent: true,
-  steps: { upload: { lane: 'capture', budget: () => UPLOAD_LIST, lease: LEASE, renew: true } },
+  steps: { upload: { pool: 'capture', queue: () => UPLOAD_QUEUE, lease: LEASE, renew: true } },
 };
 
 export const itemJobId = (id: string): string => jobId(ITEM, id);

@@ -2,8 +2,8 @@ import type { Config } from '../config/schema.ts';
 import { MINUTE } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import { allRows, updateRow } from '../storage/rows.ts';
+import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
-import { PIPELINES } from './rows.ts';
 
 /** The pipeline that `capture.lambda` deploys. It starts every minute, so the end of a run is no stop. */
 export const LAMBDA_PIPELINE = 'lambda';
@@ -17,7 +17,7 @@ export interface PipelineIdentity {
   region?: string;
 }
 
-interface PipelineRow extends PipelineIdentity {
+export interface PipelineRow extends PipelineIdentity {
   version?: string;
   /** Absent for a name that items were pinned to, and that no worker has used yet. */
   lastSeen?: number;
@@ -36,7 +36,7 @@ export interface Source {
 
 export async function knownPipelines({ table, config }: Source, now: number): Promise<Pipeline[]> {
   const pipelines: Pipeline[] = [];
-  for await (const { data } of allRows<PipelineRow>(table, PIPELINES)) {
+  for await (const { data } of allRows<PipelineRow>(table, Rows.pipeline('').pk)) {
     const { beats, ...pipeline } = data;
     const times = config.capture.lambda && data.name === LAMBDA_PIPELINE ? [data.lastSeen ?? 0] : Object.values(beats);
     pipelines.push({ ...pipeline, alive: times.some((at) => now - at < SILENT_AFTER) });
@@ -51,7 +51,7 @@ export function eligible(pipelines: Pipeline[], pin: string | undefined): Pipeli
 
 /** Makes a name known, so that the items pinned to it are listed. */
 export async function notePipeline(table: Table, name: string): Promise<void> {
-  await table.put<PipelineRow>({ pk: PIPELINES, sk: name, data: { name, beats: {} } }, null);
+  await table.put({ ...Rows.pipeline(name), data: { name, beats: {} } }, null);
 }
 
 export async function recordHeartbeat(
@@ -59,7 +59,7 @@ export async function recordHeartbeat(
   identity: PipelineIdentity,
   beat: { owner: string; at: number; isLast?: boolean },
 ): Promise<void> {
-  await updateRow<PipelineRow>(table, { pk: PIPELINES, sk: identity.name }, (row) => {
+  await updateRow(table, Rows.pipeline(identity.name), (row) => {
     const others = Object.entries(row?.beats ?? {}).filter(
       ([owner, at]) => owner !== beat.owner && beat.at - at < SILENT_AFTER,
     );

@@ -1,16 +1,17 @@
 import { hash, randomUUID } from 'node:crypto';
 import { isIP } from 'node:net';
 import { promisify } from 'node:util';
+import type { Context } from '../context.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { decodeText } from '../core/read-text.ts';
 import { digest, shorten } from '../core/text.ts';
 import { SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
-import { BlockedAddressError } from '../web/address-guard.ts';
+import { Rows } from '../storage/schema.ts';
+import { BlockedAddressError } from '../web/http/address-guard.ts';
 import { checkScript } from './browser/user-agents.ts';
 import { readItemJob } from './item.ts';
-import { ITEM, type ItemRequest, stashHold } from './kinds.ts';
-import { type Card, cardKey, scriptKey } from './rows.ts';
+import { ITEM, type ItemRequest, stashBlock } from './kinds.ts';
+import { type Card, cardKey } from './rows.ts';
 
 const MAX_URL_LENGTH = 8000;
 const LOOKUP_TIME = 3 * SECOND;
@@ -74,7 +75,7 @@ export async function storeScript({ table }: Pick<Context, 'table'>, bytes: Buff
   const text = decodeText(bytes);
   const problem = checkScript(text);
   if (problem) throw new UsageError(`${problem}.`);
-  await table.put({ ...scriptKey(digest(text)), data: text }, null);
+  await table.put({ ...Rows.captureScript(digest(text)), data: text }, null);
   return digest(text);
 }
 
@@ -90,7 +91,7 @@ export async function addItem(
   request: ItemRequest,
   id: string = randomUUID(),
 ): Promise<{ id: string; created: boolean }> {
-  const options = { priority: request.nice, hold: request.stash && stashHold(request.stash) };
+  const options = { priority: request.nice, block: request.stash && stashBlock(request.stash) };
   const { created } = await jobs.enqueue(ITEM, id, { ...request, attempts: [], failures: 0 }, options);
   const job = await readItemJob(table, id);
   if (job) await table.put<Card>({ ...cardKey(job, request.url), data: { id } }, null);

@@ -1,12 +1,12 @@
 import { buffer, json } from 'node:stream/consumers';
+import type { Job } from '../jobs/job.ts';
 import { jobId } from '../jobs/job.ts';
-import { jobKey } from '../jobs/places.ts';
 import type { Blobs } from '../storage/blobs.ts';
+import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
 import type { CaptureResult } from './browser/types.ts';
 import type { Item } from './item.ts';
 import { type FileKind, UPLOAD, type UploadData } from './kinds.ts';
-import { scriptKey } from './rows.ts';
 
 /** What a try found, apart from its files. */
 export type Findings = Omit<CaptureResult, 'files'>;
@@ -58,12 +58,12 @@ export async function readFindings(
 }
 
 export async function readScript(table: Table, { script }: Pick<Item, 'script'>): Promise<string | undefined> {
-  return script === undefined ? undefined : (await table.get<string>(scriptKey(script)))?.data;
+  return script === undefined ? undefined : (await table.get(Rows.captureScript(script)))?.data;
 }
 
 /** The item's page on archive.org, once it has been uploaded. */
 export async function uploadOf(table: Table, id: string): Promise<string | undefined> {
-  return (await table.get<{ data: UploadData }>(jobKey(jobId(UPLOAD, id))))?.data.data.uploaded;
+  return (await table.get(Rows.job<Job<UploadData>>(jobId(UPLOAD, id))))?.data.data.uploaded;
 }
 
 export const resultId = (id: string, attempt: number, type: string): string => `${id}_${attempt}_${type}`;

@@ -1,13 +1,10 @@
-import { digest } from '../core/text.ts';
+import { identityOf } from '../core/url.ts';
 import { sortable } from '../storage/rows.ts';
+import { Rows } from '../storage/schema.ts';
 import type { Key } from '../storage/table.ts';
 import { type ItemJob, itemIdOf } from './kinds.ts';
 
 /** Where captures keep what does not belong in a job's row. */
-
-export const FINISHED = 'captures-finished';
-export const PIPELINES = 'capture-pipelines';
-export const STASHES = 'capture-stashes';
 
 /**
  * Files an item under its URL and, once it is over, in the list of finished ones. It also holds a changed
@@ -19,13 +16,9 @@ export interface Card {
 }
 
 export function cardsOf(url: string): string {
-  return `captures-of#${digest((URL.parse(url)?.href ?? url).split('#')[0] ?? url)}`;
+  return Rows.itemByUrl(identityOf(url).resource, '').pk;
 }
 
-export function cardKey(job: Pick<ItemJob, 'id' | 'createdAt'>, url: string): Key {
-  return { pk: cardsOf(url), sk: `${sortable(job.createdAt)}#${itemIdOf(job)}` };
+export function cardKey(job: Pick<ItemJob, 'id' | 'createdAt'>, url: string): Key<Card> {
+  return Rows.itemByUrl(identityOf(url).resource, `${sortable(job.createdAt)}#${itemIdOf(job)}`);
 }
-
-export const scriptKey = (name: string): Key => ({ pk: `capture-script#${name}`, sk: '-' });
-export const crawlKey = (root: string): Key => ({ pk: `capture-crawl#${root}`, sk: '-' });
-export const noticesFor = (audience: string): string => `capture-notices#${audience}`;

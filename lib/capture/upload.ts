@@ -1,10 +1,11 @@
-import { type Item as ArchiveItem, itemFile } from '../archives/items/item.ts';
-import { advanceUpload } from '../archives/items/upload.ts';
+import { type Item as ArchiveItem, itemFile } from '../archives/uploads/item.ts';
+import { advanceUpload } from '../archives/uploads/upload.ts';
+import type { Context } from '../context.ts';
+import type { NewEvent } from '../core/events.ts';
 import { isoDay } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
-import type { Context } from '../jobs/context.ts';
 import type { ActiveJob, StepResult } from '../jobs/job.ts';
-import { isPurged } from '../storage/file-quota.ts';
+import { isPurged } from '../limits/file-quota.ts';
 import { type Item, readItem } from './item.ts';
 import type { UploadData } from './kinds.ts';
 import { filesOf } from './results.ts';
@@ -46,8 +47,7 @@ export async function uploadStep(
   });
   if (result.state === 'pending')
     return { next: 'upload', at: result.at, data: { ...data, progress: result.progress } };
-  if (result.state === 'refused')
-    return { end: 'failed', outcomes: [{ name: 'upload-refused', reason: result.reason }] };
-  const outcomes = [{ name: 'uploaded', reason: `The capture is at ${result.url}` }];
-  return { end: 'done', data: { ...data, progress: undefined, uploaded: result.url }, outcomes };
+  if (result.state === 'refused') return { end: 'failed', events: [{ name: 'upload-refused', reason: result.reason }] };
+  const events: NewEvent[] = [{ name: 'uploaded', reason: `The capture is at ${result.url}` }];
+  return { end: 'done', data: { ...data, progress: undefined, uploaded: result.url }, events };
 }

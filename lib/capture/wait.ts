@@ -1,6 +1,6 @@
 import pMap from 'p-map';
+import type { Context } from '../context.ts';
 import { SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import { Dispatcher } from '../jobs/dispatcher.ts';
 import { combine } from '../jobs/feature.ts';
 import { isFinished } from '../jobs/job.ts';
@@ -31,7 +31,7 @@ export async function seeThrough(
   const name = ownPipeline(config, options.name);
   const pipeline = combine([capturePipeline(context, { ...options, unlisted: true })]);
   const steps = new StepRunner(context, pipeline.workers);
-  const dispatcher = new Dispatcher(context, { budgets: [], horizon: 0 });
+  const dispatcher = new Dispatcher(context, { queues: [], horizon: 0 });
 
   const claim = (id: string): Promise<unknown> =>
     jobs.store.change(itemJobId(id), (job) =>

@@ -1,14 +1,15 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
-import { type Change, type Fix, type Fixed, Mending } from '../wikitext/fixes.ts';
-import { scanLinks } from '../wikitext/links.ts';
-import type { Profile } from '../wikitext/profile.ts';
-import { provenOrigin } from './early-data.ts';
-import { undisputedChanges, withoutRepeats } from './edit-records.ts';
-import type { Cited } from './eligibility.ts';
-import type { LinkData } from './kinds.ts';
-import type { OpenPage } from './page-reading.ts';
-import { tasksFor, withinTasks } from './permissions.ts';
-import { RenderCheck } from './render-check.ts';
+import { type Change, type Fixed, PageFixes } from '../wikitext/edit/fixes.ts';
+import { scanLinks } from '../wikitext/parse/links.ts';
+import type { Profile } from '../wikitext/profiles/profile.ts';
+import type { EditablePage } from './page-reader.ts';
+import type { Plan } from './repairs/plan.ts';
+import { fixesOf } from './repairs/plan.ts';
+import { undisputedChanges, withoutRepeats } from './safety/edit-records.ts';
+import { worksKey } from './safety/eligibility.ts';
+import type { Origin } from './safety/permissions.ts';
+import { tasksFor } from './safety/permissions.ts';
+import { RenderCheck } from './safety/render-check.ts';
 
 /** A page's text with its links' plans carried out. */
 export interface Draft {
@@ -29,42 +30,36 @@ export interface ShownEdit {
   revisionId?: number;
 }
 
-/** A link that has our archive, or of which only our tags are left to us, is only rechecked, whatever its plan holds. */
-function withinRecheck({ rescued, revived, tagged }: Cited, fix: Fix): Fix {
-  const { url, accessDate, work, revive, archive } = fix;
-  const untag = tagged && fix.untag;
-  if (rescued) return { url, accessDate, work, untag, revive };
-  if (revived) return { url, accessDate, work, untag, archive };
-  return tagged ? { url, accessDate, work, untag } : fix;
-}
-
 /**
  * The page may have changed since the plans were made, so each link is judged again on its present text. The wiki
  * renders every change, and this throws if it cannot.
  */
 export async function draftEdit(
-  open: OpenPage,
-  links: Pick<LinkData, 'url' | 'plan' | 'origin' | 'askedIn' | 'rechecks'>[],
+  open: EditablePage,
+  links: { url: string; origin: Origin; plan?: Plan }[],
 ): Promise<Draft> {
   const skipped: Draft['skipped'] = [];
   const { wiki, profile, page, edits } = open;
   wiki.requireTried(profile);
-  const fixes = links.flatMap((link) => {
-    const { url, plan, origin } = link;
-    const found = open.about(url, provenOrigin(link));
+  const fixes = links.flatMap(({ url, plan, origin }) => {
+    const found = open.about(url, origin);
     const tasks = tasksFor(wiki.config, origin);
     if ('reason' in found) skipped.push({ url, reason: found.reason });
     else if (plan?.verdict === 'alive' && found.cited.deadTag === 'theirs') {
       skipped.push({ url, reason: 'A person has tagged it as dead in the meantime' });
-    } else
-      return (plan?.fixes ?? []).map((fix) =>
-        withinTasks(withoutRepeats(edits, withinRecheck(found.cited, fix)), tasks),
-      );
+    } else if (plan?.works !== worksKey(found.cited)) skipped.push({ url, reason: 'Its citation has changed' });
+    else return fixesOf(url, plan, tasks).map((fix) => withoutRepeats(edits, fix));
     return [];
   });
   const [past, now] = [undisputedChanges(edits), wiki.now()];
-  const mending = new Mending(page.text, fixes, { profile, bot: wiki.botName, now, links: wiki.config.links, past });
-  const applied = mending.apply(await new RenderCheck(wiki.query, page.title, mending).sound());
+  const pageFixes = new PageFixes(page.text, fixes, {
+    profile,
+    bot: wiki.botName,
+    now,
+    links: wiki.config.links,
+    past,
+  });
+  const applied = pageFixes.apply(await new RenderCheck(wiki.query, page.title, pageFixes).sound());
   return {
     text: applied.text,
     changes: withRevivable(applied, profile, past),

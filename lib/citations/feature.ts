@@ -1,70 +1,105 @@
-import type { Context } from '../jobs/context.ts';
+import type { Context } from '../context.ts';
+import { DAY, HOUR } from '../core/time.ts';
 import type { Feature } from '../jobs/feature.ts';
 import { defineWorker } from '../jobs/job.ts';
-import type { EditObserver } from '../wiki/feed.ts';
+import type { EditObserver } from '../wiki/changes/feed.ts';
+import { releaseTask } from './blocked-links.ts';
 import type { ShownEdit } from './drafts.ts';
-import { missingRechecksTask } from './early-data.ts';
-import { gather } from './gathering.ts';
-import { releaseTask } from './holds.ts';
-import { editKind, linkKind } from './kinds.ts';
-import { LinkChecks } from './link-checks.ts';
-import { askAfterEdit, endLook, keepingRecheck } from './link-endings.ts';
-import { LinkSettler } from './link-settling.ts';
-import { validateLink } from './link-validation.ts';
-import { stoppingLooks } from './looks.ts';
-import { queueNewLinks } from './new-links.ts';
-import { PageEditor } from './page-editor.ts';
-import { PageReader } from './page-reading.ts';
-import { Planner } from './planner.ts';
-import { requestsFeature } from './request-jobs.ts';
-import { noticeReverts } from './reverts.ts';
-import { openNextPages, sweepKind } from './sweeps.ts';
+import { LinkRunner } from './link-runner.ts';
+import { takeNewLinks } from './new-links.ts';
+import { refreshPreview } from './on-demand/previews.ts';
+import { requestsFeature } from './on-demand/request-jobs.ts';
+import { openNextPages, sweepKind } from './on-demand/sweeps.ts';
+import { PageChecker } from './page-checker.ts';
+import { PageEditor, tellLinks } from './page-editor.ts';
+import { isReady, linksFor, type PageJob, type PageResult, pageKind } from './page-job.ts';
+import { PageReader } from './page-reader.ts';
+import { Planner } from './repairs/plan.ts';
+import type { Repair } from './repairs/repair.ts';
+import { noticeReverts } from './safety/reverts.ts';
+import { SiteNames } from './site-names.ts';
+
+export interface CitationsOptions {
+  /** Told of each edit that is saved or previewed. */
+  onEdit?: (edit: ShownEdit) => void;
+  repairs?: readonly Repair[];
+}
 
 export function citationsObserver(context: Context): EditObserver {
   return {
     wants: (wiki, namespace) => wiki.namespaces.includes(namespace),
     async observe(edit) {
       await noticeReverts(context, edit);
-      if (edit.wiki.config.tasks.length > 0) await queueNewLinks(context, edit);
+      if (edit.wiki.config.tasks.length > 0) await takeNewLinks(context, edit);
     },
   };
 }
 
-/** `onEdit` is told of each edit that is saved or previewed. */
-export function citationsFeature(context: Context, onEdit?: (edit: ShownEdit) => void): Feature {
+export function citationsFeature(context: Context, { onEdit, repairs }: CitationsOptions = {}): Feature {
   const { wikis, network } = context.config;
-  const reader = new PageReader(context);
-  const planner = new Planner(context);
-  const readsMetadata = wikis.some(({ tasks }) => tasks.includes('metadata') || tasks.includes('convert-bare'));
-  const settler = new LinkSettler(context, new LinkChecks(context, { readsMetadata }), planner);
+  const siteNames = new SiteNames(context);
+  const reader = new PageReader(context, siteNames);
+  const runner = new LinkRunner(
+    context,
+    new Planner(context, siteNames, repairs),
+    wikis.flatMap(({ tasks }) => tasks),
+  );
+  const checker = new PageChecker(context, reader, runner);
   const editor = new PageEditor(context, reader, onEdit);
   const requests = requestsFeature(context, reader);
   return {
     workers: [
-      defineWorker(linkKind, {
-        validate: (job) => validateLink(context, reader, job),
-        check: stoppingLooks(context, (job) => settler.check(job)),
-        plan: stoppingLooks(context, (job) => settler.plan(job, false)),
-        search: stoppingLooks(context, (job) => settler.plan(job, true)),
-        collect: stoppingLooks(context, async (job) =>
-          keepingRecheck(job, await settler.collect(job), context.clock.now()),
-        ),
-        ready: (job) => askAfterEdit(context, job),
-        lapse: (job) => endLook(context, job),
-      }),
-      defineWorker(editKind, {
-        gather: (job) => gather(context, job),
-        save: (job) => editor.save(job),
-        show: (job) => editor.show(job),
-      }),
+      defineWorker(
+        pageKind,
+        {
+          check: (job) => checker.advance(job),
+          lookup: (job) => checker.advance(job),
+          search: (job) => checker.advance(job),
+          collect: (job) => checker.advance(job),
+          save: (job) => editor.save(job),
+          preview: (job) => refreshPreview(context, reader, job, onEdit),
+        },
+        {
+          onExpired: (job, reason, cutoff) => expireLinks(context, job, reason, cutoff),
+          onFailed: async (job, reason) => failLinks(context, job, reason),
+        },
+      ),
       defineWorker(sweepKind, { open: (job) => openNextPages(context, reader, job) }),
       ...requests.workers,
     ],
-    tasks: [
-      ...wikis.map((wiki) => releaseTask(context, planner.archives, wiki)),
-      ...wikis.filter(({ mode }) => mode === 'edit').map(({ id }) => missingRechecksTask(context, id)),
-      ...requests.tasks,
-    ],
+    tasks: [...wikis.map((wiki) => releaseTask(context, wiki)), ...requests.tasks],
     concurrency: { validate: network.concurrency },
+  };
+}
+
+/** Only the links that have waited too long end. An edit whose reply was lost stays due. */
+function expireLinks(context: Context, job: PageJob, reason: string, cutoff: number): PageResult {
+  const { step, data } = job;
+  const overdue =
+    step === 'save'
+      ? data.links.filter(isReady)
+      : data.links.filter(({ queuedSince = cutoff + 1 }) => queuedSince <= cutoff);
+  const { events, update } = tellLinks(context, data, data.intent ? [] : overdue, () => ({
+    interruption: { is: 'expired', reason, cutoff },
+  }));
+  return { events, update: (current) => update(step === 'save' ? { ...current, readySince: cutoff + DAY } : current) };
+}
+
+/** Only the links that the step was for fail. An edit that was sent is still looked for in the page's history. */
+function failLinks(context: Context, job: PageJob, reason: string): PageResult {
+  const now = context.clock.now();
+  const links = job.step === 'save' ? job.data.links.filter(isReady) : job.step === 'preview' ? [] : linksFor(job, now);
+  const { events, update } = tellLinks(context, job.data, links, () => ({
+    interruption: { is: 'error', reason, isFinal: true },
+  }));
+  return {
+    events: events.length > 0 ? events : [{ name: 'failed', reason }],
+    note: reason,
+    update: (data) => ({
+      ...update(data),
+      retryAt: data.intent && now + HOUR,
+      previewAt: undefined,
+      lapsesAt: undefined,
+    }),
   };
 }

@@ -1,19 +1,23 @@
-import pMap from 'p-map';
 import { isArchiveUrl } from '../core/archive-urls.ts';
+import type { NewEvent } from '../core/events.ts';
 import { readableTime } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
-import { Priority } from '../jobs/job.ts';
-import type { SeenEdit } from '../wiki/feed.ts';
-import { urlsIn } from '../wikitext/links.ts';
-import { MAX_URL_LENGTH } from './eligibility.ts';
-import { type LinkData, type LinkJob, linkId, linkIdentity, linkKind } from './kinds.ts';
-import { resumeRestoredLinks } from './restored-links.ts';
+import type { JobContext } from '../jobs/context.ts';
+import type { SeenEdit } from '../wiki/changes/feed.ts';
+import { scanLinks, urlsIn } from '../wikitext/parse/links.ts';
+import type { Link } from './decide.ts';
+import { dueAt, isReady, type PageJob, type PageRef, pageJobId, pageKind } from './page-job.ts';
+import { changeLinks, jobsOfPage } from './page-links.ts';
+import { eligibleLinks, MAX_URL_LENGTH } from './safety/eligibility.ts';
+
+/** Where a link's life begins: in an edit that adds it, or brings it back. */
 
 /** An edit that brings this many links at once may be restoring a section by hand, which no tag would show. */
 const MANY = 3;
 
+const refOf = ({ wiki, pageId, title }: SeenEdit): PageRef => ({ wiki: wiki.id, pageId, page: title });
+
 /** The links that an edit brought to its page: for the first time, or back. */
-async function broughtBy(edit: SeenEdit): Promise<{ added: string[]; restored: string[] }> {
+export async function broughtBy(edit: SeenEdit): Promise<{ added: string[]; restored: string[] }> {
   const before = urlsIn(edit.before ?? '');
   const brought = [...urlsIn(edit.after)].filter(
     (url) => !before.has(url) && url.length <= MAX_URL_LENGTH && !isArchiveUrl(url),
@@ -24,49 +28,72 @@ async function broughtBy(edit: SeenEdit): Promise<{ added: string[]; restored: s
   return { added: brought.filter((url) => !isBack(url)), restored: brought.filter(isBack) };
 }
 
-export async function addedUrls(edit: SeenEdit): Promise<string[]> {
-  return (await broughtBy(edit)).added;
+/** Puts each new link in its page's job, to wait until it has proved that it will stay. Safe to repeat. */
+export async function takeNewLinks(context: JobContext, edit: SeenEdit): Promise<void> {
+  const { added, restored } = await broughtBy(edit);
+  if (added.length > 0) await addLinks(context, edit, added);
+  if (restored.length > 0 || edit.isRevert) await resumeLinks(context, edit, restored);
 }
 
-/** Sends each new link to wait until it has proved that it will stay. */
-export async function queueNewLinks(context: Context, edit: SeenEdit): Promise<void> {
-  const { wiki, pageId, title, revisionId, time } = edit;
-  const page = { wiki: wiki.id, pageId, page: title };
-  const at = time + wiki.config.wait;
-  const isEarlier = ({ data, createdAt }: LinkJob): boolean => {
-    if (data.revisionId === undefined) return createdAt < time || data.origin === 'old';
-    // An undeleted page comes back with the revision that it had.
-    const hasReturned = edit.isArrival === true && (data.waitsFrom ?? data.addedAt ?? 0) < time;
-    return data.revisionId === revisionId ? hasReturned : data.revisionId < revisionId;
-  };
-  const [came, how] = edit.isArrival ? [{ waitsFrom: time }, 'Came with its page'] : [{ addedAt: time }, 'Added'];
+async function addLinks(context: JobContext, edit: SeenEdit, urls: string[]): Promise<void> {
+  const { wiki, revisionId, time, isArrival } = edit;
+  const page = refOf(edit);
+  const until = time + wiki.config.wait;
+  const reason = `${isArrival ? 'Came with its page' : 'Added'} in revision ${revisionId}, and due on ${readableTime(until)}`;
+  const events = urls.map((url): NewEvent => ({ name: 'added', reason, url, details: { revisionId, dueAt: until } }));
+  const source = { job: pageJobId(page), kind: pageKind.name, step: 'added', wiki: wiki.id, page: page.page };
+  await context.events.record(source, `added#${revisionId}`, events);
 
-  const queue = async (url: string): Promise<void> => {
-    const data: LinkData = { ...page, url, origin: 'edit', ...came, revisionId };
-    await context.outcomes.recordOnce(`added#${revisionId}`, {
-      job: linkId(page, url),
-      kind: linkKind.name,
-      step: 'added',
-      name: 'added',
-      reason: `${how} in revision ${revisionId}, and due on ${readableTime(at)}`,
-      url,
-      wiki: wiki.id,
-      page: title,
-      details: { revisionId, dueAt: at },
-    });
-    const { id, created } = await context.jobs.enqueue(linkKind, linkIdentity(page, url), data, {
-      at,
-      reopen: isEarlier,
-    });
-    if (created) return;
-    // Removed and added again: the wait starts anew.
-    await context.jobs.steer(linkKind, id, (job) =>
-      job.state === 'waiting' && job.data.origin !== 'request' && isEarlier(job)
-        ? { next: 'validate', at, data: { ...data, rechecks: job.data.rechecks }, priority: Priority.normal }
-        : undefined,
-    );
+  const isFromBefore = (link: Link): boolean => {
+    if (link.revisionId === undefined) return (link.request?.at ?? 0) < time;
+    // An undeleted page comes back with the revision that it had.
+    const hasReturned = isArrival === true && (link.waitsFrom ?? link.addedAt ?? 0) < time;
+    return link.revisionId === revisionId ? hasReturned : link.revisionId < revisionId;
   };
-  const { added, restored } = await broughtBy(edit);
-  await pMap(added, queue, { concurrency: 8 });
-  await resumeRestoredLinks(context, edit, restored);
+  await changeLinks(context, page, urls, (url, known) => {
+    const link: Link = {
+      url,
+      state: { is: 'waiting', until },
+      origin: 'edit',
+      revisionId,
+      [isArrival ? 'waitsFrom' : 'addedAt']: time,
+    };
+    if (!known) return link;
+    if (!isFromBefore(known)) return undefined;
+    if (known.state.is === 'done' || known.state.is === 'failed') return link;
+    // Removed and added again: the wait starts anew, unless a person has asked for the link.
+    return known.origin === 'request' && known.state.is !== 'watched'
+      ? undefined
+      : { ...link, rechecks: known.rechecks };
+  });
+}
+
+/**
+ * A link that a revert or a restored section brings back is not new. But if it ended while it was away, it has had
+ * nothing done, so it starts again. A recheck may have been missed too, and is brought forward.
+ */
+async function resumeLinks(context: JobContext, edit: SeenEdit, restored: string[]): Promise<void> {
+  const { wiki, revisionId, time } = edit;
+  const until = time + wiki.config.wait;
+  const resumed = (link: Link, job: PageJob): Link | undefined => {
+    const { url, state, origin, addedAt, rechecks } = link;
+    const note = `Restored in revision ${revisionId}`;
+    if (state.is === 'watched' && state.until > until)
+      return restored.includes(url) ? { ...link, state: { ...state, until }, note } : undefined;
+    // A revert can also make a reference of an address that never left, by repairing the markup around it.
+    const wasAway = restored.includes(url) || (edit.isRevert && state.is === 'done' && state.as !== 'settled');
+    const isBeingRead =
+      job.state === 'running' && (state.is === 'queued' || dueAt(link, job.data) <= context.clock.now());
+    const mayHaveMissed = state.is === 'done' || isReady(link) || isBeingRead;
+    if (!wasAway || !mayHaveMissed || (link.revisionId ?? 0) >= revisionId) return undefined;
+    return { url, state: { is: 'waiting', until }, origin, addedAt, rechecks, revisionId, waitsFrom: time, note };
+  };
+  const page = refOf(edit);
+  const own = (await jobsOfPage(context, page)).filter(({ data }) => !data.dryRunIn);
+  const candidates = own.flatMap((job) => job.data.links.filter((link) => resumed(link, job)));
+  if (candidates.length === 0) return;
+  const links = scanLinks(edit.after, await wiki.profile(), { bot: wiki.botName });
+  const eligible = new Set(eligibleLinks(links, wiki.config.links).map(({ url }) => url));
+  const urls = candidates.filter(({ url, state }) => state.is === 'watched' || eligible.has(url)).map(({ url }) => url);
+  await changeLinks(context, page, urls, (_, link, job) => link && job && resumed(link, job));
 }

@@ -1,44 +1,56 @@
+import type { Context } from '../context.ts';
 import { RetryLater } from '../core/errors.ts';
+import type { NewEvent } from '../core/events.ts';
+import { nextRetry, type RetryPolicy } from '../core/retry.ts';
 import { plural } from '../core/text.ts';
-import { DAY, SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
+import { DAY, MINUTE, SECOND } from '../core/time.ts';
 import type { ActiveJob } from '../jobs/job.ts';
-import { backOff } from '../jobs/transitions.ts';
-import { saveEdit } from '../wiki/editing.ts';
-import { type Wiki, wikiOf } from '../wiki/wiki.ts';
+import { sourceOf } from '../jobs/jobs.ts';
+import { type EditResult, saveEdit } from '../wiki/client/editing.ts';
+import { readService } from '../wiki/limits.ts';
+import type { Wiki } from '../wiki/wiki.ts';
+import { urlsWrittenBy } from '../wikitext/edit/fix-types.ts';
+import { listBlockedLinks } from './blocked-links.ts';
+import { readCheck, USABLE_FOR } from './check-record.ts';
+import { decide, type Link, planOf } from './decide.ts';
 import { diffOf, draftEdit, type ShownEdit } from './drafts.ts';
-import { provenOrigin } from './early-data.ts';
-import { recordEdit } from './edit-records.ts';
-import { citesSameWorks } from './eligibility.ts';
-import { isReady, linksOfPage } from './gathering.ts';
-import {
-  type EditData,
-  type EditIntent,
-  type EditResult,
-  type LinkData,
-  type LinkJob,
-  type LinkResult,
-  linkId,
-  linkKind,
-  skipped,
-} from './kinds.ts';
-import { CHECK_LASTS } from './link-checks.ts';
-import { heldFor, isOursToRecheck, nextRecheck } from './link-endings.ts';
-import { linkRecord } from './link-record.ts';
-import { revisionOf } from './lost-replies.ts';
-import { OpenPage, type PageReader } from './page-reading.ts';
-import { needsCapture } from './planner.ts';
-import { dropPreview, keepPreview, previewEdit } from './previews.ts';
+import type { Facts, SaveResult } from './facts.ts';
+import { dropPreview } from './on-demand/previews.ts';
+import { type EditIntent, isAttended, isReady, type PageData, type PageResult } from './page-job.ts';
+import { withResults } from './page-links.ts';
+import { EditablePage, type PageReader } from './page-reader.ts';
+import { recordEdit } from './safety/edit-records.ts';
+import { worksKey } from './safety/eligibility.ts';
+import { revisionOf } from './safety/lost-replies.ts';
+import { reserveTrialEdit, settleAbandonedEdits, settleTrialEdit, trialIsOver } from './safety/trial.ts';
 import { describeChanges, editSummary } from './summary.ts';
-import { reserveTrialEdit, settleAbandonedEdits, settleTrialEdit, trialIsOver } from './trial.ts';
 
-type EditJob = ActiveJob<EditData>;
+type SaveJob = ActiveJob<PageData>;
 
-/** Keeps the stored intent well within a row. A page with more links gets a second edit. */
-const MAX_LINKS = 150;
+/** Keeps the stored intent well within a row. The other links get a second edit. */
 const MAX_INTENT_LENGTH = 120_000;
+/** The first conflict is tried again at once. */
+const AFTER_CONFLICT: RetryPolicy = { first: MINUTE / 8, factor: 4, longest: DAY / 2 };
 
-/** Saves one edit for all of a page's ready links, and ends their jobs. */
+/** Tells `decide` something that has happened to some of a job's links, and gives the step's result. */
+export function tellLinks(
+  { config, clock }: Pick<Context, 'config' | 'clock'>,
+  { wiki }: PageData,
+  links: Link[],
+  factsOf: (link: Link) => Pick<Facts, 'save' | 'interruption'>,
+): { links: Link[]; events: NewEvent[]; update(data: PageData): PageData } {
+  const { mode = 'preview', wait = 0 } = config.wikis.find(({ id }) => id === wiki) ?? {};
+  const policy = { now: clock.now(), mode, wait, dead: config.dead, canSnapshot: false };
+  const decisions = links.map((link) => decide(link, factsOf(link), policy)).filter((decision) => 'link' in decision);
+  const after = decisions.map(({ link }) => link);
+  return {
+    links: after,
+    events: decisions.flatMap(({ event }) => event ?? []),
+    update: (data) => withResults(data, links, after, policy.now),
+  };
+}
+
+/** The step `save`: one edit for all of a page's ready links. */
 export class PageEditor {
   constructor(
     private readonly context: Context,
@@ -46,200 +58,206 @@ export class PageEditor {
     private readonly onEdit: (edit: ShownEdit) => void = () => {},
   ) {}
 
-  async show(job: EditJob): Promise<EditResult> {
-    const { mode } = wikiOf(this.context, job.data.wiki).config;
-    // These were made ready in edit mode, which has since been turned off.
-    if (mode !== 'edit') await this.steerAll(job, await this.readyLinks(job), (data) => heldFor(data, mode));
+  async save(job: SaveJob): Promise<PageResult> {
+    const wiki = this.context.wikis.get(job.data.wiki);
     try {
-      const edit = await previewEdit(this.context, this.reader, job.data);
-      if (edit && (await keepPreview(this.context, job.data, edit))) this.onEdit(edit);
+      return await this.prepare(job, wiki);
     } catch (error) {
-      if (!(error instanceof RetryLater)) throw error;
-      // Previews wait in no budget's list, so each would ask a wiki that cannot render after every pause.
-      const now = this.context.clock.now();
-      const at = Math.max(error.at, now + Math.min(DAY, Math.round((now - job.createdAt) / 10)));
-      return { next: 'show', at, note: error.message };
+      if (!(error instanceof RetryLater) || error.service !== readService(wiki.id)) throw error;
+      // While the wiki cannot be read, the job waits in that queue, which costs nothing.
+      return { next: 'check', at: job.dueAt, note: error.message };
     }
-    return { end: 'done', data: { ...job.data, since: undefined } };
   }
 
-  async save(job: EditJob): Promise<EditResult> {
-    const { table, clock } = this.context;
-    const wiki = wikiOf(this.context, job.data.wiki);
-    const { intent } = job.data;
-    const ours = intent && (await revisionOf(wiki, job.data.pageId, intent));
-    if (intent && ours) return this.saved(job, wiki, intent, ours.id, ours.time);
-    if (wiki.config.mode !== 'edit') return this.giveWay(job, wiki, 'show');
-    const ready = await this.readyLinks(job);
+  private async prepare(job: SaveJob, wiki: Wiki): Promise<PageResult> {
+    const { table, clock, reporter } = this.context;
+    const { intent, pageId } = job.data;
+    const { mode, maxEdits = 0, pageGap } = wiki.config;
+    const ours = intent && (await revisionOf(wiki, pageId, intent));
+    if (intent && ours)
+      return this.saved(job, wiki, intent, { page: job.data.page, revisionId: ours.id, at: ours.time });
+    const ready = job.data.links.filter(isReady);
+    if (mode !== 'edit') return this.notSaved(job, wiki, ready, { is: 'blocked', reason: mode });
     if (await trialIsOver(table, wiki.config)) {
-      this.context.reporter.info(
-        `${wiki.id}: the trial of ${plural(wiki.config.maxEdits ?? 0, 'edit')} is over. Raise maxEdits to go on.`,
-      );
-      await this.steerAll(job, ready, (data) => heldFor(data, 'trial'));
-      return this.giveWay(job, wiki, 'show');
+      reporter.info(`${wiki.id}: the trial of ${plural(maxEdits, 'edit')} is over. Raise maxEdits to go on.`);
+      return this.notSaved(job, wiki, ready, { is: 'blocked', reason: 'trial' });
     }
     const stale = await this.staleAmong(ready);
-    if (stale.length > 0 || ready.length === 0) {
-      await this.steerAll(job, stale, () => ({ next: 'validate', note: 'Its check is too old to act on' }));
-      return this.giveWay(job, wiki, 'gather');
+    if (stale.length > 0 || ready.length === 0)
+      return this.notSaved(job, wiki, stale, { is: 'outdated', reason: 'Its check is too old to act on' });
+    const open = await this.reader.open(wiki, await wiki.pageById(pageId));
+    if (!(open instanceof EditablePage)) {
+      const { reason, putOff } = open;
+      return this.notSaved(
+        job,
+        wiki,
+        ready,
+        putOff ? { is: 'outdated', reason, wait: putOff.span } : { is: 'refused', reason },
+      );
     }
-    const open = await this.reader.open(wiki, await wiki.pageById(job.data.pageId));
-    if (open instanceof OpenPage && open.page.canEdit !== false) {
-      const reworded = ready.filter((link) => isReworded(link, open));
-      if (reworded.length === 0) return this.send(job, open, ready);
-      await this.steerAll(job, reworded, () => ({ next: 'validate', note: 'Its citation has changed' }));
-      return this.giveWay(job, wiki, 'gather');
-    }
-    const { reason, putOff } = open instanceof OpenPage ? { reason: 'The page is protected', putOff: 0 } : open;
-    await this.steerAll(job, ready, (data) =>
-      putOff ? { next: 'validate', at: clock.now() + putOff, note: reason } : this.passOver(data, reason),
-    );
-    return this.giveWay(job, wiki, 'gather');
+    if (open.page.canEdit === false)
+      return this.notSaved(job, wiki, ready, { is: 'refused', reason: 'The page is protected' });
+    const reworded = ready.filter((link) => isReworded(link, open));
+    if (reworded.length > 0)
+      return this.notSaved(job, wiki, reworded, { is: 'outdated', reason: 'Its citation has changed' });
+    // Another part of the page's job may have edited it since.
+    const gapEndsAt = (open.lastEditAt(clock.now()) ?? Number.NEGATIVE_INFINITY) + pageGap;
+    if (gapEndsAt > clock.now() && !intent && !ready.some(isAttended))
+      return { update: (data) => ({ ...data, gapEndsAt }) };
+    return this.send(job, open, ready);
   }
 
-  private async send(job: EditJob, open: OpenPage, ready: LinkData[]): Promise<EditResult> {
+  private async send(job: SaveJob, open: EditablePage, ready: Link[]): Promise<PageResult> {
     const { table, clock } = this.context;
     const { wiki, page } = open;
-    let links = ready.slice(0, MAX_LINKS);
-    let draft = await draftEdit(open, links);
+    const draftFor = (some: Link[]): ReturnType<typeof draftEdit> =>
+      draftEdit(
+        open,
+        some.map((link) => ({ ...link, plan: planOf(link) })),
+      );
+    let links = ready;
+    let draft = await draftFor(links);
     while (
       links.length > 1 &&
       JSON.stringify([draft.changes, links.map(({ url }) => url)]).length > MAX_INTENT_LENGTH
     ) {
       links = links.slice(0, links.length / 2);
-      draft = await draftEdit(open, links);
+      draft = await draftFor(links);
     }
-    const { text, ...drafted } = draft;
-    const summary = await editSummary(wiki, draft.changes);
+    const { text, changes, skipped } = draft;
+    const summary = await editSummary(wiki, changes);
     const intent: EditIntent = {
-      ...drafted,
+      changes,
+      skipped,
       summary,
       baseRevision: page.revisionId,
       urls: links.map(({ url }) => url),
     };
-    if (draft.changes.length === 0) {
-      await this.endLinks(job, intent);
-      return this.giveWay(job, wiki, 'gather');
-    }
+    if (changes.length === 0) return this.notSaved(job, wiki, links, ({ url }) => resultFor(url, intent));
     if (!(await reserveTrialEdit(table, wiki.config, job.id))) {
       await settleAbandonedEdits(this.context, wiki.config);
       throw new RetryLater('Other edits may use up the trial', clock.now() + 30 * SECOND);
     }
-    const data = { ...job.data, page: page.title, intent };
-    const reply = await saveEdit(wiki, { page, text, summary, beforeSend: () => job.save(data) });
+    const beforeSend = (): Promise<void> => job.save((data) => ({ ...data, page: page.title, intent }));
+    const reply = await saveEdit(wiki, { page, text, summary, beforeSend });
     if (reply.result === 'saved') {
-      const diff = diffOf(page.title, page.text, text);
-      this.onEdit({ wiki: wiki.id, page: page.title, summary, diff, provisional: [], revisionId: reply.revisionId });
-      return this.saved({ ...job, data }, wiki, intent, reply.revisionId, clock.now());
+      const { revisionId } = reply;
+      this.onEdit({
+        wiki: wiki.id,
+        page: page.title,
+        summary,
+        diff: diffOf(page.title, page.text, text),
+        provisional: [],
+        revisionId,
+      });
+      return this.saved(job, wiki, intent, { page: page.title, revisionId, at: clock.now() });
     }
-    if (reply.result === 'conflict' || reply.result === 'unchanged') {
+    if (reply.result === 'conflict' || (reply.result === 'unchanged' && !job.data.intent)) {
+      const { retries, at } = nextRetry(job.retries, 'conflict', AFTER_CONFLICT, clock.now());
       // An earlier try may have landed just now, so the oldest intent is kept for the next look at the history.
-      const { conflicts = 0, since } = job.data;
-      const again = { ...data, intent: job.data.intent ?? intent, conflicts: conflicts + 1 };
-      const at = conflicts === 0 ? since : clock.now() + backOff(conflicts) / 2;
-      if (reply.result === 'conflict' || !job.data.intent)
-        return { next: 'save', at, data: again, note: 'Edit conflict' };
+      const again = { intent: job.data.intent ?? intent, retryAt: retries.conflict === 1 ? undefined : at };
+      return { retries, note: 'Edit conflict', update: (data) => ({ ...data, ...again }) };
     }
-    await this.refused(job, links, reply);
-    return this.giveWay(job, wiki, 'gather');
-  }
-
-  private async refused(job: EditJob, links: LinkData[], reply: Awaited<ReturnType<typeof saveEdit>>): Promise<void> {
-    if (reply.result !== 'blacklisted') {
-      const reason = reply.result === 'refused' ? reply.reason : `The wiki answered that the page is ${reply.result}`;
-      return this.steerAll(job, links, (data) => this.passOver(data, reason));
-    }
-    const matches = reply.matches.map((match) => match.toLowerCase().replace(/^(https?:)?\/+/, ''));
-    const isListed = (url = ''): boolean => matches.some((match) => url.toLowerCase().includes(match));
-    const listed = links.filter(
-      ({ url, plan }) => isListed(url) || plan?.fixes.some((fix) => isListed(fix.archive?.url)),
-    );
-    const reason = `The wiki's spam blacklist refuses ${reply.matches.join(', ')}`;
-    await this.steerAll(job, listed.length > 0 ? listed : links, (data) => this.passOver(data, reason));
+    const { refused, reason } = refusalOf(reply, links);
+    return this.notSaved(job, wiki, refused, { is: 'refused', reason });
   }
 
   private async saved(
-    job: EditJob,
+    job: SaveJob,
     wiki: Wiki,
     intent: EditIntent,
-    revisionId: number,
-    at: number,
-  ): Promise<EditResult> {
-    const { table } = this.context;
-    const { pageId, page } = job.data;
+    { page, revisionId, at }: { page: string; revisionId: number; at: number },
+  ): Promise<PageResult> {
+    const { table, events } = this.context;
     const { summary, changes } = intent;
-    await recordEdit(table, { wiki: wiki.id, pageId, page, revisionId, at, summary, changes });
+    await recordEdit(table, { wiki: wiki.id, pageId: job.data.pageId, page, revisionId, at, summary, changes });
     await settleTrialEdit(table, wiki.config, job.id, true);
     await dropPreview(table, job.data);
-    await this.endLinks(job, intent, revisionId);
-    const data = { wiki: wiki.id, pageId, page };
-    const outcomes = [{ name: 'saved', reason: describeChanges(changes), details: { revisionId } }];
-    const more = (await linksOfPage(this.context, data)).some((link) => isReady(link) || link.state === 'running');
-    return more ? { next: 'gather', data, outcomes } : { end: 'done', data, outcomes };
+    const edited = [...new Set(changes.map(({ url }) => url))].map((url): NewEvent => {
+      const own = changes.filter((change) => change.url === url);
+      const actions = [...new Set(own.flatMap((change) => change.actions))];
+      return {
+        name: 'edited',
+        reason: `${describeChanges(own)} in revision ${revisionId}`,
+        url,
+        details: { revisionId, actions },
+      };
+    });
+    const saved: NewEvent = { name: 'saved', reason: describeChanges(changes), details: { revisionId } };
+    await events.record({ ...sourceOf(job), page }, `edit#${revisionId}`, [...edited, saved]);
+    const links = job.data.links.filter((link) => isReady(link) && intent.urls.includes(link.url));
+    const after = { page, gapEndsAt: at + wiki.config.pageGap, readySince: undefined };
+    return this.finish(job, links, ({ url }) => resultFor(url, intent), after);
   }
 
-  private endLinks(job: EditJob, intent: EditIntent, revisionId?: number): Promise<void> {
-    const now = this.context.clock.now();
-    return this.steerAll(
-      job,
-      intent.urls.map((url) => ({ url })),
-      (data) => {
-        const changes = intent.changes.filter(({ url }) => url === data.url);
-        const actions = [...new Set(changes.flatMap((change) => change.actions))];
-        const awaitsKeys = data.plan && needsCapture(data.plan) && heldFor({ ...data, plan: undefined }, 'keys');
-        if (actions.length === 0) {
-          if (awaitsKeys) return awaitsKeys;
-          const refusal = intent.skipped.find(({ url }) => url === data.url);
-          return this.passOver(data, refusal?.reason ?? 'There was nothing left to add');
-        }
-        const reason = `${describeChanges(changes)} in revision ${revisionId}`;
-        const told = { outcomes: [{ name: 'edited', reason, page: job.data.page, details: { revisionId, actions } }] };
-        const mayTurn =
-          actions.includes('tagged') || actions.includes('revived') || changes.some((each) => each.revivable);
-        if (mayTurn) return { ...nextRecheck(data, now), ...told };
-        if (data.plan?.isPartial) return { next: 'validate', ...told };
-        if (awaitsKeys) return { ...awaitsKeys, ...told };
-        return { end: 'done', data: { ...data, plan: undefined, cited: undefined }, ...told };
-      },
-    );
-  }
-
-  /** A link that we marked as dead keeps its rechecks, even if this edit could not change it. */
-  private passOver(data: LinkData, reason: string): LinkResult {
-    if (!isOursToRecheck(data)) return skipped(reason);
-    return { ...nextRecheck(data, this.context.clock.now()), note: reason };
-  }
-
-  /** Nothing was saved this time. */
-  private async giveWay(job: EditJob, wiki: Wiki, next: 'gather' | 'show'): Promise<EditResult> {
+  private async notSaved(
+    job: SaveJob,
+    wiki: Wiki,
+    links: Link[],
+    result: SaveResult | ((link: Link) => SaveResult),
+  ): Promise<PageResult> {
     await settleTrialEdit(this.context.table, wiki.config, job.id, false);
-    return { next, data: { ...job.data, intent: undefined, conflicts: undefined } };
+    const previewAt = 'is' in result && result.is === 'blocked' ? this.context.clock.now() : job.data.previewAt;
+    return this.finish(job, links, typeof result === 'function' ? result : () => result, { previewAt });
   }
 
-  private async readyLinks(job: EditJob): Promise<LinkData[]> {
-    return (await linksOfPage(this.context, job.data)).filter(isReady).map((link) => link.data);
+  private async finish(
+    job: SaveJob,
+    links: Link[],
+    resultOf: (link: Link) => SaveResult,
+    after: Partial<PageData>,
+  ): Promise<PageResult> {
+    const told = tellLinks(this.context, job.data, links, (link) => ({ save: resultOf(link) }));
+    const listedAsBlocked = await listBlockedLinks(this.context, job, told.links);
+    const cleared = { intent: undefined, retryAt: undefined, listedAsBlocked };
+    return { events: told.events, retries: {}, update: (data) => told.update({ ...data, ...after, ...cleared }) };
   }
 
-  private async staleAmong(links: LinkData[]): Promise<LinkData[]> {
+  private async staleAmong(links: Link[]): Promise<Link[]> {
     const { table, clock } = this.context;
-    const records = await Promise.all(links.map(({ url }) => linkRecord(table, url)));
-    return links.filter(
-      ({ plan }, at) =>
-        !plan || Math.abs(clock.now() - plan.checkedAt) > 3 * CHECK_LASTS || records[at]?.verdict !== plan.urlVerdict,
-    );
-  }
-
-  private async steerAll(
-    job: EditJob,
-    links: { url: string }[],
-    decide: (data: LinkData) => LinkResult,
-  ): Promise<void> {
-    const ifReady = (link: LinkJob): LinkResult | undefined => (isReady(link) ? decide(link.data) : undefined);
-    for (const { url } of links) await this.context.jobs.steer(linkKind, linkId(job.data, url), ifReady);
+    const checks = await Promise.all(links.map(({ url }) => readCheck(table, url)));
+    return links.filter((link, at) => {
+      const plan = planOf(link);
+      return !plan || Math.abs(clock.now() - plan.checkedAt) > USABLE_FOR || checks[at]?.verdict !== plan.urlVerdict;
+    });
   }
 }
 
-function isReworded(link: LinkData, open: OpenPage): boolean {
-  const found = open.about(link.url, provenOrigin(link));
-  return link.cited !== undefined && 'cited' in found && !citesSameWorks(link.cited, found.cited);
+function resultFor(url: string, { changes, skipped }: EditIntent): SaveResult {
+  const own = changes.filter((change) => change.url === url);
+  if (own.length === 0)
+    return {
+      is: 'unchanged',
+      reason: skipped.find((each) => each.url === url)?.reason ?? 'There was nothing left to add',
+    };
+  const mayBeTakenBack = own.some(
+    ({ actions, revivable }) => revivable || actions.includes('tagged') || actions.includes('revived'),
+  );
+  return { is: 'saved', mayBeTakenBack };
+}
+
+/** The spam blacklist refuses only some links, and the others get another edit. */
+function refusalOf(
+  reply: Exclude<EditResult, { result: 'saved' }>,
+  links: Link[],
+): { refused: Link[]; reason: string } {
+  if (reply.result !== 'blacklisted')
+    return {
+      refused: links,
+      reason: reply.result === 'refused' ? reply.reason : `The wiki answered that the page is ${reply.result}`,
+    };
+  const matches = reply.matches.map((match) => match.toLowerCase().replace(/^(https?:)?\/+/, ''));
+  const isListed = (url: string): boolean => matches.some((match) => url.toLowerCase().includes(match));
+  const listed = links.filter((link) =>
+    [link.url, ...(planOf(link)?.operations.flatMap(urlsWrittenBy) ?? [])].some(isListed),
+  );
+  return {
+    refused: listed.length > 0 ? listed : links,
+    reason: `The wiki's spam blacklist refuses ${reply.matches.join(', ')}`,
+  };
+}
+
+function isReworded(link: Link, open: EditablePage): boolean {
+  const found = open.about(link.url, link.origin);
+  return 'cited' in found && planOf(link)?.works !== worksKey(found.cited);
 }

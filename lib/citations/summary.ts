@@ -1,6 +1,6 @@
-import { shutoffTitle } from '../wiki/editing.ts';
+import { shutoffTitle } from '../wiki/client/editing.ts';
 import type { Wiki } from '../wiki/wiki.ts';
-import type { Change } from '../wikitext/fixes.ts';
+import type { Change } from '../wikitext/edit/fixes.ts';
 
 type Phrases = Record<Change['actions'][number] | 'undone', [one: string, many: string]> & {
   about: string;
@@ -13,6 +13,7 @@ const ENGLISH: Phrases = {
   tagged: ['tagged # dead link', 'tagged # dead links'],
   untagged: ['untagged # link that works again', 'untagged # links that work again'],
   revived: ['restored # link that works again', 'restored # links that work again'],
+  moved: ['updated # link that has moved', 'updated # links that have moved'],
   metadata: ['completed # citation', 'completed # citations'],
   converted: ['turned # bare URL into a citation', 'turned # bare URLs into citations'],
   undone: ['took back its own change to # link', 'took back its own changes to # links'],
@@ -27,6 +28,7 @@ const PHRASES: Record<string, Phrases> = {
     tagged: ['# toten Link markiert', '# tote Links markiert'],
     untagged: ['# Link wieder erreichbar', '# Links wieder erreichbar'],
     revived: ['# wieder erreichbaren Link wiederhergestellt', '# wieder erreichbare Links wiederhergestellt'],
+    moved: ['# umgezogenen Link aktualisiert', '# umgezogene Links aktualisiert'],
     metadata: ['# Beleg ergänzt', '# Belege ergänzt'],
     converted: ['# nackte URL formatiert', '# nackte URLs formatiert'],
     undone: ['eigene Änderung an # Link zurückgenommen', 'eigene Änderungen an # Links zurückgenommen'],
@@ -39,6 +41,7 @@ const PHRASES: Record<string, Phrases> = {
     tagged: ['# lien brisé signalé', '# liens brisés signalés'],
     untagged: ['# lien de nouveau accessible', '# liens de nouveau accessibles'],
     revived: ['# lien de nouveau accessible rétabli', '# liens de nouveau accessibles rétablis'],
+    moved: ['# lien déplacé mis à jour', '# liens déplacés mis à jour'],
     metadata: ['# référence complétée', '# références complétées'],
     converted: ['# URL brute mise en forme', '# URL brutes mises en forme'],
     undone: ['annulation de sa modification de # lien', 'annulation de ses modifications de # liens'],
@@ -51,6 +54,7 @@ const PHRASES: Record<string, Phrases> = {
     tagged: ['# enlace roto marcado', '# enlaces rotos marcados'],
     untagged: ['# enlace vuelve a funcionar', '# enlaces vuelven a funcionar'],
     revived: ['# enlace que vuelve a funcionar restablecido', '# enlaces que vuelven a funcionar restablecidos'],
+    moved: ['# enlace trasladado actualizado', '# enlaces trasladados actualizados'],
     metadata: ['# referencia completada', '# referencias completadas'],
     converted: ['# URL convertida en cita', '# URL convertidas en citas'],
     undone: ['deshecho su cambio en # enlace', 'deshechos sus cambios en # enlaces'],
@@ -59,7 +63,17 @@ const PHRASES: Record<string, Phrases> = {
   },
 };
 
-const ORDER = ['archived', 'rescued', 'tagged', 'untagged', 'revived', 'converted', 'metadata', 'undone'] as const;
+const ORDER = [
+  'archived',
+  'rescued',
+  'tagged',
+  'untagged',
+  'revived',
+  'moved',
+  'converted',
+  'metadata',
+  'undone',
+] as const;
 
 type Counted = { url: string; actions: readonly (typeof ORDER)[number][] };
 

@@ -16,11 +16,11 @@ export function say(message: string): void {
 }
 
 /** Outcomes are results, so each command prints those that it cares about. */
-export function terminalReporter(outcome: Reporter['outcome'] = () => {}): Reporter {
+export function terminalReporter(event: Reporter['event'] = () => {}): Reporter {
   return {
     info: (message) => say(message),
     warn: (message) => say(`Warning: ${message}`),
     alarm: (name, message) => say(`Alarm (${name}): ${message}`),
-    outcome,
+    event,
   };
 }

@@ -1,21 +1,19 @@
 import { recordAddress } from '../app/wiki-addresses.ts';
-import { Archives } from '../archives/archives.ts';
 import type { WikiConfig } from '../config/wikis.ts';
+import type { Context } from '../context.ts';
 import { messageOf, RetryLater } from '../core/errors.ts';
-import type { Context } from '../jobs/context.ts';
-import { wikiOf } from '../wiki/wiki.ts';
 import { say } from './output.ts';
 
 /** Logs in, and ties the id to the wiki that answered before any work is stored under it. */
 export async function reach(context: Context, id: string): Promise<void> {
-  const wiki = wikiOf(context, id);
+  const wiki = context.wikis.get(id);
   await wiki.login();
   await recordAddress(context.table, wiki.config, (await wiki.site()).api);
 }
 
 /** Says at the start what would otherwise only show days later. Gives false if a wiki cannot be worked on. */
 export async function preflight(context: Context, wikis: WikiConfig[]): Promise<boolean> {
-  const canCapture = await new Archives(context).canCapture();
+  const canCapture = await context.archives.canSnapshot();
   let isSound = true;
   for (const { id } of wikis) {
     try {

@@ -1,9 +1,10 @@
 import { withAlarmWebhook } from '../app/alarm-webhook.ts';
-import type { Store } from '../app/local-home.ts';
-import type { LoggedOutcome } from '../core/reporter.ts';
+import { createContext } from '../app/context.ts';
+import type { Store } from '../app/local-backend.ts';
+import type { Context } from '../context.ts';
+import type { LoggedEvent } from '../core/events.ts';
 import { systemClock } from '../core/time.ts';
-import { type Context, createContext } from '../jobs/context.ts';
-import { type Needs, openHome } from './home.ts';
+import { type Needs, openBackend } from './backend.ts';
 import { say, terminalReporter } from './output.ts';
 import type { GlobalOptions } from './usage/action.ts';
 
@@ -12,16 +13,17 @@ export async function withContext<Result>(
   needs: Needs,
   work: (context: Context, store: Store) => Promise<Result>,
 ): Promise<Result> {
-  const home = await openHome(options, needs);
+  const home = await openBackend(options, needs);
   const reporter = withAlarmWebhook(needs.reporter ?? terminalReporter(), { ...home, clock: systemClock });
   let hasNews = false;
-  const outcome = (logged: LoggedOutcome): void => {
+  const event = (logged: LoggedEvent): void => {
     hasNews = true;
-    reporter.outcome(logged);
+    reporter.event(logged);
   };
   const context = createContext({
     ...home,
-    reporter: { ...reporter, outcome },
+    reporter: { ...reporter, event },
+    runtime: { isInteractive: needs.interactive ?? false },
     clock: systemClock,
     random: Math.random,
   });
@@ -29,7 +31,7 @@ export async function withContext<Result>(
     const result = await work(context, home);
     // A stack writes its logs by itself.
     if (hasNews && needs.store !== 'scratch' && !options.stack) {
-      await (await import('../reports/roll-up.ts')).updateLogs(context);
+      await (await import('../reports/roll-up.ts')).updateLogs(context, { lag: 0 });
     }
     return result;
   } finally {
@@ -39,13 +41,13 @@ export async function withContext<Result>(
   }
 }
 
-/** Aborts at the first Ctrl+C or SIGTERM, so that work in hand can finish. A second one quits at once. */
+/** Aborts at the first Ctrl+C or SIGTERM, so that work in flight can finish. A second one quits at once. */
 export function stopSignal(): AbortSignal {
   const stop = new AbortController();
   for (const signal of ['SIGINT', 'SIGTERM']) {
     process.on(signal, () => {
       if (stop.signal.aborted) process.exit(130);
-      say('Finishing the work in hand. Press Ctrl+C again to quit at once.');
+      say('Finishing the work in flight. Press Ctrl+C again to quit at once.');
       stop.abort();
     });
   }

@@ -1,5 +1,5 @@
 import type { ShownEdit } from '../citations/drafts.ts';
-import type { LoggedOutcome } from '../core/reporter.ts';
+import type { LoggedEvent } from '../core/events.ts';
 import { print, printJson, say } from './output.ts';
 
 export function showEdit(edit: ShownEdit, json: boolean | undefined): void {
@@ -9,7 +9,7 @@ export function showEdit(edit: ShownEdit, json: boolean | undefined): void {
   else print([`# ${edit.page} (${state}): ${edit.summary}`, ...notes, edit.diff, ''].join('\n'));
 }
 
-export function showOutcome(outcome: LoggedOutcome, json: boolean | undefined): void {
+export function showEvent(outcome: LoggedEvent, json: boolean | undefined): void {
   const subject = [outcome.page && `[${outcome.page}]`, outcome.url].filter(Boolean).join(' ');
   if (json) printJson({ type: 'outcome', ...outcome, at: new Date(outcome.at).toISOString() });
   else say(`${outcome.name.padEnd(8)} ${subject || outcome.job}: ${outcome.reason}`);

@@ -1,6 +1,7 @@
-import type { AlarmName, LoggedOutcome, Reporter } from '../core/reporter.ts';
+import type { LoggedEvent } from '../core/events.ts';
+import type { AlarmName, Reporter } from '../core/reporter.ts';
 import { terminalReporter } from './output.ts';
-import { showOutcome } from './show-work.ts';
+import { showEvent } from './show-work.ts';
 
 /** Shows a run's outcomes as they happen, and remembers enough to sum it up. */
 export class WorkLog implements Reporter {
@@ -28,8 +29,8 @@ export class WorkLog implements Reporter {
     this.terminal.alarm(name, message);
   };
 
-  outcome = (outcome: LoggedOutcome): void => {
+  event = (outcome: LoggedEvent): void => {
     this.counts.set(outcome.name, (this.counts.get(outcome.name) ?? 0) + 1);
-    showOutcome(outcome, this.json);
+    showEvent(outcome, this.json);
   };
 }

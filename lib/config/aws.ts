@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { section } from './section.ts';
 import { listOf, oneOf } from './values.ts';
 
-/** The lanes that are a queue and a Lambda each, unless `aws.elsewhere` gives them to a worker. */
+/** The pools that are a queue and a Lambda each, unless `aws.elsewhere` gives them to a worker. */
 export const STAGES = ['validate', 'archive', 'edit'] as const;
 
 export type StageName = (typeof STAGES)[number];

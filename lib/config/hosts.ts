@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { hostOf } from '../core/url.ts';
 import { section } from './section.ts';
 import { flag, listOf } from './values.ts';
 
@@ -7,11 +8,6 @@ export function parseHost(text: string): string | undefined {
   const typed = text.trim().replace(/^\*?\./, '');
   const url = URL.parse(/^https?:\/\//i.test(typed) ? typed : `http://${typed}`);
   return url && /^[\w.:[\]-]+$/.test(url.host) ? hostOf(url) : undefined;
-}
-
-/** What a host's habits and budget are kept under. Each port is a site of its own. */
-export function hostOf(url: URL): string {
-  return url.host.replace(/^www\.|\.(?=$|:)/g, '');
 }
 
 const host = z.string().transform((text, check) => {

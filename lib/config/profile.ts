@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ProfileSetting } from '../wikitext/profile.ts';
+import type { ProfileSetting } from '../wikitext/profiles/profile.ts';
 import { section } from './section.ts';
 import { flag, listOf, oneOf } from './values.ts';
 

@@ -9,8 +9,8 @@ export class RetryLater extends Error {
   constructor(
     message: string,
     readonly at: number,
-    /** The budget that is spent or paused, if that is the cause. */
-    readonly budget?: string,
+    /** The service that is rate limited or paused, if that is the cause. */
+    readonly service?: string,
   ) {
     super(message);
   }

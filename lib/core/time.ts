@@ -34,3 +34,12 @@ export function isoSecond(time: number): string {
 export function readableTime(time: number): string {
   return `${new Date(time).toISOString().slice(0, 16).replace('T', ' ')} UTC`;
 }
+
+/** In UTC. */
+export function startOfDay(time: number): number {
+  return Math.floor(time / DAY) * DAY;
+}
+
+export function endOfDay(time: number): number {
+  return startOfDay(time) + DAY;
+}

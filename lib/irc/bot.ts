@@ -1,7 +1,7 @@
 import type { ConnectOptions } from 'irc-framework';
+import type { Context } from '../context.ts';
 import { UsageError } from '../core/errors.ts';
 import { MINUTE, SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import { Connection } from './connection.ts';
 
 const PASSWORD = 'CITEKEEPER_IRC_PASSWORD';

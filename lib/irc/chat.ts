@@ -3,9 +3,9 @@ import { closest, distance } from 'fastest-levenshtein';
 import type { Call, Caller } from '../capture/commands/call.ts';
 import { COMMAND_NAMES, COMMANDS, type CommandName } from '../capture/commands/catalog.ts';
 import { perform } from '../capture/commands/perform.ts';
+import type { Context } from '../context.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { shorten } from '../core/text.ts';
-import type { Context } from '../jobs/context.ts';
 
 /** Turns a line of chat into a command, and its result into replies. Nothing here knows of connections. */
 

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { Client, type ConnectOptions, type Events } from 'irc-framework';
+import type { Context } from '../context.ts';
 import { messageOf } from '../core/errors.ts';
 import { MINUTE, SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import { answer, commandIn } from './chat.ts';
 import { tellEndings, tellStranded } from './notices.ts';
 import { Roster } from './roster.ts';

@@ -1,9 +1,9 @@
 import { shownUrl } from '../capture/commands/reports.ts';
 import { type Item, isOver, itemLink, readItem, waitingItems } from '../capture/items.ts';
 import { eligible, knownPipelines, SILENT_AFTER } from '../capture/pipelines.ts';
-import { noticesFor } from '../capture/rows.ts';
+import type { Context } from '../context.ts';
 import { plural } from '../core/text.ts';
-import type { Context } from '../jobs/context.ts';
+import { Rows } from '../storage/schema.ts';
 import { linesOf } from './speaker.ts';
 
 /** Says whether the lines arrived. */
@@ -22,7 +22,7 @@ function endingLines({ config }: Context, { id, url, queuedBy, error }: Item): s
 export async function tellEndings(context: Context, audience: string, deliver: Deliver): Promise<boolean> {
   const { table } = context;
   for (;;) {
-    const notices = await table.query<string>(noticesFor(audience), { limit: AT_ONCE });
+    const notices = await table.query<string>(Rows.captureNotice(audience, '').pk, { limit: AT_ONCE });
     if (notices.length === 0) return true;
     const items = await Promise.all(notices.map(({ data }) => readItem(table, data)));
     const lines = items.flatMap((item) => (item && isOver(item.status) ? endingLines(context, item) : []));
@@ -40,7 +40,7 @@ export async function tellStranded(context: Context, audience: string, deliver: 
     const lastSeen = Math.max(0, ...able.map((pipeline) => pipeline.lastSeen ?? 0));
     // A restart is no outage.
     if (lastSeen === 0 || able.some(({ alive }) => alive) || clock.now() - lastSeen < SILENT_AFTER) continue;
-    const told = { pk: `capture-outage#${audience}`, sk: pin ?? '-' };
+    const told = Rows.outageNotice(audience, pin ?? '-');
     if ((await table.get<number>(told))?.data === lastSeen) continue;
     // Those who asked later were told in the reply.
     const nicks = (await waitingItems(table, pin, ITEMS_LOOKED_AT))

@@ -2,19 +2,19 @@ import type { Config } from '../config/schema.ts';
 import type { Secrets } from '../config/secrets.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { Clock, Random } from '../core/time.ts';
+import type { EventLog } from '../events/event-log.ts';
+import type { CircuitBreakers } from '../limits/circuit-breaker.ts';
+import type { RateLimiter } from '../limits/rate-limiter.ts';
+import type { Semaphores } from '../limits/semaphore.ts';
+import type { Throttle } from '../limits/throttle.ts';
 import type { Blobs } from '../storage/blobs.ts';
 import type { Queue } from '../storage/queue.ts';
 import type { Table } from '../storage/table.ts';
-import { Http } from '../web/http.ts';
-import { Budgets } from './budgets.ts';
-import type { Lane } from './job.ts';
-import { JobStore } from './job-store.ts';
-import { Jobs } from './jobs.ts';
-import { Outcomes } from './outcomes.ts';
-import { processOwner } from './owner.ts';
+import type { Pool } from './job.ts';
+import type { Jobs } from './jobs.ts';
 
 /** What differs between one machine, AWS and a test. */
-export interface Home {
+export interface Backend {
   config: Config;
   secrets: Secrets;
   clock: Clock;
@@ -22,29 +22,28 @@ export interface Home {
   reporter: Reporter;
   table: Table;
   blobs: Blobs;
-  sharedQueues?: Partial<Record<Lane, Queue>>;
-  http?: Http;
-  owner?: string;
+  sharedQueues?: Partial<Record<Pool, Queue>>;
 }
 
-/** Everything that a stage is handed. */
-export interface Context extends Home {
-  http: Http;
+/** All that the jobs may know of where they run. */
+export interface Runtime {
+  /** A person waits for the answer, so requests sleep for their tokens and nothing is left for later. */
+  isInteractive: boolean;
+  /** The store is a stack's: each write is billed, and its processes start by themselves and have no local files. */
+  isStack: boolean;
+  /** Media can be downloaded here. YouTube refuses AWS's addresses. */
+  canDownload: boolean;
+}
+
+/** What the job engine needs. `app/context.ts` builds each of these once. */
+export interface JobContext extends Backend {
+  runtime: Runtime;
+  /** Names this process in leases. */
   owner: string;
   jobs: Jobs;
-  budgets: Budgets;
-  outcomes: Outcomes;
-}
-
-export function createContext(home: Home): Context {
-  const { table, clock, reporter, config, owner = processOwner() } = home;
-  const outcomes = new Outcomes(table, clock, reporter);
-  return {
-    ...home,
-    owner,
-    outcomes,
-    http: home.http ?? new Http({ ...config.network, contact: config.contact }),
-    jobs: new Jobs(new JobStore({ ...home, owner }), table, outcomes, clock),
-    budgets: new Budgets(table, clock),
-  };
+  events: EventLog;
+  rateLimiter: RateLimiter;
+  breakers: CircuitBreakers;
+  semaphores: Semaphores;
+  throttle: Throttle;
 }

@@ -1,97 +1,112 @@
 import pMap from 'p-map';
+import { nextRetry, type RetryPolicy } from '../core/retry.ts';
 import { digest } from '../core/text.ts';
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
+import { closedSince, pausedUntil } from '../limits/circuit-breaker.ts';
 import type { Message, Queue } from '../storage/queue.ts';
-import { allEntries, LAST, sortable } from '../storage/rows.ts';
-import type { IndexEntry } from '../storage/table.ts';
-import { type BudgetState, freeAt, type ListedBudget, pausedUntil, usableSince } from './budgets.ts';
-import type { Context } from './context.ts';
-import { isFinished, type Job, type Lane, staysDue } from './job.ts';
-import { activeList, jobIdOf, jobRow, type Line, readPlace } from './places.ts';
-import { dueIn, type LineHead, linesOf, takeTurns } from './ready-list.ts';
+import { allEntries, LAST, rowsOf, sortable } from '../storage/rows.ts';
+import { Index } from '../storage/schema.ts';
+import type { IndexEntry, Row } from '../storage/table.ts';
+import type { JobContext } from './context.ts';
+import type { QueueConfig } from './feature.ts';
+import { jobIdOf, jobRow, type Partition } from './index-keys.ts';
+import { isFinished, type Job, type Pool, type StepResult, type Subject, type Wake, type Worker } from './job.ts';
+import { dueIn, type PartitionHead, partitionsOf, roundRobin } from './ready-queue.ts';
 import { bringBack } from './stranded.ts';
 import { claimRun } from './tasks.ts';
-import { backInLine, ended, noted } from './transitions.ts';
+import { noted, requeued, wakeTo, woken } from './transitions.ts';
 
-const MAX_WAIT_DAYS = 30;
-const ENDED_PER_ROUND = 200;
+const EXPIRED_PER_ROUND = 200;
 const RECOVERED_PER_ROUND = 1000;
+/** One job that kills its process takes the others in flight with it, so after three crashes they are spread out. */
+const AFTER_CRASH: RetryPolicy = { first: MINUTE / 8, factor: 2, longest: DAY };
 const CRASHES_TOGETHER = 3;
+/** Stale jobs that are sent to be refreshed for each one that is served, so that the fresh ones never run out. */
+const REFRESHED_PER_JOB = 2;
+/** How many more jobs at the head of an old backlog are kept fresh, for the time that refreshing one takes. */
+const FRESH_RESERVE = 6;
 const WRITES_AT_ONCE = 16;
 const NEVER = Number.POSITIVE_INFINITY;
 
 export interface DispatchOptions {
-  budgets: ListedBudget[];
+  queues: QueueConfig[];
+  workers?: Worker[];
   /** How far ahead to hand out work: the time until the next round, at the most. */
   horizon: number;
-  /** Which lines the queues' workers can do. The default is all. */
-  accepts?: (line: Line) => boolean;
+  /** Which partitions the workers can do. The default is all. */
+  accepts?: (partition: Partition) => boolean;
 }
 
-/** What a ready list could hand out now. */
+/** What a queue could hand out now. */
 interface Survey {
-  list: ListedBudget;
-  due: LineHead[];
-  /** The earliest start that its budget allows. */
+  queue: QueueConfig;
+  due: PartitionHead[];
+  /** The earliest start that its service allows. */
   from: number;
   dueBy: number;
   nextAt: number;
+  roundRobin?: number;
 }
 
-/** Hands the queues the jobs that come due. No cost here grows with the backlog. */
+/** Sends a message for each job that comes due, at its service's rate. No cost here grows with the backlog. */
 export class Dispatcher {
-  private readonly turns = new Map<string, number>();
+  private readonly cursors = new Map<string, number>();
 
   constructor(
-    private readonly context: Context,
+    private readonly context: JobContext,
     private readonly options: DispatchOptions,
   ) {}
 
-  /** Sends up to `room` of a lane's jobs. Gives the earliest time at which there could be more to send. */
-  async dispatch(lane: Lane, queue: Queue, room: number): Promise<number> {
-    const surveys = await Promise.all(this.listsOf(lane).map((list) => this.survey(list)));
+  /** Sends up to `room` of a pool's jobs. Gives the earliest time at which there could be more to send. */
+  async dispatch(pool: Pool, messages: Queue, room: number): Promise<number> {
+    const nextTimer = await this.fireTimers(pool);
+    const surveys = await Promise.all(this.queuesOf(pool).map((queue) => this.survey(queue)));
     const ready = surveys.filter(({ due }) => due.length > 0);
-    const goesFirst = ready.filter(({ list }) => list.goesFirst);
-    for (const survey of goesFirst) room -= await this.send(survey, queue, room);
+    const goesFirst = ready.filter(({ queue }) => queue.goesFirst);
+    for (const survey of goesFirst) room -= await this.send(survey, messages, room);
 
-    // Lists share the room and take turns to start, so that one's backlog never holds up another's work.
+    // Queues share the room and start in rotation, so that one's backlog never holds up another's work.
     const rest = ready.filter((survey) => !goesFirst.includes(survey));
-    const round = rest.length > 1 ? this.nextTurn(`lists of ${lane}`, 1) : 0;
+    const round = rest.length > 1 ? this.advanceCursor(`queues of ${pool}`, 1) : 0;
     let hungry = [...rest.splice(round % Math.max(1, rest.length)), ...rest];
     for (let pass = 0; pass < 2 && room > 0; pass++) {
       const wantMore: Survey[] = [];
       for (const [at, survey] of hungry.entries()) {
         const share = Math.ceil(room / (hungry.length - at));
-        const sent = await this.send(survey, queue, share);
+        const sent = await this.send(survey, messages, share);
         if (sent === share) wantMore.push(survey);
         room -= sent;
       }
       hungry = wantMore;
     }
-    return Math.min(...surveys.map(({ nextAt }) => nextAt));
+    return Math.min(nextTimer, ...surveys.map(({ nextAt }) => nextAt));
   }
 
   /** Takes back the jobs whose message was lost, whose worker fell silent, or that a wrong clock left in the future. */
-  async recoverExpired(lane: Lane): Promise<void> {
-    const lists = this.listsOf(lane).map(({ name }) => name);
-    // Processes that serve other lists of the lane look for themselves.
-    const look = { name: `stranded#${digest(lists.join())}`, every: HOUR };
-    if (await claimRun(this.context, look)) await bringBack(this.context, lane, lists);
+  async recoverExpired(pool: Pool): Promise<void> {
+    const queues = this.queuesOf(pool).map(({ name }) => name);
+    // Processes that serve other queues of the pool look for themselves.
+    const search = { name: `stranded#${digest(queues.join())}`, every: HOUR };
+    if (await claimRun(this.context, search)) await bringBack(this.context, pool, queues);
     const now = this.context.clock.now();
     const range = { to: sortable(now) + LAST, limit: RECOVERED_PER_ROUND };
-    const entries = await this.context.table.queryIndex(activeList(lane), range);
+    const entries = await this.context.table.queryIndex(Index.active(pool), range);
     await pMap(entries, (entry) => this.takeBack(entry, ({ until }) => until <= now), { concurrency: WRITES_AT_ONCE });
   }
 
   /** Takes back, without waiting for their leases, the jobs of processes that are known to be gone. */
-  async recoverFrom(lane: Lane, isGone: (owner: string) => boolean): Promise<void> {
-    for await (const entry of allEntries(this.context.table, activeList(lane))) {
+  async recoverFrom(pool: Pool, isGone: (owner: string) => boolean): Promise<void> {
+    for await (const entry of allEntries(this.context.table, Index.active(pool))) {
       await this.takeBack(entry, ({ owner }) => isGone(owner));
     }
   }
 
-  private listsOf(lane: Lane): ListedBudget[] {
-    return [...this.options.budgets.filter((budget) => budget.lane === lane), { name: lane, gap: 0, lane }];
+  private queuesOf(pool: Pool): QueueConfig[] {
+    return [...this.options.queues.filter((queue) => queue.pool === pool), { name: pool, interval: 0, pool }];
+  }
+
+  private workerOf({ kind }: Job): Worker | undefined {
+    return this.options.workers?.find((worker) => worker.kind.name === kind);
   }
 
   private async takeBack(entry: IndexEntry, isLost: (lease: NonNullable<Job['lease']>) => boolean): Promise<void> {
@@ -100,95 +115,145 @@ export class Dispatcher {
       if (!job?.lease || !isLost(job.lease)) return undefined;
       // Writing a finished job again wakes its waiters.
       if (isFinished(job)) return job;
-      if (job.state === 'queued') return backInLine(job, job.dueAt);
-      // One job that kills its process takes the others in hand with it, so after a few crashes they are spread out.
-      const { crashes = 0 } = job;
-      const spread = crashes < CRASHES_TOGETHER ? 0 : Math.min(DAY, MINUTE * 2 ** (crashes - CRASHES_TOGETHER));
-      const dueAt = spread ? clock.now() + Math.ceil(random() * spread) : job.dueAt;
-      return noted(
-        { ...backInLine(job, dueAt), tries: job.tries + 1, crashes: crashes + 1 },
-        clock.now(),
-        'Its worker stopped',
-      );
+      if (job.state === 'queued') return requeued(job, job.dueAt);
+      const now = clock.now();
+      const { retries, at } = nextRetry(job.retries, 'crash', AFTER_CRASH, now);
+      const dueAt = (retries.crash ?? 0) > CRASHES_TOGETHER ? now + Math.ceil(random() * (at - now)) : job.dueAt;
+      return noted({ ...requeued(job, dueAt), retries }, now, 'The worker crashed or its lease expired');
     });
   }
 
-  private async survey(list: ListedBudget): Promise<Survey> {
-    const { table, budgets, clock } = this.context;
-    const heads = (await linesOf(table, list.name)).filter(({ line }) => this.options.accepts?.(line) ?? true);
-    if (heads.length === 0) return { list, due: [], from: NEVER, dueBy: 0, nextAt: NEVER };
-    const now = clock.now();
-    const horizon = now + this.options.horizon;
-    const state = await budgets.state(list.name);
-    const from = Math.max(now, freeAt(state));
-    // A scarce turn is not kept for a job that is not due yet.
-    const dueBy = list.gap > 0 ? now : horizon;
-    const due = from > horizon ? [] : heads.filter(({ dueAt }) => dueAt <= dueBy);
-    if (due.length > 0 && list.gap > 0) await this.endOverdue(list, due, state);
-    const nextAt = due.length > 0 ? now : Math.max(from, Math.min(...heads.map(({ dueAt }) => dueAt)));
-    return { list, due, from, dueBy, nextAt };
-  }
-
-  private async send({ list, due, from, dueBy }: Survey, queue: Queue, room: number): Promise<number> {
-    if (room <= 0) return 0;
-    const { table, budgets, clock } = this.context;
-    const now = clock.now();
-    const horizon = now + this.options.horizon;
-    const limit = Math.min(room, list.gap > 0 ? Math.floor(this.options.horizon / list.gap) + 1 : room);
-    const lines = await Promise.all(
-      due.map(async ({ line }) => ({ line, items: await dueIn(table, list.name, line, { to: dueBy, limit }) })),
-    );
-    const found = lines.reduce((sum, { items }) => sum + items.length, 0);
-    const count = Math.min(limit, found);
-    const { starts, turn } =
-      list.gap > 0
-        ? await budgets.plan(list, count, horizon)
-        : { starts: Array<number>(count).fill(from), turn: this.nextTurn(list.name, count) };
-    const picked = takeTurns(lines, starts.length, turn);
-    const marked = await pMap(picked, (entry, at) => this.markQueued(entry, starts[at] ?? now), {
-      concurrency: WRITES_AT_ONCE,
-    });
-    const messages = marked.filter((message) => message !== undefined);
-    await queue.send(messages);
-    return messages.length;
-  }
-
-  /** Where nothing is scarce, turns are not worth a write. A new process starts from the minute, so they still rotate. */
-  private nextTurn(name: string, count: number): number {
-    const turn = this.turns.get(name) ?? Math.floor(this.context.clock.now() / MINUTE);
-    this.turns.set(name, turn + count);
-    return turn;
-  }
-
-  private async markQueued(entry: IndexEntry, start: number): Promise<Message | undefined> {
+  /** Gives the time of the next timer. */
+  private async fireTimers(pool: Pool): Promise<number> {
     const { table, jobs, clock } = this.context;
-    const row = await table.get<Job>(entry.row);
-    if (row?.index?.sk !== entry.index.sk) return undefined;
-    const at = Math.max(start, readPlace(entry.index.sk).dueAt);
-    const written = await table.put(jobRow(jobs.store.queued(row.data, at, 0)), row.version);
-    return written && { job: row.data.id, delay: at - clock.now() };
+    if (!this.options.workers?.some(({ kind }) => kind.schedule && kind.steps[kind.first]?.pool === pool)) return NEVER;
+    const timeOf = (entry?: IndexEntry): number => (entry ? Number.parseInt(entry.index.sk, 10) : NEVER);
+    const next = timeOf((await table.queryIndex(Index.timers(pool), { limit: 1 }))[0]);
+    if (next > clock.now()) return next;
+    const due = await table.queryIndex(Index.timers(pool), {
+      to: sortable(clock.now()) + LAST,
+      limit: RECOVERED_PER_ROUND,
+    });
+    const fire = async (timer: Row<Wake>): Promise<void> => {
+      const id = timer.index?.sk.replace(/^\d+#/, '') ?? '';
+      // Most jobs have left their queue by now.
+      if (((await jobs.get(id))?.wakeAt ?? NEVER) <= clock.now()) await jobs.store.wake(id, timer.data);
+      await table.delete(timer, timer.version);
+    };
+    await pMap(await rowsOf<Wake>(table, due), fire, { concurrency: WRITES_AT_ONCE });
+    return clock.now();
   }
 
-  private async endOverdue(list: ListedBudget, heads: LineHead[], state: BudgetState): Promise<void> {
-    const { table, jobs, outcomes, budgets, clock } = this.context;
-    // Time in which nothing was running says nothing about the allowance, so it stops deadlines as an outage does.
-    const oldest = Math.min(...heads.map(({ dueAt }) => dueAt));
-    const unservedSince = Math.max(oldest, state.plannedUntil, pausedUntil(state));
-    const known = clock.now() - unservedSince > DAY ? await budgets.notePause(list.name, unservedSince) : state;
-    const cutoff = usableSince(known, clock.now(), MAX_WAIT_DAYS * DAY);
-    const reason = `No allowance: it waited ${MAX_WAIT_DAYS} days for a turn at ${list.name}`;
-    for (const { line } of heads.filter(({ dueAt }) => dueAt < cutoff)) {
-      for (const entry of await dueIn(table, list.name, line, { to: cutoff, limit: ENDED_PER_ROUND })) {
-        const row = await jobs.store.read(jobIdOf(entry.row));
-        if (row?.index?.sk !== entry.index.sk) continue;
-        const [job, now] = [row.data, clock.now()];
-        if (!staysDue(job)) await outcomes.record(job, [{ name: 'no-allowance', reason }]);
-        // One that stays is kept near the head of its line, and out of this search for a day.
-        const next = staysDue(job)
-          ? backInLine(job, cutoff + DAY)
-          : noted(ended({ ...job, turn: job.turn + 1, overdue: true }, 'done', now), now, reason);
-        await jobs.store.change(job.id, (current) => (current === job ? next : undefined), row);
-      }
+  private async survey(queue: QueueConfig): Promise<Survey> {
+    const { table, rateLimiter, breakers, clock } = this.context;
+    const heads = (await partitionsOf(table, queue.name)).filter(
+      ({ partition }) => this.options.accepts?.(partition) ?? true,
+    );
+    if (heads.length === 0) return { queue, due: [], from: NEVER, dueBy: 0, nextAt: NEVER };
+    const [limiter, breaker] = await Promise.all([rateLimiter.state(queue.name), breakers.state(queue.name)]);
+    const now = clock.now();
+    const horizon = now + this.options.horizon;
+    const servedUntil = Math.max(limiter.scheduledUntil, pausedUntil(breaker));
+    const from = Math.max(now, limiter.nextAt, servedUntil);
+    // A scarce token is not kept for a job that is not due yet.
+    const dueBy = queue.interval > 0 ? now : horizon;
+    const due = from > horizon ? [] : heads.filter(({ dueAt }) => dueAt <= dueBy);
+    if (due.length > 0 && queue.maxAge && queue.interval > 0) {
+      // Time in which nothing was running says nothing about the rate limit, so jobs do not age in it.
+      const idleSince = Math.max(servedUntil, Math.min(...due.map(({ dueAt }) => dueAt)));
+      const known = now - idleSince > DAY ? await breakers.noteDowntime(queue.name, idleSince) : breaker;
+      await this.expire(queue, due, closedSince(known, now, queue.maxAge));
+    }
+    const nextAt = due.length > 0 ? now : Math.max(from, Math.min(...heads.map(({ dueAt }) => dueAt)));
+    return { queue, due, from, dueBy, nextAt, roundRobin: queue.interval > 0 ? limiter.roundRobin : undefined };
+  }
+
+  private async send(survey: Survey, messages: Queue, room: number): Promise<number> {
+    if (room <= 0) return 0;
+    const { queue, from } = survey;
+    const { rateLimiter, clock } = this.context;
+    const now = clock.now();
+    const isLimited = queue.interval > 0;
+    const count = Math.min(room, isLimited ? Math.floor(this.options.horizon / queue.interval) + 1 : room);
+    const mayBeStale = isLimited && survey.due.some(({ dueAt }) => dueAt < now - DAY);
+    const rows = await this.candidates(survey, mayBeStale ? count * REFRESHED_PER_JOB + FRESH_RESERVE : count);
+    const stale = rows.filter(({ data }) => isLimited && (data.staleAt ?? NEVER) <= now && this.workerOf(data));
+    const fresh = rows.filter((row) => !stale.includes(row)).slice(0, count);
+    // Where nothing is fresh, the refreshing keeps to the rate by itself.
+    const costs = Array.from(
+      { length: Math.min(count, Math.max(fresh.length, Math.ceil(stale.length / REFRESHED_PER_JOB))) },
+      (_, at) => fresh[at]?.data.tokens ?? queue.tokensPerJob ?? 1,
+    );
+    const starts = isLimited
+      ? await rateLimiter.schedule(queue, costs, from, now + this.options.horizon)
+      : costs.map(() => from);
+    const options = { concurrency: WRITES_AT_ONCE };
+    await pMap(stale.slice(0, starts.length * REFRESHED_PER_JOB), (row) => this.refresh(row), options);
+    const marked = await pMap(
+      fresh.slice(0, starts.length),
+      (row, at) => this.markQueued(row, starts[at] ?? now),
+      options,
+    );
+    const sent = marked.filter((message) => message !== undefined);
+    await messages.send(sent);
+    return sent.length;
+  }
+
+  /** The jobs that are next in a queue, in the order of service. */
+  private async candidates({ queue, due, dueBy, roundRobin: stored }: Survey, limit: number): Promise<Row<Job>[]> {
+    const { table } = this.context;
+    const partitions = await Promise.all(
+      due.map(async ({ partition }) => ({
+        partition,
+        items: await dueIn(table, queue.name, partition, { to: dueBy, limit }),
+      })),
+    );
+    const count = Math.min(
+      limit,
+      partitions.reduce((sum, { items }) => sum + items.length, 0),
+    );
+    return rowsOf<Job>(table, roundRobin(partitions, count, stored ?? this.advanceCursor(queue.name, count)));
+  }
+
+  /** Where nothing is scarce, the cursor is not worth a write. A new process starts from the minute, so it still moves. */
+  private advanceCursor(name: string, count: number): number {
+    const cursor = this.cursors.get(name) ?? Math.floor(this.context.clock.now() / MINUTE);
+    this.cursors.set(name, cursor + count);
+    return cursor;
+  }
+
+  private async markQueued({ data: job, version }: Row<Job>, start: number): Promise<Message | undefined> {
+    const { table, jobs, clock } = this.context;
+    const at = Math.max(start, job.dueAt);
+    const written = await table.put(jobRow(jobs.store.queued(job, at, 0)), version);
+    return written && { job: job.id, delay: at - clock.now() };
+  }
+
+  private async refresh(row: Row<Job>): Promise<void> {
+    const { jobs, clock } = this.context;
+    const { data: job } = row;
+    const kind = this.workerOf(job)?.kind;
+    if (kind)
+      await jobs.store.change(
+        job.id,
+        (current) => (current === job ? woken(job, wakeTo(job, kind, kind.first), clock.now()) : undefined),
+        row,
+      );
+  }
+
+  private async expire({ name, maxAge = 0 }: QueueConfig, heads: PartitionHead[], cutoff: number): Promise<void> {
+    const { table, jobs } = this.context;
+    const message = `Expired in the queue: it waited ${Math.round(maxAge / DAY)} days at ${name}`;
+    const ending: StepResult<Subject, string> = { end: 'done', events: [{ name: 'no-allowance', reason: message }] };
+    for (const { partition } of heads.filter(({ dueAt }) => dueAt < cutoff)) {
+      const worker = this.options.workers?.find(({ kind }) => kind.name === partition.kind);
+      if (!worker) continue;
+      const expire = (job: Job): StepResult<Subject, string> | undefined =>
+        job.state === 'waiting' && job.queue === name && job.dueAt <= cutoff
+          ? (worker.onExpired?.(job, message, cutoff) ?? ending)
+          : undefined;
+      for (const { row } of await dueIn(table, name, partition, { to: cutoff, limit: EXPIRED_PER_ROUND }))
+        await jobs.forceTransition(worker.kind, jobIdOf(row), expire, { code: 'expired', message });
     }
   }
 }

@@ -1,27 +1,39 @@
 import { randomBytes } from 'node:crypto';
+import type { EventSource, NewEvent } from '../core/events.ts';
 import type { Clock } from '../core/time.ts';
-import { allRows, rowsOf } from '../storage/rows.ts';
+import type { EventLog } from '../events/event-log.ts';
+import { allRows, rowsOf, sortable } from '../storage/rows.ts';
+import { Index, Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
-import { isFinished, type Job, type JobKind, jobId, Priority, type StepResult, type Subject } from './job.ts';
+import { isAhead } from '../storage/wrong-clock.ts';
+import {
+  isFinished,
+  type Job,
+  type JobKind,
+  jobId,
+  type Move,
+  Priority,
+  type StepResult,
+  type Subject,
+} from './job.ts';
 import type { JobStore } from './job-store.ts';
-import type { Outcomes } from './outcomes.ts';
-import { FAILED, heldList, jobKey } from './places.ts';
-import { advanced, backInLine, noted, waitingAt } from './transitions.ts';
-import { isAhead } from './wrong-clock.ts';
+import { advanced, moved, noted, ownRetries, requeued, setBack, wakeTo } from './transitions.ts';
 
 export interface EnqueueOptions<Data extends Subject, Step extends string> {
   at?: number;
   priority?: number;
   group?: string;
   step?: Step;
-  /** Creates the job held under this name. */
-  hold?: string;
+  /** Creates the job blocked, for this reason. */
+  block?: string;
   note?: string;
   /** Whether a finished job of this identity starts afresh. By default it is left alone. */
   reopen?: boolean | ((finished: Job<Data, Step>) => boolean);
   /** A job that is under way starts again once it ends, because it may have missed what prompted this call. */
-  again?: boolean;
+  rerun?: boolean;
 }
+
+type AnyKind = JobKind<Subject, string>;
 
 const writer = randomBytes(3).toString('base64url');
 let created = 0;
@@ -31,12 +43,38 @@ function aged(job: Job, now: number): Job {
   return isAhead(Math.max(job.createdAt, job.finishedAt ?? 0), now) ? { ...job, createdAt: 0, finishedAt: 0 } : job;
 }
 
+export function newJob(kind: AnyKind, id: string, data: Subject, move: Move<string>, now: number, earlier?: Job): Job {
+  const urgency = { priority: Priority.normal, group: data.wiki ?? '' };
+  const blank: Job = {
+    id,
+    kind: kind.name,
+    state: 'waiting',
+    ...wakeTo({ data, ...urgency }, kind, kind.first),
+    createdAt: now,
+    dueAt: now,
+    writtenAt: now,
+    order: (created++).toString(36).padStart(7, '0') + writer,
+    stepCount: earlier ? earlier.stepCount + 1 : 0,
+    hops: 0,
+    awaited: kind.awaited,
+    permanent: kind.permanent,
+    times: kind.times,
+    data,
+    history: [],
+  };
+  return moved(blank, kind, move, now);
+}
+
+export function sourceOf({ id, kind, step, data: { url, wiki, page } }: Job): EventSource {
+  return { job: id, kind, step, url, wiki, page };
+}
+
 /** What the rest of the program asks of jobs. `StepRunner` works them, and `Dispatcher` hands them out. */
 export class Jobs {
   constructor(
     readonly store: JobStore,
     private readonly table: Table,
-    private readonly outcomes: Outcomes,
+    private readonly events: EventLog,
     private readonly clock: Clock,
   ) {}
 
@@ -48,21 +86,49 @@ export class Jobs {
     options: EnqueueOptions<NoInfer<Data>, NoInfer<Step>> = {},
   ): Promise<{ id: string; created: boolean }> {
     const id = jobId(kind, identity);
-    const { reopen, priority = Priority.normal } = options;
+    const { reopen, priority = Priority.normal, group, at, block, step: next = kind.first } = options;
     let isNew = false;
     await this.store.change(id, (job) => {
+      const now = this.clock.now();
       const reopens =
-        job &&
-        isFinished(job) &&
-        (typeof reopen === 'function' ? reopen(aged(job, this.clock.now()) as Job<Data, Step>) : reopen);
+        job && isFinished(job) && (typeof reopen === 'function' ? reopen(aged(job, now) as Job<Data, Step>) : reopen);
       isNew = !job || Boolean(reopens);
-      if (!job || reopens) return this.fresh(kind, id, data, options, job);
+      if (!job || reopens) {
+        const move = { next, priority, group, ...(block ? { block } : { at }) };
+        return noted(newJob(kind, id, data, move, now, job), now, options.note);
+      }
       if (isFinished(job)) return undefined;
-      const again = options.again && !job.again && (job.state === 'running' || job.step !== kind.first);
-      const urgent = priority < job.priority && { priority, group: options.group ?? job.group };
-      return again || urgent ? { ...job, ...urgent, again: again || job.again } : undefined;
+      const reruns = options.rerun && !job.rerunRequested && (job.state === 'running' || job.step !== kind.first);
+      const urgent = priority < job.priority && { priority, group: group ?? job.group };
+      return reruns || urgent ? { ...job, ...urgent, rerunRequested: reruns || job.rerunRequested } : undefined;
     });
     return { id, created: isNew };
+  }
+
+  /**
+   * Changes the data of a job whose kind has a `schedule`, and creates or reopens the job if need be. A worker that
+   * has the job keeps it. `change` may run several times, and gives nothing to leave the job alone.
+   */
+  async update<Data extends Subject, Step extends string>(
+    kind: Required<Pick<JobKind<Data, Step>, 'schedule'>> & JobKind<Data, Step>,
+    id: string,
+    change: (data: Data | undefined, job?: Job<Data, Step>) => Data | undefined,
+  ): Promise<void> {
+    let earlier: Job | undefined;
+    const row = await this.store.change(id, (job) => {
+      earlier = job;
+      const data = change(job?.data as Data | undefined, job as Job<Data, Step> | undefined);
+      if (!data) return undefined;
+      const now = this.clock.now();
+      const move = kind.schedule(data, now);
+      if (!job) return newJob(kind, id, data, move, now);
+      const next = moved({ ...job, data }, kind, move, now);
+      const isOnItsWay =
+        job.state === 'queued' && (job.dueAt <= now || (next.step === job.step && next.dueAt >= job.dueAt));
+      if (job.state === 'running' || isOnItsWay) return { ...job, data };
+      return isFinished(job) ? { ...next, retries: ownRetries(job.retries) } : next;
+    });
+    if (row) await this.keepTimer(kind, row.data, earlier);
   }
 
   async get<Data extends Subject = Subject, Step extends string = string>(
@@ -71,12 +137,15 @@ export class Jobs {
     return (await this.store.read(id))?.data as Job<Data, Step> | undefined;
   }
 
-  /** The jobs whose identity is `family/…`. */
-  async *family<Data extends Subject, Step extends string>(
+  /** The job of this identity, and those whose identity is `family/…`. */
+  async family<Data extends Subject, Step extends string>(
     kind: JobKind<Data, Step>,
     family: string,
-  ): AsyncGenerator<Job<Data, Step>> {
-    for await (const row of allRows<Job<Data, Step>>(this.table, jobKey(jobId(kind, family)).pk)) yield row.data;
+  ): Promise<Job<Data, Step>[]> {
+    const jobs: Job[] = [];
+    for await (const { data } of allRows<Job>(this.table, Rows.job(jobId(kind, family)).pk))
+      jobs.push(setBack(data, this.clock.now()));
+    return jobs as Job<Data, Step>[];
   }
 
   /** Ends a job's wait. */
@@ -84,108 +153,84 @@ export class Jobs {
     return this.store.wake(id);
   }
 
+  /** Sends `waiter` to a step when a job of an `awaited` kind ends. Call it before reading that job's state. */
+  wakeWhenEnded<Data extends Subject>(
+    awaited: string,
+    kind: JobKind<Data, string>,
+    waiter: Pick<Job<Data>, 'id' | 'data' | 'step' | 'priority' | 'group'>,
+    until: number,
+  ): Promise<void> {
+    return this.store.addWaiter(awaited, waiter.id, wakeTo(waiter, kind, waiter.step), until);
+  }
+
   /** Moves a job from outside, as if its step had given this result. A worker that holds it is fenced off. */
-  async steer<Data extends Subject, Step extends string>(
+  async forceTransition<Data extends Subject, Step extends string>(
     kind: JobKind<Data, Step>,
     id: string,
     decide: (job: Job<Data, Step>) => StepResult<NoInfer<Data>, NoInfer<Step>> | undefined,
+    result?: Job['result'],
   ): Promise<boolean> {
     for (let row = await this.store.read(id); row; row = await this.store.read(id)) {
       const seen = row.data;
-      const result = decide(seen as Job<Data, Step>);
-      if (!result) return false;
-      await this.outcomes.record({ ...seen, data: result.data ?? seen.data }, result.outcomes ?? []);
+      const step = decide(seen as Job<Data, Step>);
+      if (!step) return false;
+      await this.recordEvents({ ...seen, data: ('data' in step && step.data) || seen.data }, step.events);
       const move = (job: Job | undefined): Job | undefined =>
-        job === seen ? advanced(job, kind, result, this.clock.now()) : undefined;
-      if (await this.store.change(id, move, row)) return true;
+        job === seen ? advanced({ ...job, result }, kind, step, this.clock.now()) : undefined;
+      const written = await this.store.change(id, move, row);
+      if (!written) continue;
+      await this.keepTimer(kind, written.data, seen);
+      return true;
     }
     return false;
   }
 
-  /** Changes an idle job's data and nothing else. A running job's worker may overwrite it. */
-  async amend<Data extends Subject>(id: string, change: (data: Data) => Data): Promise<boolean> {
-    return Boolean(await this.store.change(id, (job) => job && { ...job, data: change(job.data as Data) }));
+  /** Keyed by job and step, so that a step which runs twice is counted once. */
+  async recordEvents(job: Job, events: NewEvent[] = []): Promise<void> {
+    if (events.length > 0)
+      await this.events.record(sourceOf(job), `${job.createdAt.toString(36)}#${sortable(job.stepCount)}`, events);
   }
 
-  /** Jobs held under a name, by priority and then age. */
-  held<Data extends Subject, Step extends string = string>(name: string, limit: number): Promise<Job<Data, Step>[]> {
-    return this.listed(heldList(name), limit);
+  /** Call after each write that may have set `wakeAt`. */
+  async keepTimer(kind: AnyKind, job: Job, earlier: Job | undefined): Promise<void> {
+    if (job.wakeAt !== undefined && job.wakeAt !== earlier?.wakeAt)
+      await this.store.setTimer(job.id, job.wakeAt, wakeTo(job, kind, kind.first));
+  }
+
+  /** Jobs that are blocked for a reason, by priority and then age. */
+  blocked<Data extends Subject, Step extends string = string>(
+    reason: string,
+    limit: number,
+  ): Promise<Job<Data, Step>[]> {
+    return this.listed(Index.blocked(reason), limit);
   }
 
   /** The newest failures first. */
   failed(limit: number): Promise<Job[]> {
-    return this.listed(FAILED, limit, true);
-  }
-
-  /** Lets up to `limit` held jobs go on with the step that they were held before, or as `decide` says. Says how many did. */
-  async release<Data extends Subject, Step extends string>(
-    kind: JobKind<Data, Step>,
-    name: string,
-    limit: number,
-    decide: (job: Job<Data, Step>) => StepResult<NoInfer<Data>, NoInfer<Step>> = ({ step }) => ({ next: step }),
-  ): Promise<number> {
-    let released = 0;
-    for (const { id } of await this.held(name, limit)) {
-      const goOn = (job: Job<Data, Step>): StepResult<Data, Step> | undefined =>
-        job.state === 'held' && job.list === name ? decide(job) : undefined;
-      if (await this.steer(kind, id, goOn)) released++;
-    }
-    return released;
+    return this.listed(Index.failed(), limit, true);
   }
 
   /** Gives a failed job a new set of tries at the step where it failed. */
   async retry(id: string): Promise<boolean> {
     const now = this.clock.now();
-    const revive = (job: Job | undefined): Job | undefined =>
-      job?.state === 'failed'
-        ? noted(
-            { ...backInLine(job, now), tries: 0, crashes: undefined, finishedAt: undefined },
-            now,
-            'The operator asked for a retry',
-          )
-        : undefined;
-    return Boolean(await this.store.change(id, revive));
+    const revive = (job: Job): Job => ({
+      ...requeued(job, now),
+      retries: undefined,
+      result: undefined,
+      isRetried: true,
+    });
+    const note = 'The operator asked for a retry';
+    return Boolean(
+      await this.store.change(id, (job) => (job?.state === 'failed' ? noted(revive(job), now, note) : undefined)),
+    );
   }
 
   private async listed<Data extends Subject, Step extends string>(
-    list: string,
+    index: string,
     limit: number,
     descending = false,
   ): Promise<Job<Data, Step>[]> {
-    const entries = await this.table.queryIndex(list, { limit, descending });
+    const entries = await this.table.queryIndex(index, { limit, descending });
     return (await rowsOf<Job<Data, Step>>(this.table, entries)).map((row) => row.data);
-  }
-
-  private fresh(
-    kind: JobKind<Subject, string>,
-    id: string,
-    data: Subject,
-    options: Omit<EnqueueOptions<Subject, string>, 'reopen'>,
-    earlier: Job | undefined,
-  ): Job {
-    const now = this.clock.now();
-    const blank: Job = {
-      id,
-      kind: kind.name,
-      step: kind.first,
-      state: 'waiting',
-      lane: 'validate',
-      list: '',
-      priority: options.priority ?? Priority.normal,
-      group: options.group ?? data.wiki ?? '',
-      createdAt: now,
-      dueAt: now,
-      order: (created++).toString(36).padStart(7, '0') + writer,
-      tries: 0,
-      turn: earlier ? earlier.turn + 1 : 0,
-      hops: 0,
-      awaited: kind.awaited,
-      permanent: kind.permanent,
-      times: kind.times,
-      data,
-      history: [],
-    };
-    const job = noted(waitingAt(blank, kind, options.step ?? kind.first, options.at ?? now), now, options.note);
-    return options.hold ? { ...job, state: 'held', list: options.hold } : job;
   }
 }

@@ -2,12 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import { messageOf, StoreDamagedError, StoreFullError } from '../core/errors.ts';
 import { SECOND } from '../core/time.ts';
 import { MemoryQueue } from '../storage/local/memory-queue.ts';
-import type { Context } from './context.ts';
+import type { JobContext } from './context.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { combine, type Feature } from './feature.ts';
-import type { Lane } from './job.ts';
+import type { Partition } from './index-keys.ts';
+import type { Pool } from './job.ts';
 import { ownerIsGone } from './owner.ts';
-import type { Line } from './places.ts';
 import { StepRunner } from './step-runner.ts';
 import { runTask, type Task, TICK } from './tasks.ts';
 
@@ -18,16 +18,16 @@ const REST_AFTER_FAILURE = 5 * SECOND;
 const MAX_FAILED_ROUNDS = 12;
 
 export interface RunOptions {
-  /** Jobs in hand are finished, and no more are begun. */
+  /** Jobs in flight are finished, and no more are begun. */
   stop?: AbortSignal;
-  /** Runs each task once, then returns as soon as nothing is in hand or due within this span. */
+  /** Runs each task once, then returns as soon as nothing is in flight or due within this span. */
   untilIdleFor?: number;
   /** Returns once this is true. It is asked after every round. */
   until?: () => boolean | Promise<boolean>;
-  /** The default is every lane that the features' workers use. */
-  lanes?: Lane[];
+  /** The default is every pool that the features' workers use. */
+  pools?: Pool[];
   /** Narrows the work, for example to one group. */
-  accepts?: (line: Line) => boolean;
+  accepts?: (partition: Partition) => boolean;
   /** How often to look for work that other processes added. The default is a second. */
   lookEvery?: number;
 }
@@ -38,44 +38,45 @@ export interface RunResult {
   nextAt?: number;
 }
 
-interface Station {
-  lane: Lane;
+interface WorkerPool {
+  pool: Pool;
   queue: MemoryQueue;
   capacity: number;
   working: Set<Promise<void>>;
 }
 
 /** Does in one process what the schedule, the queues and the Lambdas do on AWS. Several may share a store. */
-export async function run(context: Context, features: Feature[], options: RunOptions = {}): Promise<RunResult> {
+export async function run(context: JobContext, features: Feature[], options: RunOptions = {}): Promise<RunResult> {
   return new Runner(context, combine(features), options).run();
 }
 
 class Runner {
   private readonly over = new AbortController();
-  private readonly stations: Station[];
+  private readonly workerPools: WorkerPool[];
   private readonly dispatcher: Dispatcher;
   private readonly steps: StepRunner;
   private readonly runningTasks = new Map<Task, Promise<void>>();
-  private nap = new AbortController();
+  private idleWait = new AbortController();
   private fatal: unknown;
   private failedTasks = 0;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: JobContext,
     private readonly feature: Required<Feature>,
     private readonly options: RunOptions,
   ) {
-    const { workers, budgets, concurrency } = feature;
+    const { workers, queues, concurrency } = feature;
     const kinds = new Set(workers.map(({ kind }) => kind.name));
-    const lanes = options.lanes ?? workers.flatMap(({ kind }) => Object.values(kind.steps).map(({ lane }) => lane));
-    this.stations = [...new Set(lanes)].map((lane) => ({
-      lane,
+    const pools = options.pools ?? workers.flatMap(({ kind }) => Object.values(kind.steps).map(({ pool }) => pool));
+    this.workerPools = [...new Set(pools)].map((pool) => ({
+      pool,
       queue: new MemoryQueue(context.clock),
-      capacity: concurrency[lane] ?? DEFAULT_CONCURRENCY,
+      capacity: concurrency[pool] ?? DEFAULT_CONCURRENCY,
       working: new Set(),
     }));
-    const accepts = (line: Line): boolean => kinds.has(line.kind) && (options.accepts?.(line) ?? true);
-    this.dispatcher = new Dispatcher(context, { budgets, horizon: HORIZON, accepts });
+    const accepts = (partition: Partition): boolean =>
+      kinds.has(partition.kind) && (options.accepts?.(partition) ?? true);
+    this.dispatcher = new Dispatcher(context, { queues, workers, horizon: HORIZON, accepts });
     this.steps = new StepRunner(context, workers);
   }
 
@@ -83,8 +84,8 @@ class Runner {
     const stop = (): void => this.finish();
     this.options.stop?.addEventListener('abort', stop);
     if (this.options.stop?.aborted) stop();
-    const stopListening = this.context.jobs.store.onWaiting(() => this.poke());
-    const consumers = this.stations.map((station) => this.consume(station));
+    const stopListening = this.context.jobs.store.onWaiting(() => this.wake());
+    const consumers = this.workerPools.map((workers) => this.consume(workers));
     let nextAt: number | undefined;
     try {
       nextAt = await this.dispatchUntilOver();
@@ -108,8 +109,8 @@ class Runner {
     let tickAt = 0;
     let nextAt: number | undefined;
     while (!this.over.signal.aborted) {
-      const nap = new AbortController();
-      this.nap = nap;
+      const idleWait = new AbortController();
+      this.idleWait = idleWait;
       try {
         if (clock.now() >= tickAt || tickAt - clock.now() > TICK) {
           const startsTasks = tickAt === 0 || untilIdleFor === undefined;
@@ -127,20 +128,21 @@ class Runner {
         await clock.sleep(REST_AFTER_FAILURE, this.over.signal);
         continue;
       }
-      const idle = !nap.signal.aborted && this.runningTasks.size === 0 && this.stations.every((s) => load(s) === 0);
+      const idle =
+        !idleWait.signal.aborted && this.runningTasks.size === 0 && this.workerPools.every((s) => load(s) === 0);
       if (idle && untilIdleFor !== undefined && nextAt > clock.now() + untilIdleFor) break;
       const span = Math.min(nextAt, tickAt, clock.now() + lookEvery) - clock.now();
-      // Even with no nap, let replies in: the local store never yields to the event loop by itself.
+      // Even with no idle wait, let replies in: the local store never yields to the event loop by itself.
       await setImmediate();
-      if (span > 0 && !nap.signal.aborted) await clock.sleep(span, nap.signal);
+      if (span > 0 && !idleWait.signal.aborted) await clock.sleep(span, idleWait.signal);
     }
     return nextAt;
   }
 
   private async tick(startsTasks: boolean): Promise<void> {
-    for (const { lane } of this.stations) {
-      await this.dispatcher.recoverFrom(lane, ownerIsGone);
-      await this.dispatcher.recoverExpired(lane);
+    for (const { pool } of this.workerPools) {
+      await this.dispatcher.recoverFrom(pool, ownerIsGone);
+      await this.dispatcher.recoverExpired(pool);
     }
     for (const task of startsTasks ? this.feature.tasks : []) {
       if (this.runningTasks.has(task)) continue;
@@ -151,7 +153,7 @@ class Runner {
         .catch((error: unknown) => this.report(error))
         .finally(() => {
           this.runningTasks.delete(task);
-          this.poke();
+          this.wake();
         });
       this.runningTasks.set(task, running);
     }
@@ -160,22 +162,22 @@ class Runner {
   /** Hands out only what can start now, so that a more urgent job never finds a full queue before it. */
   private async dispatch(): Promise<number> {
     let nextAt = Number.POSITIVE_INFINITY;
-    for (const station of this.stations) {
-      const room = station.capacity - load(station);
-      if (room > 0) nextAt = Math.min(nextAt, await this.dispatcher.dispatch(station.lane, station.queue, room));
+    for (const workers of this.workerPools) {
+      const room = workers.capacity - load(workers);
+      if (room > 0) nextAt = Math.min(nextAt, await this.dispatcher.dispatch(workers.pool, workers.queue, room));
     }
     return nextAt;
   }
 
-  private async consume({ lane, queue, capacity, working }: Station): Promise<void> {
+  private async consume({ pool, queue, capacity, working }: WorkerPool): Promise<void> {
     while (!this.over.signal.aborted) {
       for (const { job } of await queue.receive(capacity, this.over.signal)) {
         const work: Promise<void> = this.steps
-          .work(lane, job, this.over.signal)
+          .work(pool, job, this.over.signal)
           .catch((error: unknown) => this.report(error))
           .finally(() => {
             working.delete(work);
-            this.poke();
+            this.wake();
           });
         working.add(work);
       }
@@ -183,10 +185,10 @@ class Runner {
     await Promise.all(working);
   }
 
-  /** Jobs that were queued here and never begun go back to their lists, for whoever runs next. */
+  /** Jobs that were queued here and never begun go back to their queues, for whoever runs next. */
   private async returnUnstarted(): Promise<void> {
-    for (const { lane, queue } of this.stations) {
-      if (queue.length > 0) await this.dispatcher.recoverFrom(lane, (owner) => owner === this.context.owner);
+    for (const { pool, queue } of this.workerPools) {
+      if (queue.length > 0) await this.dispatcher.recoverFrom(pool, (owner) => owner === this.context.owner);
     }
   }
 
@@ -199,17 +201,17 @@ class Runner {
     }
   }
 
-  private poke(): void {
+  private wake(): void {
     // A reason is given because the default one builds a stack trace.
-    this.nap.abort('poked');
+    this.idleWait.abort('woken');
   }
 
   private finish(): void {
     this.over.abort();
-    this.poke();
+    this.wake();
   }
 }
 
-function load({ queue, working }: Station): number {
+function load({ queue, working }: WorkerPool): number {
   return queue.length + working.size;
 }

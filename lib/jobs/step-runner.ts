@@ -1,15 +1,16 @@
 import { messageOf, RetryLater, StoreFullError } from '../core/errors.ts';
+import { nextRetry } from '../core/retry.ts';
 import { MINUTE, SECOND } from '../core/time.ts';
 import { newVersion, type Row } from '../storage/table.ts';
-import { freeAt } from './budgets.ts';
-import type { Context } from './context.ts';
-import type { ActiveJob, Job, Lane, StepResult, Subject, Worker } from './job.ts';
-import { linesOf } from './ready-list.ts';
-import { advanced, backInLine, backOff, noted } from './transitions.ts';
+import { isQueueClear } from './backlog.ts';
+import type { JobContext } from './context.ts';
+import type { ActiveJob, Job, Pool, StepResult, Subject, Worker } from './job.ts';
+import { triesOf } from './job.ts';
+import { advanced, noted, requeued, USUAL_BACK_OFF, woken } from './transitions.ts';
 
 const DEFAULT_LEASE = 10 * MINUTE;
 const DEFAULT_TRIES = 8;
-/** A process that dies takes every job in hand with it, and most of them are not to blame. */
+/** A process that dies takes every job in flight with it, and most of them are not to blame. */
 const FORGIVEN_CRASHES = 12;
 /** A message for a job that is due later than this is a stray from an earlier step. */
 const CLOCK_SKEW = 2 * SECOND;
@@ -19,11 +20,11 @@ class LeaseLost extends Error {
   override readonly name = 'LeaseLost';
 }
 
-/** A job in hand. Every write checks the fencing token, so a stale worker cannot undo another's work. */
+/** A job in flight. Every write checks the fencing token, so a stale worker cannot undo another's work. */
 class Claim {
   constructor(
     private row: Row<Job>,
-    private readonly context: Context,
+    private readonly context: JobContext,
   ) {}
 
   get job(): Job {
@@ -45,20 +46,23 @@ export class StepRunner {
   private readonly workers: Map<string, Worker>;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: JobContext,
     workers: Worker[],
   ) {
     this.workers = new Map(workers.map((worker) => [worker.kind.name, worker]));
   }
 
   /** A repeated or stale message does nothing. Once `stop` aborts, no further step is begun. */
-  async work(lane: Lane, id: string, stop: AbortSignal = NEVER): Promise<void> {
+  async work(pool: Pool, id: string, stop: AbortSignal = NEVER): Promise<void> {
     const worker = this.workers.get(id.slice(0, id.indexOf(':')));
-    if (!worker) throw new Error(`Nothing here works the job ${id}`);
+    if (!worker) {
+      if (await this.context.jobs.get(id)) throw new Error(`Nothing here works the job ${id}`);
+      return;
+    }
     const row = await this.context.jobs.store.change(id, (job) => {
       // A sender whose clock is ahead of ours has told us the time.
       const now = Math.max(this.context.clock.now(), job?.lease?.since ?? 0);
-      const wanted = job?.state === 'queued' && job.lane === lane && job.dueAt <= now + CLOCK_SKEW;
+      const wanted = job?.state === 'queued' && job.pool === pool && job.dueAt <= now + CLOCK_SKEW;
       return wanted ? this.running(job, worker) : undefined;
     });
     if (!row) return;
@@ -80,24 +84,24 @@ export class StepRunner {
   }
 
   private async step(claim: Claim, worker: Worker, stop: AbortSignal): Promise<void> {
-    const forgiven = Math.min(claim.job.crashes ?? 0, FORGIVEN_CRASHES);
-    const maxTries = worker.kind.steps[claim.job.step]?.maxTries ?? DEFAULT_TRIES + forgiven;
+    const { id, step, retries } = claim.job;
+    const forgiven = Math.min(retries?.crash ?? 0, FORGIVEN_CRASHES);
+    const maxTries = worker.kind.steps[step]?.maxTries ?? DEFAULT_TRIES + forgiven;
     let result: StepResult<Subject, string>;
+    let gaveUp: Job['result'];
     try {
-      if (claim.job.tries >= maxTries) throw new Error('Its worker stopped without a word');
+      if (triesOf(claim.job) >= maxTries) throw new Error('The worker crashed or its lease expired');
       result = await this.handle(claim, worker);
     } catch (error) {
       if (error instanceof LeaseLost || error instanceof StoreFullError) throw error;
       if (error instanceof RetryLater) return this.postpone(claim, error);
-      if (claim.job.tries + 1 < maxTries) return this.retry(claim, error);
-      const reason = `Gave up at "${claim.job.step}" after ${maxTries} tries: ${messageOf(error)}`;
-      this.context.reporter.alarm(
-        'job-failed',
-        `${claim.job.id}: ${reason}. Run "citekeeper retry" once it is mended.`,
-      );
-      result = { end: 'failed', outcomes: [{ name: 'failed', reason }] };
+      if (triesOf(claim.job) + 1 < maxTries) return this.retry(claim, error);
+      const reason = `Gave up at "${step}" after ${maxTries} tries: ${messageOf(error)}`;
+      this.context.reporter.alarm('job-failed', `${id}: ${reason}. Run "citekeeper retry" once it is fixed.`);
+      gaveUp = { code: 'gave-up', message: reason };
+      result = (await worker.onFailed?.(claim.job, reason)) ?? { end: 'failed', events: [{ name: 'failed', reason }] };
     }
-    await this.commit(claim, worker, result, stop);
+    await this.commit(claim, worker, result, stop, gaveUp);
   }
 
   private async handle(claim: Claim, worker: Worker): Promise<StepResult<Subject, string>> {
@@ -108,7 +112,8 @@ export class StepRunner {
     const job: ActiveJob<Subject> = {
       ...claim.job,
       signal: NEVER,
-      save: (data) => claim.write((current) => ({ ...current, data })),
+      save: (data) =>
+        claim.write((current) => ({ ...current, data: typeof data === 'function' ? data(current.data) : data })),
     };
     if (!route.renew) return handler(job);
     const over = new AbortController();
@@ -138,51 +143,51 @@ export class StepRunner {
     worker: Worker,
     result: StepResult<Subject, string>,
     stop: AbortSignal,
+    gaveUp: Job['result'],
   ): Promise<void> {
-    const { clock, jobs, outcomes } = this.context;
+    const { clock, jobs } = this.context;
     const before = claim.job;
-    if (result.outcomes?.length) {
+    if (result.events?.length) {
       const current = await jobs.get(before.id);
       if (current?.state !== 'running' || current.lease?.token !== before.lease?.token) throw new LeaseLost();
-      await outcomes.record({ ...before, data: result.data ?? before.data }, result.outcomes);
+      await jobs.recordEvents({ ...before, data: ('data' in result && result.data) || before.data }, result.events);
     }
-    if ('waitFor' in result && result.waitFor) {
-      const mustWait = await jobs.store.addWaiter(result.waitFor, before.id, result.at ?? clock.now());
-      if (!mustWait) result = { ...result, at: undefined };
-    }
-    const goesOn =
-      !stop.aborted && (await this.canGoStraightOn(before, advanced(before, worker.kind, result, clock.now())));
+    const after = (job: Job): Job => advanced({ ...job, result: gaveUp }, worker.kind, result, clock.now());
+    const expected = after(before);
+    const goesOn = !stop.aborted && (await this.canGoStraightOn(before, expected));
     await claim.write((job) => {
-      const next = advanced(job, worker.kind, result, clock.now());
-      return goesOn ? this.running({ ...next, lease: job.lease }, worker) : next;
+      const next = job === before ? expected : after(job);
+      return goesOn && next.step === expected.step ? this.running({ ...next, lease: job.lease }, worker) : next;
     });
+    await jobs.keepTimer(worker.kind, claim.job, before);
   }
 
-  /** Skipping the ready list saves six billed writes and up to a minute, but must never overtake anyone. */
+  /** Skipping the queue saves six billed writes and up to a minute, but must never overtake anyone. */
   private async canGoStraightOn(job: Job, next: Job): Promise<boolean> {
-    const { table, budgets, clock } = this.context;
-    const now = clock.now();
-    if (next.state !== 'waiting' || next.lane !== job.lane || next.step === job.step || next.dueAt > now) return false;
-    if (next.list === next.lane) return true;
-    if (freeAt(await budgets.state(next.list)) > now) return false;
-    return (await linesOf(table, next.list)).every(({ dueAt }) => dueAt > now);
+    const now = this.context.clock.now();
+    if (next.state !== 'waiting' || next.pool !== job.pool || next.step === job.step || next.dueAt > now) return false;
+    return next.queue === next.pool || isQueueClear(this.context, next.queue, now);
   }
 
   private async postpone(claim: Claim, later: RetryLater): Promise<void> {
-    const { budgets, clock } = this.context;
-    // When its own budget is spent, the whole list waits and the job keeps its place in it.
-    const keepsPlace = later.budget === claim.job.list;
-    if (keepsPlace) await budgets.postpone(claim.job.list, later.at);
-    await claim.write((job) => noted(backInLine(job, keepsPlace ? job.dueAt : later.at), clock.now(), later.message));
+    const { rateLimiter, clock } = this.context;
+    // When its own service is the cause, the whole queue waits and the job keeps its place in it.
+    const keepsPlace = later.service === claim.job.queue;
+    if (keepsPlace) await rateLimiter.postpone(claim.job.queue, later.at);
+    await claim.write((job) => noted(this.putBack(job, keepsPlace ? job.dueAt : later.at), clock.now(), later.message));
   }
 
   private async retry(claim: Claim, error: unknown): Promise<void> {
     const { clock, reporter } = this.context;
-    const tries = claim.job.tries + 1;
-    const text = `Try ${tries} at "${claim.job.step}" failed: ${messageOf(error)}`;
+    const { retries, at } = nextRetry(claim.job.retries, 'error', USUAL_BACK_OFF, clock.now());
+    const text = `Try ${triesOf({ retries })} at "${claim.job.step}" failed: ${messageOf(error)}`;
     reporter.warn(text, { job: claim.job.id });
-    await claim.write((job) =>
-      noted({ ...backInLine(job, clock.now() + backOff(tries - (job.crashes ?? 0))), tries }, clock.now(), text),
-    );
+    await claim.write((job) => noted({ ...this.putBack(job, at), retries }, clock.now(), text));
+  }
+
+  private putBack(job: Job, at: number): Job {
+    return job.wakePending && job.wakePending.step !== job.step
+      ? woken(job, job.wakePending, this.context.clock.now())
+      : { ...requeued(job, at), wakePending: undefined };
   }
 }

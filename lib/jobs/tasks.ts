@@ -1,8 +1,9 @@
 import { messageOf, StoreFullError } from '../core/errors.ts';
 import { MINUTE } from '../core/time.ts';
 import { updateRow } from '../storage/rows.ts';
-import type { Context } from './context.ts';
-import { isAhead } from './wrong-clock.ts';
+import { Rows } from '../storage/schema.ts';
+import { isAhead } from '../storage/wrong-clock.ts';
+import type { JobContext } from './context.ts';
 
 /** Work on a schedule. Two runs may overlap, so a task must be safe to repeat. */
 export interface Task {
@@ -16,10 +17,13 @@ export interface Task {
 export const TICK: number = MINUTE;
 
 /** Whether the time for a run has come. Only one of those who ask is told so. */
-export async function claimRun({ table, clock }: Context, { name, every = TICK }: Omit<Task, 'run'>): Promise<boolean> {
+export async function claimRun(
+  { table, clock }: JobContext,
+  { name, every = TICK }: Omit<Task, 'run'>,
+): Promise<boolean> {
   if (every <= TICK) return true;
   let claimed = false;
-  await updateRow<number>(table, { pk: `task#${name}`, sk: '-' }, (lastRun) => {
+  await updateRow(table, Rows.task(name), (lastRun) => {
     claimed = lastRun === undefined || clock.now() - lastRun >= every || isAhead(lastRun, clock.now());
     return claimed ? { data: clock.now() } : undefined;
   });
@@ -27,7 +31,7 @@ export async function claimRun({ table, clock }: Context, { name, every = TICK }
 }
 
 /** Runs a task if its time has come. A failure is reported, and gives false. */
-export async function runTask(context: Context, task: Task, stop: AbortSignal): Promise<boolean> {
+export async function runTask(context: JobContext, task: Task, stop: AbortSignal): Promise<boolean> {
   try {
     if (await claimRun(context, task)) await task.run(stop);
     return true;

@@ -1,11 +1,15 @@
+import type { Retries, RetryPolicy } from '../core/retry.ts';
 import { shorten } from '../core/text.ts';
 import { DAY, MINUTE } from '../core/time.ts';
-import type { Job, JobKind, StepResult, Subject } from './job.ts';
-import { isAhead } from './wrong-clock.ts';
+import { isAhead } from '../storage/wrong-clock.ts';
+import type { Job, JobKind, Move, StepResult, Subject, Wake } from './job.ts';
 
 /** How a job changes state. Nothing here reads or writes. */
 
 type AnyKind = JobKind<Subject, string>;
+
+/** After an unexpected error. */
+export const USUAL_BACK_OFF = { first: MINUTE, factor: 4, longest: DAY } satisfies RetryPolicy;
 
 const HISTORY_ENTRIES = 12;
 const HISTORY_TEXT = 300;
@@ -17,21 +21,69 @@ export function noted(job: Job, now: number, text: string | undefined): Job {
   return { ...job, history: [...earlier.slice(1 - HISTORY_ENTRIES), entry] };
 }
 
-export function waitingAt(job: Job, kind: AnyKind, step: string, dueAt: number): Job {
+/** The place of one of a kind's steps, for this job. */
+export function wakeTo(job: Pick<Job, 'data' | 'priority' | 'group'>, kind: AnyKind, step: string): Wake {
   const route = kind.steps[step];
   if (!route) throw new Error(`A ${kind.name} job has no step "${step}"`);
-  const list = route.budget?.(job.data) ?? route.lane;
-  return { ...job, state: 'waiting', step, lane: route.lane, list, dueAt, lease: undefined, finishedAt: undefined };
+  return {
+    step,
+    pool: route.pool,
+    queue: route.queue?.(job.data) ?? route.pool,
+    priority: job.priority,
+    group: job.group,
+  };
 }
 
-export function backInLine(job: Job, dueAt: number): Job {
-  return { ...job, state: 'waiting', dueAt, lease: undefined, woken: undefined };
+export function requeued(job: Job, dueAt: number): Job {
+  return { ...job, state: 'waiting', dueAt, lease: undefined, finishedAt: undefined, blockedReason: undefined };
+}
+
+export function woken(job: Job, wake: Wake, now: number): Job {
+  const isThere = job.step === wake.step && job.state !== 'blocked';
+  const cleared = { tokens: undefined, staleAt: undefined, wakeAt: undefined, wakePending: undefined };
+  return requeued({ ...job, ...wake, ...cleared }, isThere ? Math.min(now, job.dueAt) : now);
 }
 
 /** An awaited job keeps its lease, and so its place in the index, until its waiters have been woken. */
-export function ended(job: Job, state: 'done' | 'failed', now: number): Job {
+function ended(job: Job, state: 'done' | 'failed', now: number): Job {
   const lease = job.awaited && (job.lease ?? { owner: '', token: '', since: now, until: now + MINUTE });
-  return { ...job, state, finishedAt: now, again: undefined, lease };
+  return { ...job, state, finishedAt: now, blockedReason: undefined, lease };
+}
+
+export function moved(before: Job, kind: AnyKind, move: Move<string>, now: number): Job {
+  const {
+    tokens,
+    staleAt,
+    wakeAt,
+    at = now,
+  } = 'end' in move || 'block' in move ? ({} as { [field: string]: undefined }) : move;
+  const { priority = before.priority, group = before.group } = move;
+  const job = { ...before, priority, group, tokens, staleAt, wakeAt, keep: 'end' in move ? move.keep : undefined };
+  if ('end' in move) {
+    const last = { ...job, rerunRequested: undefined, wakePending: undefined };
+    return job.rerunRequested ? moved(last, kind, { next: kind.first }, now) : ended(last, move.end, now);
+  }
+  const next = requeued({ ...job, ...wakeTo(job, kind, move.next), result: undefined }, at);
+  return 'block' in move ? { ...next, state: 'blocked', blockedReason: move.block } : next;
+}
+
+/** The job after a step has given its result. */
+export function advanced(before: Job, kind: AnyKind, result: StepResult<Subject, string>, now: number): Job {
+  const data = 'update' in result ? result.update(before.data) : (result.data ?? before.data);
+  const move = 'update' in result ? kind.schedule?.(data, now) : result;
+  if (!move) throw new Error(`A ${kind.name} job has no schedule`);
+  // A job with a schedule has many subjects, and its history would grow with them.
+  const notes = [result.note, ...((kind.schedule ? [] : result.events) ?? []).map(({ reason }) => reason)];
+  const retries = ownRetries(result.retries ?? before.retries);
+  let job: Job = { ...before, data, retries, stepCount: before.stepCount + 1, isRetried: undefined };
+  for (const note of notes) job = noted(job, now, note);
+  job = moved(job, kind, move, now);
+  return job.wakePending ? woken(job, job.wakePending, now) : job;
+}
+
+/** Without the engine's own counts. */
+export function ownRetries({ error: _, crash: __, ...own }: Retries = {}): Retries | undefined {
+  return Object.keys(own).length > 0 ? own : undefined;
 }
 
 /**
@@ -39,48 +91,18 @@ export function ended(job: Job, state: 'done' | 'failed', now: number): Job {
  * is. `createdAt` stays, because it is part of other rows' keys.
  */
 export function setBack(job: Job, now: number): Job {
-  const { lease, history, writtenAt = Math.max(job.createdAt, history.at(-1)?.at ?? 0) } = job;
-  const written = Math.max(writtenAt, lease?.since ?? 0);
+  const { lease, history, times = [] } = job;
+  const written = Math.max(job.writtenAt, lease?.since ?? 0);
   if (!isAhead(written, now)) return job;
   const back = (time: number): number => (time > now ? Math.max(now, time - (written - now)) : time);
-  const fields = Object.entries(job.data).map(([name, value]) => [
-    name,
-    job.times?.includes(name) ? back(value) : value,
-  ]);
+  const backIfTime = (name: string, value: unknown): unknown =>
+    typeof value === 'number' && times.includes(name) ? back(value) : value;
   return {
     ...job,
     writtenAt: now,
     dueAt: back(job.dueAt),
     lease: lease && { ...lease, since: back(lease.since), until: back(lease.until) },
     history: history.map((entry) => ({ ...entry, at: back(entry.at) })),
-    data: Object.fromEntries(fields),
+    data: JSON.parse(JSON.stringify(job.data), backIfTime),
   };
-}
-
-/** One minute, then four times as long each time, up to a day. */
-export function backOff(tries: number): number {
-  return Math.min(DAY, MINUTE * 4 ** (tries - 1));
-}
-
-export function advanced(before: Job, kind: AnyKind, result: StepResult<Subject, string>, now: number): Job {
-  const story = [result.note, ...(result.outcomes ?? []).map((outcome) => outcome.reason)];
-  const job = story.reduce<Job>((current, text) => noted(current, now, text), {
-    ...before,
-    data: result.data ?? before.data,
-    priority: result.priority ?? before.priority,
-    group: result.group ?? before.group,
-    turn: before.turn + 1,
-    tries: 0,
-    crashes: undefined,
-    woken: undefined,
-    overdue: undefined,
-    keep: 'end' in result ? result.keep : undefined,
-    waitsFor: 'waitFor' in result ? result.waitFor : undefined,
-  });
-  if ('end' in result) {
-    return job.again ? { ...waitingAt(job, kind, kind.first, now), again: undefined } : ended(job, result.end, now);
-  }
-  if ('hold' in result) return { ...waitingAt(job, kind, result.next, now), state: 'held', list: result.hold };
-  const dueAt = result.at ?? now;
-  return waitingAt(job, kind, result.next, before.woken ? Math.min(dueAt, now) : dueAt);
 }

@@ -1,6 +1,7 @@
 import { updateRow } from '../storage/rows.ts';
-import type { Key, Table } from '../storage/table.ts';
-import { isSingle, type MediaLink, type Site } from './links/media-link.ts';
+import { Rows } from '../storage/schema.ts';
+import type { Table } from '../storage/table.ts';
+import { isSingle, type MediaLink } from './links/media-link.ts';
 
 /** Control videos are ones that should work. They tell a site that turns us away from a video that is gone. */
 
@@ -10,12 +11,10 @@ const LASTING: MediaLink[] = [
 ];
 const REMEMBERED = 3;
 
-const keyOf = (site: Site): Key => ({ pk: 'media-controls', sk: site });
-
 /** Remembers a video that its site has just described. */
 export async function noteControl(table: Table, { site, kind, id, url }: MediaLink): Promise<void> {
   if (!isSingle({ kind })) return;
-  await updateRow<MediaLink[]>(table, keyOf(site), (known = []) =>
+  await updateRow(table, Rows.mediaControls(site), (known = []) =>
     known.some((link) => link.id === id)
       ? undefined
       : { data: [{ site, kind, id, url }, ...known].slice(0, REMEMBERED) },
@@ -26,5 +25,5 @@ export async function noteControl(table: Table, { site, kind, id, url }: MediaLi
 export async function* controlsFor(table: Table, { site, id }: MediaLink): AsyncGenerator<MediaLink> {
   const isOther = (link: MediaLink): boolean => link.site === site && link.id !== id;
   yield* LASTING.filter(isOther);
-  yield* (await table.get<MediaLink[]>(keyOf(site)))?.data.filter(isOther) ?? [];
+  yield* (await table.get(Rows.mediaControls(site)))?.data.filter(isOther) ?? [];
 }

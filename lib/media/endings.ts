@@ -1,15 +1,18 @@
-import type { Outcome } from '../core/reporter.ts';
-import type { Context } from '../jobs/context.ts';
+import type { Context } from '../context.ts';
+import type { NewEvent, Outcome } from '../core/events.ts';
+import type { Retries } from '../core/retry.ts';
 import type { ListName, MediaData, MediaResult } from './kinds.ts';
 import { itemName } from './links/media-link.ts';
 import { putEntry } from './lists.ts';
+
+type MediaEvent = Outcome extends infer Name ? (Name extends `media-${infer Rest}` ? Rest : never) : never;
 
 export interface Standing {
   list: ListName;
   reason: string;
   archive?: string;
   /** The outcome's name, where it is not the list's. */
-  event?: string;
+  event?: MediaEvent;
 }
 
 /** Puts the item on a list, and gives what its job keeps of that. */
@@ -17,13 +20,14 @@ export async function listAs(
   { table, clock }: Context,
   data: MediaData,
   { list, reason, archive, event = list }: Standing,
-): Promise<{ data: MediaData; outcomes: Outcome[] }> {
+): Promise<{ data: MediaData; events: NewEvent[]; retries: Retries }> {
   const { site, kind, id, url, wiki, page, title } = data;
   const item = itemName(data);
   await putEntry(table, { site, kind, id, url, wiki, page, title, item, list, reason, archive, at: clock.now() });
   return {
-    data: { ...data, listed: list, setbacks: undefined },
-    outcomes: [{ name: `media-${event}`, reason, details: { item, archive } }],
+    data: { ...data, listed: list },
+    retries: {},
+    events: [{ name: `media-${event}`, reason, details: { item, archive } }],
   };
 }
 

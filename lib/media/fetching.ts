@@ -1,11 +1,11 @@
 import bytes from 'bytes';
-import { itemUrl } from '../archives/items/item.ts';
+import { itemUrl } from '../archives/uploads/item.ts';
+import type { Context } from '../context.ts';
 import { RetryLater } from '../core/errors.ts';
 import { shorten } from '../core/text.ts';
 import { SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import type { ActiveJob } from '../jobs/job.ts';
-import { FileQuota, isPurged } from '../storage/file-quota.ts';
+import { type FileQuota, isPurged } from '../limits/file-quota.ts';
 import { type Copy, locateCopy, readCopy, sizeOf, storeCopy } from './copies.ts';
 import { estimatedSize, type Facts, factsSchema, isLive, videoSchema } from './download/info.ts';
 import { DownloadTrouble } from './download/trouble.ts';
@@ -29,7 +29,7 @@ export class Fetcher {
     private readonly context: Context,
     private readonly sites: Sites,
   ) {
-    this.quota = new FileQuota(context);
+    this.quota = context.fileQuota;
   }
 
   async fetch(job: ActiveJob<MediaData>): Promise<MediaResult> {

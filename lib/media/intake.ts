@@ -1,5 +1,5 @@
 import { DAY } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
+import type { JobContext } from '../jobs/context.ts';
 import { type Job, jobId, Priority } from '../jobs/job.ts';
 import { PRIVATE_WIKI, type Wiki } from '../wiki/wiki.ts';
 import { type MediaData, type MediaStep, mediaKind, type Origin } from './kinds.ts';
@@ -10,7 +10,7 @@ import { putEntry } from './lists.ts';
 const LOOK_AGAIN_AFTER = 7 * DAY;
 
 function deservesAnotherRun(
-  context: Context,
+  context: JobContext,
   finished: Job<MediaData, MediaStep>,
   link: MediaLink,
   priority: number,
@@ -26,7 +26,12 @@ function deservesAnotherRun(
 }
 
 /** Safe to repeat: one item is one job, however it is spelled and wherever it is posted. Gives the job's id. */
-export async function takeMedia(context: Context, link: MediaLink, origin: Origin, priority: number): Promise<string> {
+export async function takeMedia(
+  context: JobContext,
+  link: MediaLink,
+  origin: Origin,
+  priority: number,
+): Promise<string> {
   const { site, kind, id, url } = link;
   const data = { site, kind, id, url, wiki: origin.wiki, page: origin.page };
   let sameAs: string | undefined;
@@ -60,7 +65,7 @@ export async function takePosted(
     const reason = isPreview ? 'Only listed, because the wiki is in preview mode' : PRIVATE_WIKI;
     const entry = { ...link, ...origin, item, list: 'passed-over', reason, at: context.clock.now() } as const;
     await putEntry(context.table, entry, { unlessListed: true });
-    const found = { job: jobId(mediaKind, item), kind: mediaKind.name, step: 'fetch', name: 'media-found' };
-    await context.outcomes.recordOnce('preview', { ...found, ...origin, url: link.url, reason });
+    const found = { job: jobId(mediaKind, item), kind: mediaKind.name, step: 'fetch', ...origin, url: link.url };
+    await context.events.record(found, 'preview', [{ name: 'media-found', reason }]);
   }
 }

@@ -1,5 +1,5 @@
-import { UPLOADS } from '../archives/items/item.ts';
-import type { UploadProgress } from '../archives/items/upload.ts';
+import { UPLOADS } from '../archives/uploads/item.ts';
+import type { UploadProgress } from '../archives/uploads/upload.ts';
 import { MINUTE } from '../core/time.ts';
 import type { JobKind, StepResult, Subject } from '../jobs/job.ts';
 import type { MediaLink, Site } from './links/media-link.ts';
@@ -17,8 +17,6 @@ export interface MediaData extends MediaLink, Origin {
   listed?: ListName;
   /** The id that a name, such as a track's, turned out to stand for. */
   sameAs?: string;
-  /** Waits in a row that a site has caused. */
-  setbacks?: number;
   goneSince?: number;
   upload?: UploadProgress;
   /** Only a person's request tries a `refused` upload again, as after the Archive's staff have cleared it. */
@@ -28,15 +26,15 @@ export interface MediaData extends MediaLink, Origin {
 export type MediaStep = 'fetch' | 'fetch-long' | 'expand' | 'recheck' | 'upload' | 'upload-long' | 'verify';
 export type MediaResult = StepResult<MediaData, MediaStep>;
 
-export const MAX_TRIES = 8;
+const MAX_TRIES = 8;
 /** The name under which jobs wait for a newer yt-dlp. */
 export const PARKED = 'media-parked';
 
 /** A site's pace and breaker, and the ready list of its short work. */
-export const siteBudget = (site: Site): string => `media:${site}`;
+export const siteService = (site: Site): string => `media:${site}`;
 
 const leased = { lease: 5 * MINUTE, renew: true, maxTries: MAX_TRIES };
-const atSite = { ...leased, lane: 'media', budget: ({ site }: MediaData) => siteBudget(site) } as const;
+const atSite = { ...leased, pool: 'media', queue: ({ site }: MediaData) => siteService(site) } as const;
 
 /** One job for each video, track or list. Its row stays for good, so nothing is fetched twice. */
 export const mediaKind: JobKind<MediaData, MediaStep> = {
@@ -48,9 +46,9 @@ export const mediaKind: JobKind<MediaData, MediaStep> = {
     fetch: atSite,
     expand: atSite,
     recheck: atSite,
-    'fetch-long': { ...leased, lane: 'media-long' },
-    upload: { ...leased, lane: 'media', budget: () => UPLOADS },
-    'upload-long': { ...leased, lane: 'media-long' },
-    verify: { ...leased, lane: 'media' },
+    'fetch-long': { ...leased, pool: 'media-long' },
+    upload: { ...leased, pool: 'media', queue: () => UPLOADS },
+    'upload-long': { ...leased, pool: 'media-long' },
+    verify: { ...leased, pool: 'media' },
   },
 };

@@ -1,8 +1,9 @@
 import { oneLine, shorten } from '../core/text.ts';
 import { readableTime } from '../core/time.ts';
-import { isPurged } from '../storage/file-quota.ts';
+import { isPurged } from '../limits/file-quota.ts';
 import { rowsOf, sortable } from '../storage/rows.ts';
-import type { Key, Table } from '../storage/table.ts';
+import { Index, Rows } from '../storage/schema.ts';
+import type { Table } from '../storage/table.ts';
 import type { ListName, Origin } from './kinds.ts';
 import type { MediaLink } from './links/media-link.ts';
 
@@ -34,18 +35,15 @@ export const LIST_TITLES: Record<ListName, string> = {
   failed: 'Failed',
 };
 
-const entryKey = (item: string): Key => ({ pk: `media#${item}`, sk: '-' });
-const listIndex = (list: ListName): string => `media-list#${list}`;
-
 /** With `unlessListed`, an item that has an entry keeps it. */
 export async function putEntry(table: Table, entry: MediaEntry, { unlessListed = false } = {}): Promise<void> {
-  const index = { pk: listIndex(entry.list), sk: `${sortable(entry.at)}#${entry.item}` };
+  const index = { pk: Index.mediaList(entry.list), sk: `${sortable(entry.at)}#${entry.item}` };
   const data = { ...entry, reason: shorten(entry.reason, 400) };
-  await table.put({ ...entryKey(entry.item), index, data }, unlessListed ? null : undefined);
+  await table.put({ ...Rows.mediaEntry(entry.item), index, data }, unlessListed ? null : undefined);
 }
 
 export async function removeEntry(table: Table, item: string): Promise<void> {
-  await table.delete(entryKey(item));
+  await table.delete(Rows.mediaEntry(item));
 }
 
 async function asItStands(table: Table, entry: MediaEntry): Promise<MediaEntry> {
@@ -54,7 +52,7 @@ async function asItStands(table: Table, entry: MediaEntry): Promise<MediaEntry> 
 }
 
 export async function mediaEntry(table: Table, item: string): Promise<MediaEntry | undefined> {
-  const row = await table.get<MediaEntry>(entryKey(item));
+  const row = await table.get(Rows.mediaEntry(item));
   return row && asItStands(table, row.data);
 }
 
@@ -64,7 +62,7 @@ export async function mediaList(
   list: ListName,
   { from, limit = 100 }: { from?: string; limit?: number } = {},
 ): Promise<MediaPage> {
-  const places = await table.queryIndex(listIndex(list), { to: from, descending: true, limit: limit + 1 });
+  const places = await table.queryIndex(Index.mediaList(list), { to: from, descending: true, limit: limit + 1 });
   const rows = await rowsOf<MediaEntry>(table, places.slice(0, limit));
   const entries = await Promise.all(rows.map(({ data }) => asItStands(table, data)));
   return { entries, next: places[limit]?.index.sk };

@@ -1,12 +1,13 @@
-import { itemUrl } from '../archives/items/item.ts';
-import { lookUpItem } from '../archives/items/look-up.ts';
-import { advanceUpload } from '../archives/items/upload.ts';
+import { itemUrl } from '../archives/uploads/item.ts';
+import { lookUpItem } from '../archives/uploads/look-up.ts';
+import { advanceUpload } from '../archives/uploads/upload.ts';
+import type { Context } from '../context.ts';
 import { DAY, isoDay } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import { type ActiveJob, Priority } from '../jobs/job.ts';
 import { type Copy, readCopy, sizeOf } from './copies.ts';
 import { DownloadTrouble } from './download/trouble.ts';
 import { MEDIA_FILE } from './download/yt-dlp.ts';
+import type { Standing } from './endings.ts';
 import { endAs, listAs } from './endings.ts';
 import type { MediaData, MediaResult, MediaStep } from './kinds.ts';
 import { itemName } from './links/media-link.ts';
@@ -81,7 +82,7 @@ export async function upload(context: Context, job: ActiveJob<MediaData>): Promi
   // The operator may have thought again while the job waited.
   if (choice === 'never' || (choice === 'when-gone' && !data.goneSince && !data.upload))
     return afterStoring(context, copy);
-  const settle = (event: string, reason: string, archive?: string): Promise<MediaResult> =>
+  const settle = (event: Standing['event'], reason: string, archive?: string): Promise<MediaResult> =>
     endAs(
       context,
       { ...data, upload: undefined, uploadEnd: archive ? 'held' : 'refused' },

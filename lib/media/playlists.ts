@@ -1,7 +1,7 @@
 import bytes from 'bytes';
+import type { Context } from '../context.ts';
 import { plural, shorten } from '../core/text.ts';
 import { HOUR, SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import type { ActiveJob } from '../jobs/job.ts';
 import { estimatedSize, isLive, leavesOf, listSchema, type Measures } from './download/info.ts';
 import { DownloadTrouble } from './download/trouble.ts';

@@ -1,7 +1,7 @@
 import { access, mkdir } from 'node:fs/promises';
 import bytes from 'bytes';
+import type { Context } from '../context.ts';
 import { DAY } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import type { Finding } from '../jobs/feature.ts';
 import { freeSpace, workRoot } from './download/workspace.ts';
 import type { YtDlp } from './download/yt-dlp.ts';

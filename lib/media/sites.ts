@@ -1,18 +1,21 @@
+import type { Context } from '../context.ts';
 import { RetryLater } from '../core/errors.ts';
+import type { RetryPolicy } from '../core/retry.ts';
+import { nextRetry } from '../core/retry.ts';
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import type { ActiveJob } from '../jobs/job.ts';
 import { controlsFor, noteControl } from './controls.ts';
 import { DownloadTrouble } from './download/trouble.ts';
 import { inWorkspace, workRoot } from './download/workspace.ts';
 import type { Downloaded, Visit, YtDlp } from './download/yt-dlp.ts';
 import { endAs } from './endings.ts';
-import { type MediaData, type MediaResult, type MediaStep, PARKED, siteBudget } from './kinds.ts';
+import { type MediaData, type MediaResult, type MediaStep, PARKED, siteService } from './kinds.ts';
 import { SITE_NAMES } from './links/media-link.ts';
 import { noteParking } from './upkeep.ts';
 
 /** With the waits between them, about three weeks. */
-const MAX_SETBACKS = 28;
+const TRANSIENT: RetryPolicy = { first: 5 * MINUTE, factor: 2, longest: DAY, retries: 27 };
+const WHILE_BLOCKED: RetryPolicy = { first: 15 * MINUTE, factor: 2, longest: 6 * HOUR };
 
 /** Visits to the sites: at each one's pace, and with one answer to each kind of trouble. */
 export class Sites {
@@ -37,7 +40,7 @@ export class Sites {
   async visit(job: ActiveJob<MediaData>, work: (visit: Visit) => Promise<MediaResult>): Promise<MediaResult> {
     try {
       const result = await inWorkspace(this.context, (folder) => work({ link: job.data, folder, signal: job.signal }));
-      await this.context.budgets.succeed(siteBudget(job.data.site));
+      await this.context.breakers.succeed(siteService(job.data.site));
       return result;
     } catch (error) {
       if (!(error instanceof DownloadTrouble)) throw error;
@@ -47,9 +50,9 @@ export class Sites {
 
   /** Waits for the site's turn, and asks it. Workers are not billed for sleep, so a few turns' wait is spent here. */
   private async ask(visit: Visit, entries?: number): Promise<unknown> {
-    const { budgets, config } = this.context;
+    const { throttle, config } = this.context;
     const { gap } = config.media;
-    await budgets.take({ name: siteBudget(visit.link.site), gap }, 4 * gap);
+    await throttle.acquire({ name: siteService(visit.link.site), interval: gap }, { maxWait: 4 * gap });
     return this.ytDlp.describe(visit, entries);
   }
 
@@ -76,33 +79,28 @@ export class Sites {
 
   private async answer(job: ActiveJob<MediaData>, { why, message }: DownloadTrouble): Promise<MediaResult> {
     const { context } = this;
-    const { budgets, clock, reporter } = context;
+    const { breakers, clock, reporter } = context;
     const { data } = job;
     const next = job.step as MediaStep;
     const site = SITE_NAMES[data.site];
-    const setbacks = (data.setbacks ?? 0) + 1;
+    const { retries, at, isExhausted } = nextRetry(job.retries, 'transient', TRANSIENT, clock.now());
     const later = (note: string): MediaResult => {
       reporter.warn(`${data.url} waits. ${note}`, { job: job.id });
-      return {
-        next,
-        at: clock.now() + Math.min(DAY, 5 * MINUTE * 2 ** (setbacks - 1)),
-        data: { ...data, setbacks },
-        note,
-      };
+      return { next, at, retries, note };
     };
     switch (why) {
       case 'blocked': {
         const note = `${site} turns this machine away (${message})`;
-        await budgets.fail(siteBudget(data.site), note, 15 * MINUTE, 6 * HOUR);
+        await breakers.fail(siteService(data.site), note, WHILE_BLOCKED);
         return later(note);
       }
       case 'unreachable': {
         const note = `${site} did not deliver it (${message})`;
-        await budgets.suspect(siteBudget(data.site), job.id, note);
-        if (setbacks < MAX_SETBACKS || next === 'recheck') return later(note);
+        await breakers.failFor(siteService(data.site), job.id, note);
+        if (!isExhausted || next === 'recheck') return later(note);
         return endAs(context, data, {
           list: 'failed',
-          reason: `${note} in ${setbacks} tries. It may well still exist`,
+          reason: `${note} in ${retries.transient} tries. It may well still exist`,
         });
       }
       case 'broken': {
@@ -115,7 +113,7 @@ export class Sites {
           this.quietUntil = clock.now() + HOUR;
           reporter.alarm('media-stuck', `${data.url}: ${note}. Run "citekeeper doctor".`);
         }
-        return { hold: PARKED, next, note };
+        return { block: PARKED, next, note };
       }
       case 'disk-full': {
         const note = `The disk that holds ${workRoot(context)} is too full for ${data.url}: ${message}. Free some space, or lower media.minFree.`;

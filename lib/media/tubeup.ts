@@ -1,5 +1,5 @@
 import { escapeText } from 'entities/escape';
-import type { Item } from '../archives/items/item.ts';
+import type { Item } from '../archives/uploads/item.ts';
 import { VERSION } from '../core/version.ts';
 import { type Copy, folderOf } from './copies.ts';
 import { itemName, type MediaLink } from './links/media-link.ts';

@@ -1,11 +1,12 @@
+import type { Context } from '../context.ts';
 import { plural } from '../core/text.ts';
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
-import { countHeld } from '../jobs/backlog.ts';
-import type { Context } from '../jobs/context.ts';
+import { countBlocked } from '../jobs/backlog.ts';
+import { jobIdOf } from '../jobs/index-keys.ts';
 import type { Jobs } from '../jobs/jobs.ts';
-import { heldList, jobIdOf } from '../jobs/places.ts';
 import type { Task } from '../jobs/tasks.ts';
 import { allEntries } from '../storage/rows.ts';
+import { Index, Rows } from '../storage/schema.ts';
 import { removeAbandoned } from './download/workspace.ts';
 import type { YtDlp } from './download/yt-dlp.ts';
 import { mediaKind, PARKED } from './kinds.ts';
@@ -13,36 +14,32 @@ import { holdUps } from './notices.ts';
 import { publishLists } from './publish.ts';
 
 /** The yt-dlp that last failed, and when. */
-interface Parking {
+export interface Parking {
   version: string;
   at: number;
 }
 
-const PARKING = { pk: 'media-parking', sk: '-' };
 /** Sites take changes back, and what was missing may have been ffmpeg. */
 const TRY_PARKED_AFTER = DAY;
 const ASK_VERSION_EVERY = 5 * MINUTE;
 const STUCK_AFTER = 6 * HOUR;
 
-/** YouTube refuses AWS's addresses, so a stack finds media and leaves the downloads to workers. */
-export function downloadsHere(): boolean {
-  return process.env.AWS_LAMBDA_FUNCTION_NAME === undefined;
-}
-
 export async function noteParking({ table, clock }: Context, version: string): Promise<void> {
-  await table.put<Parking>({ ...PARKING, data: { version, at: clock.now() } });
+  await table.put({ ...Rows.mediaParking(), data: { version, at: clock.now() } });
 }
 
 export async function unpark(jobs: Jobs, id: string, note: string): Promise<void> {
-  await jobs.steer(mediaKind, id, ({ state, step }) => (state === 'held' ? { next: step, note } : undefined));
+  await jobs.forceTransition(mediaKind, id, ({ state, step }) =>
+    state === 'blocked' ? { next: step, note } : undefined,
+  );
 }
 
 async function releaseParked({ table, jobs, clock, reporter }: Context, version: string): Promise<void> {
-  const parking = (await table.get<Parking>(PARKING))?.data ?? { version: '', at: 0 };
+  const parking = (await table.get(Rows.mediaParking()))?.data ?? { version: '', at: 0 };
   if (!version || (version <= parking.version && clock.now() - parking.at < TRY_PARKED_AFTER)) return;
   // All are listed first, because one that is parked again returns to this list.
   const ids: string[] = [];
-  for await (const { row } of allEntries(table, heldList(PARKED))) ids.push(jobIdOf(row));
+  for await (const { row } of allEntries(table, Index.blocked(PARKED))) ids.push(jobIdOf(row));
   const note = `Tried again with yt-dlp ${version}`;
   for (const id of ids) await unpark(jobs, id, note);
   reporter.info(`Trying ${plural(ids.length, 'parked media job')} with yt-dlp ${version}.`);
@@ -55,7 +52,7 @@ export function machineTask(context: Context, ytDlp: YtDlp): Task {
     name: 'media upkeep',
     async run() {
       await removeAbandoned(context);
-      if (context.clock.now() < askAt || (await countHeld(context.table, PARKED, 1)) === 0) return;
+      if (context.clock.now() < askAt || (await countBlocked(context.table, PARKED, 1)) === 0) return;
       askAt = context.clock.now() + ASK_VERSION_EVERY;
       await releaseParked(context, await ytDlp.version());
     },
@@ -76,14 +73,14 @@ export function greetingTask({ blobs, reporter }: Context): Task {
 
 /** Publishes the lists, and makes sure that neglect is not silent. */
 export function hourlyTask(context: Context): Task {
-  const { table, clock, reporter } = context;
+  const { clock, reporter } = context;
   return {
     name: 'media lists',
     every: HOUR,
     async run() {
-      for (const { cause, since, message } of await holdUps(table, clock.now())) {
+      for (const { cause, since, message } of await holdUps(context, clock.now())) {
         // A process that downloads is itself the missing worker, just started.
-        const isMended = cause === 'no-worker' && downloadsHere();
+        const isMended = cause === 'no-worker' && context.runtime.canDownload;
         if (!isMended && clock.now() - since > STUCK_AFTER) reporter.alarm('media-stuck', message);
       }
       await publishLists(context);

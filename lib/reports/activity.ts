@@ -1,38 +1,38 @@
-import type { LoggedOutcome } from '../core/reporter.ts';
 import { DAY, isoDay } from '../core/time.ts';
-import { outcomesOfDay } from '../jobs/outcomes.ts';
+import { type EventGroup, eventsIn, groupOf, type PlacedEvent } from '../events/event-log.ts';
 import { rowsOf } from '../storage/rows.ts';
-import type { IndexEntry, Table } from '../storage/table.ts';
-
-/** An outcome with its place in the day's index, which is unique and sorts by time. */
-export interface PlacedOutcome extends LoggedOutcome {
-  id: string;
-}
+import { Index } from '../storage/schema.ts';
+import type { IndexEntry, Row, Table } from '../storage/table.ts';
 
 export interface ActivityFilter {
   wiki?: string;
   name?: string;
-  /** The id of an outcome: only older ones are given. */
+  /** The id of an event: only older ones are given. */
   before?: string;
 }
 
 export interface Activity {
-  outcomes: PlacedOutcome[];
+  events: PlacedEvent[];
   /** Where to go on from, if there may be more. */
   next?: string;
 }
 
-/** A rare outcome in a busy day takes several pages to find, rather than one slow one. */
+/** A rare event in a busy day takes several pages to find, rather than one slow one. */
 const MAX_READ = 1000;
 
 /** The lowest sort key after this one. */
 export const after = (place: string): string => `${place}\u0001`;
 
-export async function outcomesAt(table: Table, entries: IndexEntry[]): Promise<PlacedOutcome[]> {
-  return (await rowsOf<LoggedOutcome>(table, entries)).map(({ data, index }) => ({ id: index?.sk ?? '', ...data }));
+export function groupsAt(table: Table, entries: IndexEntry[]): Promise<Row<EventGroup>[]> {
+  return rowsOf<EventGroup>(table, entries);
 }
 
-/** A day's outcomes, newest first, straight from the table. */
+/** The events behind index entries that are newest first, in the same order. */
+export async function eventsAt(table: Table, newestFirst: IndexEntry[]): Promise<PlacedEvent[]> {
+  return (await groupsAt(table, newestFirst)).flatMap((group) => eventsIn(group).reverse());
+}
+
+/** A day's events, newest first, straight from the table. */
 export async function activityOn(
   table: Table,
   day: string,
@@ -40,29 +40,33 @@ export async function activityOn(
   filter: ActivityFilter = {},
 ): Promise<Activity> {
   const { wiki, name } = filter;
-  const outcomes: PlacedOutcome[] = [];
+  const events: PlacedEvent[] = [];
   let next = filter.before;
   for (let read = 0, step = limit; read < MAX_READ; read += step, step = Math.min(step * 4, MAX_READ - read)) {
-    const entries = await table.queryIndex(outcomesOfDay(day), { to: next, descending: true, limit: step + 1 });
-    const older = entries.filter(({ index }) => index.sk !== next);
-    for (const outcome of await outcomesAt(table, older)) {
-      if (outcome.wiki !== (wiki ?? outcome.wiki) || outcome.name !== (name ?? outcome.name)) continue;
-      if (outcomes.length === limit) return { outcomes, next: outcomes.at(-1)?.id };
-      outcomes.push(outcome);
+    const entries = await table.queryIndex(Index.events(day), {
+      to: next && groupOf(next),
+      descending: true,
+      limit: step + 1,
+    });
+    for (const event of await eventsAt(table, entries)) {
+      if ((next && event.id >= next) || event.wiki !== (wiki ?? event.wiki) || event.name !== (name ?? event.name))
+        continue;
+      if (events.length === limit) return { events, next: events.at(-1)?.id };
+      events.push(event);
     }
-    if (entries.length <= step) return { outcomes };
-    next = older.at(-1)?.index.sk;
-    if (outcomes.length === limit) break;
+    if (entries.length <= step) return { events };
+    next = entries.at(-1)?.index.sk;
+    if (events.length === limit) break;
   }
-  return { outcomes, next };
+  return { events, next };
 }
 
-/** The newest outcomes of the last week. */
-export async function latestOutcomes(table: Table, now: number, limit: number): Promise<PlacedOutcome[]> {
+/** The newest events of the last week. */
+export async function latestEvents(table: Table, now: number, limit: number): Promise<PlacedEvent[]> {
   const entries: IndexEntry[] = [];
   for (let age = 0; age < 7 && entries.length < limit; age++) {
     const range = { descending: true, limit: limit - entries.length };
-    entries.push(...(await table.queryIndex(outcomesOfDay(isoDay(now - age * DAY)), range)));
+    entries.push(...(await table.queryIndex(Index.events(isoDay(now - age * DAY)), range)));
   }
-  return outcomesAt(table, entries);
+  return (await eventsAt(table, entries)).slice(0, limit);
 }

@@ -1,22 +1,23 @@
-import { ANONYMOUS, CAPTURE, INDEX, PLAYBACK } from '../archives/budgets.ts';
-import { UPLOADS } from '../archives/items/item.ts';
+import { ANONYMOUS, CAPTURE, INDEX, PLAYBACK } from '../archives/limits.ts';
+import { UPLOADS } from '../archives/uploads/item.ts';
 import { captureNotices } from '../capture/items.ts';
-import { pinnedList, UPLOAD_LIST } from '../capture/kinds.ts';
+import { pinnedQueue, UPLOAD_QUEUE } from '../capture/kinds.ts';
 import { knownPipelines } from '../capture/pipelines.ts';
-import { HOLDS, type Hold, holdName } from '../citations/holds.ts';
-import { trialEditsUsed } from '../citations/trial.ts';
+import { BLOCKED_REASONS, countBlockedLinks } from '../citations/blocked-links.ts';
+import { BLOCKED_UNTIL } from '../citations/safety/permissions.ts';
+import { trialEditsUsed } from '../citations/safety/trial.ts';
 import type { WikiConfig } from '../config/wikis.ts';
 import { plural } from '../core/text.ts';
-import { DAY, HOUR, readableTime, systemClock } from '../core/time.ts';
-import { backlogOf, countActive, countFailed, countHeld, type LineBacklog, showCount } from '../jobs/backlog.ts';
-import { Budgets, pausedUntil } from '../jobs/budgets.ts';
-import type { Home } from '../jobs/context.ts';
-import { LANES, type Lane } from '../jobs/job.ts';
-import { siteBudget } from '../media/kinds.ts';
+import { DAY, HOUR, readableTime } from '../core/time.ts';
+import { backlogOf, countActive, countFailed, type PartitionBacklog, showCount } from '../jobs/backlog.ts';
+import type { JobContext } from '../jobs/context.ts';
+import { POOLS, type Pool } from '../jobs/job.ts';
+import { pausedUntil } from '../limits/circuit-breaker.ts';
+import { siteService } from '../media/kinds.ts';
 import { SITES } from '../media/links/media-link.ts';
 import { mediaNotices } from '../media/notices.ts';
-import { editBudget, readBudget } from '../wiki/budgets.ts';
-import { feedStatus } from '../wiki/feed-status.ts';
+import { feedStatus } from '../wiki/changes/feed-status.ts';
+import { editService, readService } from '../wiki/limits.ts';
 import { type DayTotals, recentDays, sumDays } from './totals.ts';
 
 export interface WikiOverview {
@@ -24,55 +25,57 @@ export interface WikiOverview {
   mode: WikiConfig['mode'];
   feed: Awaited<ReturnType<typeof feedStatus>>;
   trial?: { used: number; limit: number };
-  held: { count: number; until: string }[];
+  blocked: { count: number; until: string }[];
 }
 
 /** The state of all work. Counts stop at `COUNT_CAP`, so its cost does not grow with the backlog. */
 export interface Overview {
   wikis: WikiOverview[];
-  queues: LineBacklog[];
-  active: { lane: Lane; count: number }[];
+  queues: PartitionBacklog[];
+  active: { pool: Pool; count: number }[];
   failed: number;
-  /** Jobs that ended as "no allowance" in the last week. */
+  /** Jobs that expired in a queue in the last week. */
   noAllowance: number;
-  /** What the operator should know: pauses, failing feeds, demand beyond the allowance. */
+  /** What the operator should know: pauses, failing feeds, demand beyond a rate limit. */
   notices: string[];
 }
 
-type Source = Pick<Home, 'config' | 'table'>;
+type Source = Pick<JobContext, 'config' | 'table' | 'breakers' | 'throttle'>;
 
 const WEEK = 7;
 
 /** `days` saves reading the totals again, for a caller that has those of the last week or more. */
 export async function overviewOf(source: Source, now: number, days?: DayTotals[]): Promise<Overview> {
   const { config, table } = source;
-  const budgets = [
+  const services = [
     PLAYBACK,
     INDEX,
     CAPTURE,
     ANONYMOUS,
-    ...config.wikis.flatMap(({ id }) => [readBudget(id), editBudget(id)]),
+    ...config.wikis.flatMap(({ id }) => [readService(id), editService(id)]),
   ];
-  const pinned = (await knownPipelines(source, now)).map(({ name }) => pinnedList(name));
+  const pinned = (await knownPipelines(source, now)).map(({ name }) => pinnedQueue(name));
   // Media and browser captures explain their own hold-ups.
-  const others = [...SITES.map(siteBudget), UPLOADS, UPLOAD_LIST, ...pinned];
-  const [wikis, lists, active, failed, pauses, media, captures, totals] = await Promise.all([
+  const others = [...SITES.map(siteService), UPLOADS, UPLOAD_QUEUE, ...pinned];
+  const [wikis, backlogs, active, failed, pauses, media, captures, totals] = await Promise.all([
     Promise.all(config.wikis.map((wiki) => wikiOverview(source, wiki))),
-    Promise.all([...new Set([...budgets, ...others, ...LANES])].map((list) => backlogOf(table, list, now))),
-    Promise.all(LANES.map(async (lane) => ({ lane, count: await countActive(table, lane) }))),
+    Promise.all([...new Set([...services, ...others, ...POOLS])].map((queue) => backlogOf(table, queue, now))),
+    Promise.all(POOLS.map(async (pool) => ({ pool, count: await countActive(table, pool) }))),
     countFailed(table),
-    Promise.all(budgets.map((name) => pauseNotice(source, name, now))),
+    Promise.all(services.map((name) => pauseNotice(source, name, now))),
     mediaNotices(source, now),
     captureNotices(source, now),
     days ?? recentDays(table, now, WEEK),
   ]);
   const noAllowance = sumDays(totals.slice(-WEEK)).outcomes['no-allowance'] ?? 0;
-  const queues = lists.flat();
+  const queues = backlogs.flat();
   const notices = [
     ...wikis.flatMap(({ id, feed }) => (feed?.error ? [`${id} cannot be read: ${feed.error}`] : [])),
     ...pauses.flat(),
-    ...shortfalls(queues, budgets, now),
-    ...(noAllowance > 0 ? [`${plural(noAllowance, 'job')} ended as "no allowance" in the last ${WEEK} days.`] : []),
+    ...shortfalls(queues, services, now),
+    ...(noAllowance > 0
+      ? [`${plural(noAllowance, 'job')} expired in a queue ("no-allowance") in the last ${WEEK} days.`]
+      : []),
     ...media,
     ...captures,
   ];
@@ -82,33 +85,33 @@ export async function overviewOf(source: Source, now: number, days?: DayTotals[]
 async function wikiOverview(source: Source, wiki: WikiConfig): Promise<WikiOverview> {
   const { table } = source;
   const { id, mode, maxEdits } = wiki;
-  const held = await Promise.all(
-    Object.entries(HOLDS).map(async ([hold, until]) => ({
-      until,
-      count: await countHeld(table, holdName(id, hold as Hold)),
+  const blocked = await Promise.all(
+    BLOCKED_REASONS.map(async (reason) => ({
+      until: BLOCKED_UNTIL[reason],
+      count: await countBlockedLinks(table, id, reason),
     })),
   );
   const trial = maxEdits === undefined ? undefined : { used: await trialEditsUsed(table, wiki), limit: maxEdits };
-  return { id, mode, trial, feed: await feedStatus(source, id), held: held.filter(({ count }) => count > 0) };
+  return { id, mode, trial, feed: await feedStatus(source, id), blocked: blocked.filter(({ count }) => count > 0) };
 }
 
-async function pauseNotice({ table }: Source, name: string, now: number): Promise<string[]> {
-  const state = await new Budgets(table, { ...systemClock, now: () => now }).state(name);
+async function pauseNotice({ breakers }: Source, name: string, now: number): Promise<string[]> {
+  const state = await breakers.state(name);
   if (state.stopped) return [`${name} is stopped: ${state.stopped.reason}`];
   return pausedUntil(state) > now
     ? [`${name} is paused until ${readableTime(pausedUntil(state))}: ${state.reason}`]
     : [];
 }
 
-function shortfalls(queues: LineBacklog[], budgets: string[], now: number): string[] {
-  return budgets.flatMap((budget) => {
-    const lines = queues.filter(({ list, due }) => list === budget && due > 0);
-    const behind = now - Math.min(now, ...lines.map(({ firstAt }) => firstAt));
+function shortfalls(queues: PartitionBacklog[], services: string[], now: number): string[] {
+  return services.flatMap((service) => {
+    const partitions = queues.filter(({ queue, due }) => queue === service && due > 0);
+    const behind = now - Math.min(now, ...partitions.map(({ firstAt }) => firstAt));
     if (behind < 6 * HOUR) return [];
-    const due = showCount(lines.reduce((sum, line) => sum + line.due, 0));
+    const due = showCount(partitions.reduce((sum, partition) => sum + partition.due, 0));
     const age = behind < 2 * DAY ? plural(Math.round(behind / HOUR), 'hour') : plural(Math.round(behind / DAY), 'day');
     return [
-      `${budget} is ${age} behind, with ${due} due. Either nothing is running, or demand is above the allowance; work that waits 30 days ends as "no allowance".`,
+      `${service} is ${age} behind, with ${due} due. Either nothing is running, or demand is above the rate limit; work expires after 30 days in the queue.`,
     ];
   });
 }

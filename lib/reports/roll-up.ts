@@ -1,127 +1,157 @@
 import pMap from 'p-map';
-import { DAY, isoDay, MINUTE } from '../core/time.ts';
-import { outcomesOfDay } from '../jobs/outcomes.ts';
-import { isAhead } from '../jobs/wrong-clock.ts';
+import type { LoggedEvent } from '../core/events.ts';
+import { DAY, isoDay, MINUTE, startOfDay } from '../core/time.ts';
+import type { EventGroup } from '../events/event-log.ts';
+import { eventsIn, groupOf, KEEP_EVENTS, type PlacedEvent } from '../events/event-log.ts';
 import { allEntries, LAST, sortable } from '../storage/rows.ts';
-import type { IndexEntry, Row, Table } from '../storage/table.ts';
-import { after, outcomesAt } from './activity.ts';
-import { applyBatch, closeDay, type ReportsHome } from './batch.ts';
+import { Index, Rows } from '../storage/schema.ts';
+import type { IndexEntry, Key, Row, Table } from '../storage/table.ts';
+import { after, groupsAt } from './activity.ts';
+import { logLinesOf, publishDay, type ReportsStore, writeBatch } from './batch.ts';
+import { emptyDay, type StoredDay, withEvents } from './totals.ts';
 
 /**
- * Derives the logs and totals from the outcome rows, a batch at a time. A batch is first fixed in one row by a
- * conditional write, and then applied by steps that are safe to repeat: so overlapping runs agree on it, and a
- * crashed run's batch is finished by the next.
- *
- * Three passes walk the index, one behind the other. The later ones pick up rows that came into view behind the
- * first, through the index's lag or a worker's slow clock. A ledger tells them what is logged already.
+ * Derives the logs and totals from the events, in one pass that stays a few minutes behind. A batch is first fixed in
+ * its day's row by a conditional write, and then applied by steps that are safe to repeat: so overlapping runs agree
+ * on it, and a crashed run's batch is finished by the next. A day after a day has ended, it is recounted against its
+ * log files, which picks up whatever came into view behind the pass.
  */
-const LAGS = [0, 15 * MINUTE, DAY];
-const BATCH = 500;
-/** Outcome rows are gone by then. */
-const REACH = 181 * DAY;
-const KEY = { pk: 'roll-up', sk: '-' };
 
-interface Batch {
-  pass: number;
-  first: string;
-  last: string;
-  ids: string[];
+export interface RollUpOptions {
+  /** Once it aborts, the rest is left for the next run. */
+  stop?: AbortSignal;
+  /** Time for the index to catch up, and for a worker's clock to be slow. */
+  lag?: number;
+  onLogged?: (events: LoggedEvent[]) => void;
 }
 
-interface Progress {
-  /** For each pass, the place in the index up to which it has read. */
-  cursors: string[];
-  batches: number;
-  pending?: Batch;
-}
+const LAG = 5 * MINUTE;
+const EVENTS_PER_BATCH = 500;
+const GROUPS_PER_BATCH = 200;
+/** How far to go back once a clock that ran ahead is right again. */
+const AFTER_WRONG_CLOCK = 7 * DAY;
 
-const ledgerOf = (pass: number): string => `roll-up#${pass}`;
-const timeOf = (place: string): number => Number.parseInt(place, 10);
-/** 64 bits of the digest that ends an entry's sort key. */
-const idOf = ({ index }: IndexEntry): string => index.sk.slice(-16);
-const startOfDay = (time: number): number => Math.floor(time / DAY) * DAY;
-/** A place after every outcome of this millisecond. */
-const endOf = (time: number): string => `${sortable(time)}~`;
-
-/** Brings the logs, totals and search rows up to date. Once `stop` aborts, the rest is left for the next run. */
-export async function updateLogs(home: ReportsHome, stop?: AbortSignal): Promise<void> {
-  const now = home.clock.now();
-  for (let pass = 0; pass < LAGS.length && !stop?.aborted; ) {
-    const row = (await home.table.get<Progress>(KEY)) ?? (await begin(home.table, now));
-    if (row?.data.pending) await finish(home, row, row.data.pending);
-    else if (row && isAhead(timeOf(row.data.cursors[0] ?? ''), home.clock.now())) await goBack(home.table, row, now);
-    else if (row && !(await advance(home, row, pass, now))) pass++;
+export async function updateLogs(store: ReportsStore, options: RollUpOptions = {}): Promise<void> {
+  const { table, clock } = store;
+  const now = clock.now();
+  const upTo = now - (options.lag ?? LAG);
+  for (let start = await firstOpenDay(table, now); start <= upTo; start += DAY) {
+    const day = new DayLog(store, isoDay(start), options);
+    await day.catchUp(upTo);
+    const closes = start + 2 * DAY <= now;
+    if (closes) await day.recount();
+    if (options.stop?.aborted) return;
+    if (closes) await table.put({ ...Rows.rollUp(), data: start + DAY });
   }
 }
 
-async function begin(table: Table, now: number): Promise<Row<Progress> | undefined> {
-  const days = Array.from({ length: REACH / DAY }, (_, age) => startOfDay(now) - age * DAY);
+async function firstOpenDay(table: Table, now: number): Promise<number> {
+  const stored = (await table.get(Rows.rollUp()))?.data;
+  const today = startOfDay(now);
+  if (stored !== undefined && stored <= today) return Math.max(stored, today - KEEP_EVENTS);
+  const days = Array.from({ length: stored === undefined ? KEEP_EVENTS / DAY + 1 : 0 }, (_, age) => today - age * DAY);
   const ifUsed = async (day: number): Promise<number> =>
-    (await table.queryIndex(outcomesOfDay(isoDay(day)), { limit: 1 })).length > 0 ? day : now - DAY;
-  const start = endOf(Math.min(now - DAY, ...(await pMap(days, ifUsed, { concurrency: 16 }))) - 1);
-  return table.put<Progress>({ ...KEY, data: { cursors: LAGS.map(() => start), batches: 0 } }, null);
+    (await table.queryIndex(Index.events(isoDay(day)), { limit: 1 })).length > 0 ? day : today;
+  const first = Math.min(
+    today - (stored === undefined ? DAY : AFTER_WRONG_CLOCK),
+    ...(await pMap(days, ifUsed, { concurrency: 16 })),
+  );
+  await table.put({ ...Rows.rollUp(), data: first });
+  return first;
 }
 
-/** A clock that ran ahead has left the passes in the future. They read on from before the last batch that is past. */
-async function goBack(table: Table, row: Row<Progress>, now: number): Promise<void> {
-  const [last] = await table.query(ledgerOf(0), { to: endOf(now), descending: true, limit: 1 });
-  const start = endOf(last ? timeOf(last.sk) - Math.max(...LAGS) : now - REACH);
-  await table.put({ ...KEY, data: { ...row.data, cursors: LAGS.map(() => start) } }, row.version);
-}
+/** One day's part of the pass. */
+class DayLog {
+  /** The day's row as last seen. Every write is conditional on it. */
+  private row: Row<StoredDay> | undefined;
 
-/** Takes one step of a pass. False means that it has caught up. */
-async function advance(home: ReportsHome, row: Row<Progress>, pass: number, now: number): Promise<boolean> {
-  const { table } = home;
-  const { cursors, batches } = row.data;
-  const cursor = [cursors[pass] ?? '', endOf(startOfDay(now - REACH) - 1)].sort()[1] ?? '';
-  const limit = [endOf(now - (LAGS[pass] ?? 0)), cursors[pass - 1] ?? LAST].sort()[0] ?? '';
-  if (cursor >= limit) return false;
-  const day = startOfDay(timeOf(cursor) + (cursor.endsWith('~') ? 1 : 0));
-  const entries = await table.queryIndex(outcomesOfDay(isoDay(day)), { from: after(cursor), to: limit, limit: BATCH });
-  const reached = entries.at(-1)?.index.sk ?? endOf(day + DAY - 1);
-  if (reached > limit) return false;
-  if (entries.length === 0 && pass === LAGS.length - 1) await closeDay(home, isoDay(day));
-  const logged = await loggedAmong(table, entries);
-  const fresh = entries.filter((entry) => !logged.has(idOf(entry)));
-  const [first, last] = [fresh[0]?.index.sk, fresh.at(-1)?.index.sk];
-  const pending = first && last ? { pass, first, last, ids: fresh.map(idOf) } : undefined;
-  const data = { cursors: cursors.with(pass, reached), batches: batches + (pending ? 1 : 0), pending };
-  const claimed = await table.put({ ...KEY, data }, row.version);
-  if (claimed && pending) await finish(home, claimed, pending, fresh);
-  return true;
-}
+  constructor(
+    private readonly store: ReportsStore,
+    private readonly day: string,
+    private readonly options: RollUpOptions,
+  ) {}
 
-/**
- * A pass's ledger has a row for each batch, under its last entry. All are asked, since a pass that has gone back
- * meets its own batches again. Only then can two of them overlap.
- */
-async function loggedAmong(table: Table, entries: IndexEntry[]): Promise<Set<string>> {
-  const [from, to] = [entries[0]?.index.sk, entries.at(-1)?.index.sk];
-  const rows: Row<string[]>[] = [];
-  for (let pass = 0; pass < LAGS.length && to; pass++) {
-    rows.push(...(await table.query<string[]>(ledgerOf(pass), { from, to, limit: 2 * BATCH })));
-    rows.push(...(await table.query<string[]>(ledgerOf(pass), { from: after(to), limit: 2 })));
+  async catchUp(upTo: number): Promise<void> {
+    await this.load();
+    while (!this.options.stop?.aborted) {
+      const range = { from: after(this.row?.data.upTo ?? ''), to: sortable(upTo) + LAST, limit: GROUPS_PER_BATCH };
+      const entries = await this.store.table.queryIndex(Index.events(this.day), range);
+      if (entries.length === 0) return;
+      const logged = await this.log(entries);
+      if (logged === undefined) await this.load();
+      else if (logged === entries.length && logged < GROUPS_PER_BATCH) return;
+    }
   }
-  return new Set(rows.flatMap(({ data }) => data));
-}
 
-async function finish(home: ReportsHome, row: Row<Progress>, batch: Batch, known?: IndexEntry[]): Promise<void> {
-  const { table } = home;
-  const { pass, last, ids } = batch;
-  const outcomes = await outcomesAt(table, known ?? (await entriesOf(table, batch)));
-  if (outcomes.length < ids.length && timeOf(last) > home.clock.now() - REACH / 2) {
-    throw new Error('The index is behind, so the logs will be brought up to date later');
+  async recount(): Promise<void> {
+    for (let missing = await this.missing(); missing.length > 0 && !this.options.stop?.aborted; ) {
+      const logged = await this.log(missing.slice(0, GROUPS_PER_BATCH));
+      missing = logged === undefined ? await this.missing() : missing.slice(logged);
+    }
+    await publishDay(this.store, this.day);
   }
-  await applyBatch(home, row.data.batches, outcomes);
-  await table.put({ pk: ledgerOf(pass), sk: last, data: ids, expiresAt: timeOf(last) + REACH + 2 * DAY });
-  await table.put({ ...KEY, data: { ...row.data, pending: undefined } }, row.version);
-}
 
-async function entriesOf(table: Table, { first, last, ids }: Batch): Promise<IndexEntry[]> {
-  const wanted = new Set(ids);
-  const entries: IndexEntry[] = [];
-  for await (const entry of allEntries(table, outcomesOfDay(isoDay(timeOf(first))), { from: first, to: last })) {
-    if (wanted.has(idOf(entry))) entries.push(entry);
+  private async missing(): Promise<IndexEntry[]> {
+    await this.load();
+    const entries: IndexEntry[] = [];
+    for await (const entry of allEntries(this.store.table, Index.events(this.day))) entries.push(entry);
+    const lacking = entries.length - (this.row?.data.groups ?? 0);
+    if (lacking <= 0) return [];
+    const logged = new Set<string>();
+    for await (const { id } of logLinesOf(this.store.blobs, this.day)) logged.add(groupOf(id));
+    const missing = entries.filter(({ index }) => !logged.has(index.sk));
+    // Someone has deleted log files. What was in them must not be counted again.
+    return missing.length > lacking ? [] : missing;
   }
-  return entries;
+
+  /** Reads the day's row, and finishes a batch that another run has begun. */
+  private async load(): Promise<void> {
+    const { table } = this.store;
+    for (;;) {
+      this.row = await table.get(Rows.dayTotals(this.day));
+      if (!this.row?.data.pending) return;
+      const groups = await pMap(this.row.data.pending, (key) => table.get(key), { concurrency: 16 });
+      await this.finish(
+        this.row,
+        groups.flatMap((group) => (group ? eventsIn(group) : [])),
+      );
+    }
+  }
+
+  /** Logs the first of these as a batch, and says how many. Gives nothing if another run has moved the day on. */
+  private async log(entries: IndexEntry[]): Promise<number | undefined> {
+    const { table } = this.store;
+    let size = 0;
+    const found = await groupsAt(table, entries);
+    const groups = found.filter(({ data }) => {
+      size += data.events.length;
+      return size <= EVENTS_PER_BATCH;
+    });
+    const count =
+      groups.length < found.length
+        ? entries.findIndex(({ index }) => index.sk === found[groups.length]?.index?.sk)
+        : entries.length;
+    const before = this.row?.data ?? emptyDay(this.day);
+    const upTo = [before.upTo, entries[count - 1]?.index.sk ?? ''].sort()[1] ?? '';
+    const data = { ...before, pending: groups.map(({ pk, sk }): Key<EventGroup> => ({ pk, sk })), pendingUpTo: upTo };
+    const claimed = await table.put({ ...Rows.dayTotals(this.day), data }, this.row?.version ?? null);
+    return claimed && (await this.finish(claimed, groups.flatMap(eventsIn))) ? count : undefined;
+  }
+
+  private async finish({ data: before, version }: Row<StoredDay>, events: PlacedEvent[]): Promise<boolean> {
+    const { day, store } = this;
+    const batch = before.batch + 1;
+    await writeBatch(store, day, batch, events);
+    const data = {
+      ...withEvents(before, events),
+      batch,
+      groups: before.groups + (before.pending?.length ?? 0),
+      upTo: before.pendingUpTo ?? before.upTo,
+    };
+    this.row = await store.table.put({ ...Rows.dayTotals(day), data }, version);
+    if (!this.row) return false;
+    this.options.onLogged?.(events);
+    await publishDay(store, day, { totalsOnly: true });
+    return true;
+  }
 }

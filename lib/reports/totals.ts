@@ -1,10 +1,11 @@
-import { hostOf } from '../config/hosts.ts';
-import type { LoggedOutcome } from '../core/reporter.ts';
+import type { LoggedEvent } from '../core/events.ts';
 import { shorten } from '../core/text.ts';
 import { DAY, isoDay } from '../core/time.ts';
-import { outcomesOfDay } from '../jobs/outcomes.ts';
+import { identityOf } from '../core/url.ts';
+import type { EventGroup, PlacedEvent } from '../events/event-log.ts';
+import { Index, Rows } from '../storage/schema.ts';
 import type { Key, Table } from '../storage/table.ts';
-import { after, outcomesAt, type PlacedOutcome } from './activity.ts';
+import { after, eventsAt } from './activity.ts';
 import { type Counts, countsOf, sumCounts, sumTallies, type Tally, tallyOf, totalOf } from './tally.ts';
 
 export interface DayTotals {
@@ -18,71 +19,60 @@ export interface DayTotals {
 export interface StoredDay extends DayTotals {
   /** The last batch that was added. Batches come in order, so none is added twice. */
   batch: number;
-  /** The newest outcome that was added. */
+  /** How many groups of events have been added. */
+  groups: number;
+  /** The place in the index up to which the pass has read. */
   upTo: string;
+  /** The next batch, while it is being applied, and how far it reaches. */
+  pending?: Key<EventGroup>[];
+  pendingUpTo?: string;
 }
 
-/** A day's hosts fill one sheet after another, so that adding to them costs the same all day. */
-export interface HostSheet {
+/** A day's hosts fill one shard after another, so that adding to them costs the same all day. */
+export interface HostShard {
   batch: number;
   hosts: Tally;
 }
 
 export const NO_WIKI = '-';
-const DAYS = 'totals#days';
-/** How many outcomes that are not rolled up yet a page reads. */
+/** How many groups of events that are not rolled up yet a page reads. */
 const MAX_FRESH = 1000;
-const MAX_SHEETS = 8;
+const MAX_SHARDS = 8;
 const MAX_HOST_LENGTH = 260;
 
-export const dayKey = (day: string): Key => ({ pk: DAYS, sk: day });
-export const sheetsOf = (day: string): string => `totals#hosts#${day}`;
+export const emptyDay = (day: string): StoredDay => ({ day, outcomes: {}, actions: {}, batch: 0, groups: 0, upTo: '' });
 
-/** The host of an address as a page has it, which may start with `//`. */
-export function hostIn(url: string | undefined): string | undefined {
-  const parsed = url === undefined ? null : URL.parse(url.replace(/^\/\//, 'https://'));
-  return parsed?.host ? shorten(hostOf(parsed), MAX_HOST_LENGTH) : undefined;
-}
-
-export function withOutcomes(day: string, totals: DayTotals | undefined, more: LoggedOutcome[]): DayTotals {
+export function withEvents({ day, outcomes, actions }: DayTotals, more: LoggedEvent[]): DayTotals {
   const names = more.map(({ wiki = NO_WIKI, name }): [string, string] => [wiki, name]);
-  const actions = more.flatMap(({ wiki = NO_WIKI, name, details }) =>
-    name === 'edited' && Array.isArray(details?.actions)
-      ? details.actions.map((done): [string, string] => [wiki, done])
-      : [],
+  const done = more.flatMap(({ wiki = NO_WIKI, name, details }) =>
+    name === 'edited' && details ? details.actions.map((action): [string, string] => [wiki, action]) : [],
   );
-  return {
-    day,
-    outcomes: sumTallies([totals?.outcomes ?? {}, tallyOf(names)]),
-    actions: sumTallies([totals?.actions ?? {}, tallyOf(actions)]),
-  };
+  return { day, outcomes: sumTallies([outcomes, tallyOf(names)]), actions: sumTallies([actions, tallyOf(done)]) };
 }
 
-export function hostTally(outcomes: LoggedOutcome[]): Tally {
+export function hostTally(events: LoggedEvent[]): Tally {
   return tallyOf(
-    outcomes.flatMap(({ url, name }): [string, string][] => {
-      const host = hostIn(url);
-      return host ? [[host, name]] : [];
+    events.flatMap(({ url, name }): [string, string][] => {
+      const host = url && identityOf(url).host;
+      return host ? [[shorten(host, MAX_HOST_LENGTH), name]] : [];
     }),
   );
 }
 
 /** The days that were rolled up, oldest first. */
 export async function storedDays(table: Table, first: string, last: string, limit: number): Promise<StoredDay[]> {
-  const rows = await table.query<StoredDay>(DAYS, { from: first, to: last, limit, descending: true });
+  const rows = await table.query<StoredDay>(Rows.dayTotals(first).pk, {
+    from: first,
+    to: last,
+    limit,
+    descending: true,
+  });
   return rows.map(({ data }) => data).reverse();
 }
 
-async function freshOn(table: Table, day: string, stored: StoredDay | undefined): Promise<PlacedOutcome[]> {
+async function freshOn(table: Table, day: string, stored: StoredDay | undefined): Promise<PlacedEvent[]> {
   const range = { from: stored && after(stored.upTo), descending: true, limit: MAX_FRESH };
-  return outcomesAt(table, await table.queryIndex(outcomesOfDay(day), range));
-}
-
-/** The outcomes of today and yesterday that are not rolled up yet. */
-export async function freshOutcomes(table: Table, now: number): Promise<PlacedOutcome[]> {
-  const days = [isoDay(now), isoDay(now - DAY)];
-  const fresh = days.map(async (day) => freshOn(table, day, (await table.get<StoredDay>(dayKey(day)))?.data));
-  return (await Promise.all(fresh)).flat();
+  return eventsAt(table, await table.queryIndex(Index.events(day), range));
 }
 
 /** Totals for each of `count` days that end on the day of `now`, oldest first and up to the second. */
@@ -91,7 +81,7 @@ export async function recentDays(table: Table, now: number, count: number): Prom
   const stored = new Map((await storedDays(table, days[0] ?? '', isoDay(now), count)).map((row) => [row.day, row]));
   return Promise.all(
     days.map(async (day, at) =>
-      withOutcomes(day, stored.get(day), at >= count - 2 ? await freshOn(table, day, stored.get(day)) : []),
+      withEvents(stored.get(day) ?? emptyDay(day), at >= count - 2 ? await freshOn(table, day, stored.get(day)) : []),
     ),
   );
 }
@@ -110,13 +100,13 @@ export interface BusyHosts {
 }
 
 export async function busiestHosts(table: Table, day: string, limit: number): Promise<BusyHosts> {
-  const sheets = await table.query<HostSheet>(sheetsOf(day), { limit: MAX_SHEETS, descending: true });
-  const fresh = await freshOn(table, day, (await table.get<StoredDay>(dayKey(day)))?.data);
-  const hosts = Object.entries(sumTallies([...sheets.map(({ data }) => data.hosts), hostTally(fresh)]))
+  const shards = await table.query<HostShard>(Rows.hostTotals(day, 0).pk, { limit: MAX_SHARDS, descending: true });
+  const fresh = await freshOn(table, day, (await table.get(Rows.dayTotals(day)))?.data);
+  const hosts = Object.entries(sumTallies([...shards.map(({ data }) => data.hosts), hostTally(fresh)]))
     .map(([host, outcomes]) => ({ host, outcomes, total: totalOf(outcomes) }))
     .sort((a, b) => b.total - a.total);
   return {
     hosts: hosts.slice(0, limit).map(({ host, outcomes }) => ({ host, outcomes })),
-    partial: Number(sheets[0]?.sk) > MAX_SHEETS,
+    partial: Number(shards[0]?.sk) > MAX_SHARDS,
   };
 }

@@ -1,11 +1,12 @@
 import { TITLE } from '../config/wikis.ts';
+import { revisionIn } from '../core/events.ts';
 import { plural, shorten } from '../core/text.ts';
-import { escapeText } from '../wikitext/escape.ts';
+import { escapeText } from '../wikitext/edit/escape.ts';
 import type { LogLine } from './batch.ts';
-import { FIGURES, figuresOf } from './figures.ts';
+import { STATISTICS, statisticsOf } from './statistics.ts';
 import { type DayTotals, sumDays } from './totals.ts';
 
-/** Outcomes that only say that all is going well. They are counted, not listed. */
+/** Events that only say that all is going well. They are counted, not listed. */
 export const ROUTINE: readonly string[] = ['added', 'alive', 'saved'];
 
 /** Without a bare dot or `://`, no spam filter finds a host's name in the text. */
@@ -23,7 +24,7 @@ export function wikiTable(headings: string[], rows: string[]): string {
 }
 
 export function logRow({ at, page, url, name, reason, details }: LogLine): string {
-  const revision = name === 'edited' ? ` ([[Special:Diff/${Number(details?.revisionId)}|diff]])` : '';
+  const revision = name === 'edited' ? ` ([[Special:Diff/${Number(revisionIn({ details }))}|diff]])` : '';
   const address = url ? inert(shorten(url, 200)) : '';
   return tableRow([
     at.slice(11, 16),
@@ -37,7 +38,7 @@ export function logRow({ at, page, url, name, reason, details }: LogLine): strin
 const lead = (bot: string, what: string): string =>
   `__NOINDEX__\n${what} [[User:${bot}|${bot}]] writes this page, and overwrites changes to it. Times are in UTC.`;
 
-/** `unlisted` is the number of outcomes that did not fit. */
+/** `unlisted` is the number of events that did not fit. */
 export function logPage(bot: string, wiki: string, totals: DayTotals, rows: string[], unlisted: number): string {
   const counts = Object.entries(sumDays([totals], wiki).outcomes).sort();
   return [
@@ -45,9 +46,7 @@ export function logPage(bot: string, wiki: string, totals: DayTotals, rows: stri
     `[[User:${bot}/Logs|All logs]] · [[User:${bot}/Stats|Statistics]]`,
     `In all: ${counts.map(([name, count]) => `${count} ${name}`).join(', ')}.`,
     ...(rows.length > 0 ? [wikiTable(['Time', 'Page', 'Address', 'Outcome', 'Reason'], rows)] : []),
-    ...(unlisted > 0
-      ? [`${plural(unlisted, 'later outcome')} did not fit. The bot's operator has the whole log.`]
-      : []),
+    ...(unlisted > 0 ? [`${plural(unlisted, 'later event')} did not fit. The bot's operator has the whole log.`] : []),
   ].join('\n\n');
 }
 
@@ -64,7 +63,8 @@ export function indexPage(bot: string, days: string[]): string {
 
 /** `days` are oldest first. */
 export function statsPage(bot: string, wiki: string, days: DayTotals[]): string {
-  const row = (label: string, some: DayTotals[]): string => tableRow([label, ...Object.values(figuresOf(some, wiki))]);
+  const row = (label: string, some: DayTotals[]): string =>
+    tableRow([label, ...Object.values(statisticsOf(some, wiki))]);
   const months = [...new Set(days.map(({ day }) => day.slice(0, 7)))].reverse();
   const byMonth = months.map((month) =>
     row(
@@ -78,7 +78,7 @@ export function statsPage(bot: string, wiki: string, days: DayTotals[]): string 
     .map((totals) => row(totals.day, [totals]));
   return [
     `${lead(bot, `The bot's work on this wiki, up to ${days.at(-1)?.day}.`)} See also the [[User:${bot}/Logs|daily logs]].`,
-    `== By month ==\n${wikiTable(['Month', ...Object.values(FIGURES)], [row('In all', days), ...byMonth])}`,
-    `== By day ==\n${wikiTable(['Day', ...Object.values(FIGURES)], byDay)}`,
+    `== By month ==\n${wikiTable(['Month', ...Object.values(STATISTICS)], [row('In all', days), ...byMonth])}`,
+    `== By day ==\n${wikiTable(['Day', ...Object.values(STATISTICS)], byDay)}`,
   ].join('\n\n');
 }

@@ -1,14 +1,14 @@
-import { pMapIterable } from 'p-map';
 import { signedSummary } from '../citations/summary.ts';
 import type { WikiConfig } from '../config/wikis.ts';
+import type { Context } from '../context.ts';
 import { DAY, HOUR, isoDay } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import { defineWorker, type Job, type JobKind, type StepResult, type Worker } from '../jobs/job.ts';
-import { editBudget } from '../wiki/budgets.ts';
-import { saveEdit } from '../wiki/editing.ts';
-import { type Wiki, wikiOf } from '../wiki/wiki.ts';
-import { type LogLine, logFolder, readLog } from './batch.ts';
-import { discretionFor } from './discretion.ts';
+import { Rows } from '../storage/schema.ts';
+import { saveEdit } from '../wiki/client/editing.ts';
+import { editService } from '../wiki/limits.ts';
+import type { Wiki } from '../wiki/wiki.ts';
+import { logLinesOf } from './batch.ts';
+import { redactorFor } from './redaction.ts';
 import { countsOf, totalOf } from './tally.ts';
 import { type DayTotals, storedDays } from './totals.ts';
 import { indexPage, logPage, logRow, ROUTINE, statsPage } from './wiki-log-text.ts';
@@ -26,21 +26,18 @@ interface LogData {
 /** A quarter of MediaWiki's usual limit, and about as much as a browser shows at ease. */
 const MAX_BYTES = 500_000;
 const LEAST_BYTES = 10_000;
-/** Half a million outcomes at most. */
-const MAX_FILES = 1000;
 const LOG_GAP = 8 * HOUR;
 /** A week's downtime leaves no gap in the logs. */
 const CATCH_UP_DAYS = 8;
 const MAX_DAYS = 3660;
 
-/** One job an edit, so that these wait their turn among the wiki's other edits. */
+/** One job an edit, so that these queue among the wiki's other edits. */
 const logKind: JobKind<LogData, 'write'> = {
   name: 'log',
   first: 'write',
-  steps: { write: { lane: 'edit', budget: ({ wiki }) => editBudget(wiki) } },
+  steps: { write: { pool: 'edit', queue: ({ wiki }) => editService(wiki) } },
 };
 
-const writtenDays = (wiki: string): string => `wiki-logs#${wiki}`;
 const keepsLogs = ({ logs, mode }: WikiConfig): boolean => logs && mode === 'edit';
 
 async function daysOf({ table, clock }: Context, wiki: string, count: number): Promise<DayTotals[]> {
@@ -66,22 +63,15 @@ export async function queueWikiLogs(context: Context): Promise<void> {
   }
 }
 
-async function* linesOn({ blobs }: Context, day: string): AsyncGenerator<LogLine> {
-  const files: string[] = [];
-  for await (const { key } of blobs.list(logFolder(day))) if (files.push(key) === MAX_FILES) break;
-  for await (const lines of pMapIterable(files.sort(), (key) => readLog(blobs, key), { concurrency: 8 }))
-    yield* lines ?? [];
-}
-
 async function dayText(context: Context, wiki: Wiki, day: string, maxBytes: number): Promise<string> {
   const [totals = { day, outcomes: {}, actions: {} }] = await storedDays(context.table, day, day, 1);
   const counts = Object.entries(countsOf(totals.outcomes, wiki.id)).filter(([name]) => !ROUTINE.includes(name));
   const rows: string[] = [];
-  const discreet = discretionFor(context.config);
+  const redact = redactorFor(context.config);
   let bytes = 0;
-  for await (const line of linesOn(context, day)) {
+  for await (const line of logLinesOf(context.blobs, day)) {
     if (line.wiki !== wiki.id || ROUTINE.includes(line.name)) continue;
-    const row = logRow(discreet(line));
+    const row = logRow(redact(line));
     bytes += Buffer.byteLength(row);
     if (bytes > maxBytes) break;
     rows.push(row);
@@ -93,7 +83,7 @@ async function textFor(context: Context, wiki: Wiki, { subpage, maxBytes = MAX_B
   const [name, day] = subpage.split('/');
   if (day) return dayText(context, wiki, day, maxBytes);
   if (name === 'Stats') return statsPage(wiki.botName, wiki.id, await daysOf(context, wiki.id, MAX_DAYS));
-  const rows = await context.table.query(writtenDays(wiki.id), { descending: true, limit: MAX_DAYS });
+  const rows = await context.table.query(Rows.wikiLogDay(wiki.id, '').pk, { descending: true, limit: MAX_DAYS });
   return indexPage(
     wiki.botName,
     rows.map(({ sk }) => sk),
@@ -101,7 +91,7 @@ async function textFor(context: Context, wiki: Wiki, { subpage, maxBytes = MAX_B
 }
 
 async function write(context: Context, data: LogData): Promise<StepResult<LogData, 'write'>> {
-  const wiki = wikiOf(context, data.wiki);
+  const wiki = context.wikis.get(data.wiki);
   if (!keepsLogs(wiki.config)) return { end: 'done', data: { ...data, state: undefined }, note: 'Logs are turned off' };
   const title = `User:${wiki.botName}/${data.subpage}`;
   const [name, day] = data.subpage.split('/');
@@ -126,7 +116,7 @@ async function write(context: Context, data: LogData): Promise<StepResult<LogDat
       return { end: 'done', note };
     }
   }
-  const key = { pk: writtenDays(wiki.id), sk: day ?? '' };
+  const key = Rows.wikiLogDay(wiki.id, day ?? '');
   if (day && !(await context.table.get(key))) await context.table.put({ ...key, data: 0 });
   // A repeat that finds the index as it should be makes no edit.
   if (day)
@@ -134,7 +124,7 @@ async function write(context: Context, data: LogData): Promise<StepResult<LogDat
       logKind,
       `${wiki.id}/Logs`,
       { wiki: wiki.id, subpage: 'Logs' },
-      { reopen: true, again: true },
+      { reopen: true, rerun: true },
     );
   return { end: 'done' };
 }

@@ -2,12 +2,11 @@ import { existsSync, statSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import pMap from 'p-map';
 import { z } from 'zod';
-import { Archives } from '../archives/archives.ts';
-import { archivedForm, captureAt } from '../archives/provider.ts';
+import { archivedForm, snapshotAt } from '../archives/providers/provider.ts';
+import type { Context } from '../context.ts';
 import { parseArchiveUrl } from '../core/archive-urls.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { decodeText, EncodingError } from '../core/read-text.ts';
-import type { Context } from '../jobs/context.ts';
 import { keepEntry, type LogEntry, logEntries, logEntry } from './log-entries.ts';
 
 /** The `archive_log.json` of the Wayback Machine Random Archiver, in and out. */
@@ -39,7 +38,7 @@ async function readEntries(file: string): Promise<unknown[]> {
 
 /** `refused` counts the entries that name no capture, such as those with a `/save/` address. */
 export async function importLog(context: Context, file: string): Promise<{ imported: number; refused: number }> {
-  const archives = new Archives(context);
+  const archives = context.archives;
   const entries = await readEntries(file);
   const captures = entries.flatMap((written) => {
     const entry = entrySchema.safeParse(written).data;
@@ -48,7 +47,7 @@ export async function importLog(context: Context, file: string): Promise<{ impor
   });
   const keep = async ({ entry, time, original }: (typeof captures)[number]): Promise<void> => {
     const url = archivedForm(entry.url);
-    await archives.remember(captureAt('wayback', original ?? url, time), url);
+    await archives.remember(snapshotAt('wayback', original ?? url, time), url);
     const made = logEntry(url, entry.snapshot_url, time);
     const { timestamp = made.timestamp, http_status = made.http_status } = entry;
     await keepEntry(context.table, { ...made, timestamp, http_status });

@@ -1,7 +1,7 @@
 import type { SiteConfig } from '../config/sites.ts';
+import type { Context } from '../context.ts';
 import { messageOf } from '../core/errors.ts';
 import { plural } from '../core/text.ts';
-import type { Context } from '../jobs/context.ts';
 import type { Feature, Finding } from '../jobs/feature.ts';
 import { defineWorker } from '../jobs/job.ts';
 import { listSite, ScheduledRun, siteKind, startDueSites } from './schedule.ts';

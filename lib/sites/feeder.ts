@@ -1,9 +1,8 @@
-import { Archives } from '../archives/archives.ts';
-import { captureAllowance } from '../archives/slots.ts';
-import { requestSnapshot, type SnapshotData, snapshotId, snapshotResult } from '../archives/snapshot.ts';
+import { snapshotQuota } from '../archives/snapshots/slots.ts';
+import { requestSnapshot, type SnapshotData, snapshotId, snapshotResult } from '../archives/snapshots/snapshot.ts';
+import type { Context } from '../context.ts';
 import { MINUTE } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
-import { isFinished, type Job, Priority } from '../jobs/job.ts';
+import { isFinished, type Job, lastNote, Priority } from '../jobs/job.ts';
 import type { SitePage } from './listing.ts';
 import { keepEntry, logEntry } from './log-entries.ts';
 import { type PageResult, saveResult } from './results.ts';
@@ -44,7 +43,7 @@ const MAX_UNDER_WAY = 60;
 
 export async function needsCapture(context: Context, page: SitePage, { rearchiveAfter }: Pace): Promise<boolean> {
   const now = context.clock.now();
-  const latest = await new Archives(context).latestKnown(page.url);
+  const latest = await context.archives.latestKnown(page.url);
   if (!latest || (rearchiveAfter !== undefined && now - latest.time >= rearchiveAfter)) return true;
   // A date in the future would bring the page back in every run.
   return page.lastmod !== undefined && page.lastmod > latest.time && page.lastmod <= now;
@@ -71,7 +70,7 @@ export class Feeder {
 
   /** The usual time between two submissions. */
   async gap(): Promise<number> {
-    return Math.max((await captureAllowance(this.context, this.options.anonymous)).gap, this.options.delay ?? 0);
+    return Math.max((await snapshotQuota(this.context, this.options.anonymous)).interval, this.options.delay ?? 0);
   }
 
   /** Collects the pages that have ended, and fills the line. Says whether it would have taken more. */
@@ -111,10 +110,10 @@ export class Feeder {
 
   /** What holds up every page in hand, if anything does. */
   async wait(): Promise<Wait | undefined> {
-    const { paused } = await captureAllowance(this.context, this.options.anonymous);
+    const { paused } = await snapshotQuota(this.context, this.options.anonymous);
     const [first] = this.jobs.toSorted((a, b) => a.dueAt - b.dueAt);
     if (paused) return this.jobs.some(awaitsSubmission) ? paused : undefined;
-    const reason = first?.history.at(-1)?.text;
+    const reason = first && lastNote(first);
     return first && reason && first.dueAt > this.context.clock.now() + MINUTE
       ? { until: first.dueAt, reason }
       : undefined;
@@ -154,11 +153,10 @@ export class Feeder {
     }
     const retries = job.step === 'recover' || job.step === 'search';
     const leaves = retries ? stopping || job.dueAt > at + PATIENCE : stopping && awaitsSubmission(job);
-    const unchanged = (now: SnapshotJob): boolean => now.turn === job.turn && (retries || awaitsSubmission(now));
+    const unchanged = (now: SnapshotJob): boolean =>
+      now.stepCount === job.stepCount && (retries || awaitsSubmission(now));
     if (!leaves || !(await withdrawSnapshot(this.context, url, unchanged))) return 'unfinished';
-    return retries
-      ? { url, at, status: 'failed', reason: job.history.at(-1)?.text ?? 'No capture was made' }
-      : undefined;
+    return retries ? { url, at, status: 'failed', reason: lastNote(job) ?? 'No capture was made' } : undefined;
   }
 
   private async record(asked: Asked, result: PageResult): Promise<void> {

@@ -1,6 +1,6 @@
-import { digest } from '../core/text.ts';
 import { allRows } from '../storage/rows.ts';
-import type { Key, Table } from '../storage/table.ts';
+import { Rows } from '../storage/schema.ts';
+import type { Table } from '../storage/table.ts';
 
 /** A page's latest capture by a site run, in the shape of an entry of `archive_log.json`. */
 export interface LogEntry {
@@ -9,10 +9,6 @@ export interface LogEntry {
   timestamp: string;
   http_status: number;
 }
-
-const LOG = 'site-log';
-
-const keyOf = (url: string): Key => ({ pk: LOG, sk: digest(url) });
 
 export function logEntry(url: string, snapshot: string, time: number): LogEntry {
   return {
@@ -25,11 +21,11 @@ export function logEntry(url: string, snapshot: string, time: number): LogEntry 
 
 /** Keeps the entry, unless the page has a later one. */
 export async function keepEntry(table: Table, entry: LogEntry): Promise<void> {
-  const known = (await table.get<LogEntry>(keyOf(entry.url)))?.data;
+  const known = (await table.get(Rows.siteLogEntry(entry.url)))?.data;
   if (known && Date.parse(known.timestamp) >= Date.parse(entry.timestamp)) return;
-  await table.put({ ...keyOf(entry.url), data: entry });
+  await table.put({ ...Rows.siteLogEntry(entry.url), data: entry });
 }
 
 export async function* logEntries(table: Table): AsyncGenerator<LogEntry> {
-  for await (const { data } of allRows<LogEntry>(table, LOG)) yield data;
+  for await (const { data } of allRows<LogEntry>(table, Rows.siteLogEntry('').pk)) yield data;
 }

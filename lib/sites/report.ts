@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
+import type { Context } from '../context.ts';
 import { oneLine } from '../core/text.ts';
 import { isoSecond, SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 import type { Table } from '../storage/table.ts';
 import { notesOf, type PageResult, resultsOf } from './results.ts';
 import { type SiteRun, saveRun } from './runs.ts';

@@ -1,6 +1,7 @@
 import { digest } from '../core/text.ts';
 import { DAY } from '../core/time.ts';
 import { allRows, sortable, withPrefix } from '../storage/rows.ts';
+import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
 import type { SiteRun } from './runs.ts';
 
@@ -12,24 +13,22 @@ export type PageResult = { url: string; at: number } & (
 /** They are needed until the report is written, and a large site on a busy deployment takes most of a year. */
 const KEEP = 400 * DAY;
 
-const partitionOf = ({ id }: SiteRun): string => `site-results#${id}`;
-
 /** `askedAt` keeps the order, and makes a repeated call write the same row. */
 export async function saveResult(table: Table, run: SiteRun, askedAt: number, result: PageResult): Promise<void> {
   const sk = `${result.status}#${sortable(askedAt)}#${digest(result.url)}`;
-  await table.put({ pk: partitionOf(run), sk, data: result, expiresAt: askedAt + KEEP });
+  await table.put({ ...Rows.siteResult(run.id, sk), data: result, expiresAt: askedAt + KEEP });
 }
 
 export async function* resultsOf(table: Table, run: SiteRun, status: PageResult['status']): AsyncGenerator<PageResult> {
-  for await (const { data } of allRows<PageResult>(table, partitionOf(run), withPrefix(`${status}#`))) yield data;
+  for await (const { data } of allRows<PageResult>(table, Rows.siteResult(run.id, '').pk, withPrefix(`${status}#`)))
+    yield data;
 }
 
 /** What there is to say about the source. */
 export async function saveNotes(table: Table, run: SiteRun, notes: string[]): Promise<void> {
-  if (notes.length > 0)
-    await table.put({ pk: partitionOf(run), sk: 'notes', data: notes, expiresAt: run.startedAt + KEEP });
+  if (notes.length > 0) await table.put({ ...Rows.siteNotes(run.id), data: notes, expiresAt: run.startedAt + KEEP });
 }
 
 export async function notesOf(table: Table, run: SiteRun): Promise<string[]> {
-  return (await table.get<string[]>({ pk: partitionOf(run), sk: 'notes' }))?.data ?? [];
+  return (await table.get(Rows.siteNotes(run.id)))?.data ?? [];
 }

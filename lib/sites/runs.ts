@@ -1,4 +1,5 @@
 import { rowsOf, sortable } from '../storage/rows.ts';
+import { Index, Rows } from '../storage/schema.ts';
 import type { Key, Table } from '../storage/table.ts';
 
 /** One pass over a site, by the command or on the schedule. */
@@ -30,16 +31,14 @@ export interface SiteRun {
 
 export const GROUP_PREFIX = 'site:';
 
-const ALL_RUNS = 'site-runs';
-
-function keyOf(id: string): Key {
-  const [site, sk = ''] = id.split('/');
-  return { pk: `${ALL_RUNS}#${site}`, sk };
+function keyOf(id: string): Key<SiteRun> {
+  const [site = '', sk = ''] = id.split('/');
+  return Rows.siteRun(site, sk);
 }
 
 /** The runs of every site, newest first. */
 export async function siteRuns(table: Table, limit: number): Promise<SiteRun[]> {
-  const entries = await table.queryIndex(ALL_RUNS, { limit, descending: true });
+  const entries = await table.queryIndex(Index.siteRuns(), { limit, descending: true });
   return (await rowsOf<SiteRun>(table, entries)).map(({ data }) => data);
 }
 
@@ -53,7 +52,11 @@ export async function readRun(table: Table, id: string): Promise<SiteRun | undef
 }
 
 export async function saveRun(table: Table, run: SiteRun): Promise<void> {
-  await table.put({ ...keyOf(run.id), index: { pk: ALL_RUNS, sk: `${sortable(run.startedAt)}#${run.id}` }, data: run });
+  await table.put({
+    ...keyOf(run.id),
+    index: { pk: Index.siteRuns(), sk: `${sortable(run.startedAt)}#${run.id}` },
+    data: run,
+  });
 }
 
 export function newRun(id: string, facts: Pick<SiteRun, 'source' | 'scheduled' | 'startedAt' | 'owner'>): SiteRun {

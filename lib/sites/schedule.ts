@@ -1,13 +1,13 @@
 import { buffer } from 'node:stream/consumers';
-import { Archives } from '../archives/archives.ts';
-import { captureAllowance } from '../archives/slots.ts';
+import { snapshotQuota } from '../archives/snapshots/slots.ts';
 import { absoluteSource, refuseLocalSites, type SiteConfig } from '../config/sites.ts';
+import type { Context } from '../context.ts';
 import { toTimestamp } from '../core/archive-urls.ts';
 import { messageOf } from '../core/errors.ts';
+import type { NewEvent } from '../core/events.ts';
 import { digest } from '../core/text.ts';
 import { MINUTE, SECOND } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
-import { type ActiveJob, type JobKind, Priority, type StepResult } from '../jobs/job.ts';
+import { type ActiveJob, type JobKind, Priority, type StepResult, triesOf } from '../jobs/job.ts';
 import { Feeder } from './feeder.ts';
 import type { Listing, SitePage } from './listing.ts';
 import { blobKeyOf, closeRun } from './report.ts';
@@ -29,7 +29,7 @@ export const siteKind: JobKind<SiteData, Step> = {
   name: 'site',
   first: 'list',
   permanent: true,
-  steps: { list: { lane: 'validate', renew: true }, feed: { lane: 'validate' } },
+  steps: { list: { pool: 'validate', renew: true }, feed: { pool: 'validate' } },
 };
 
 /** On AWS. With a minute for the last sitemap, it leaves a Lambda half of its time. */
@@ -61,10 +61,10 @@ export async function startDueSites({ config, jobs, clock }: Context): Promise<v
 }
 
 export async function listSite(context: Context, site: SiteConfig): Promise<Listing> {
-  const { clock, random, http, sharedQueues } = context;
-  if (sharedQueues) refuseLocalSites([site], 'The configuration');
+  const { clock, random, http, runtime } = context;
+  if (runtime.isStack) refuseLocalSites([site], 'The configuration');
   const { listPages } = await import('./list-pages.ts');
-  const deadline = sharedQueues && { at: clock.now() + LISTING_TIME, random };
+  const deadline = runtime.isStack ? { at: clock.now() + LISTING_TIME, random } : undefined;
   return listPages({ ...site, source: absoluteSource(site.source) }, { clock, deadline, http: async () => http });
 }
 
@@ -89,7 +89,7 @@ export class ScheduledRun {
     try {
       listing = await listSite(context, site);
     } catch (error) {
-      if (job.tries < LISTING_RETRIES) throw error;
+      if (triesOf(job) < LISTING_RETRIES) throw error;
       context.reporter.alarm('job-failed', `The site ${site.source} was not archived. ${messageOf(error)}`);
       return this.close({ ...run, ending: messageOf(error) }, 'failed');
     }
@@ -105,10 +105,10 @@ export class ScheduledRun {
     const run = await readRun(context.table, this.id);
     if (!run) return { next: 'list' };
     if (run.finishedAt) return this.close(run);
-    const anonymous = !(await new Archives(context).canCapture());
+    const anonymous = !(await context.archives.canSnapshot());
     const feeder = new Feeder(context, run, { ...site, anonymous, round: ROUND });
     // While no capture can be made there is nothing to feed, and `watch --once` should be able to end.
-    const { paused } = await captureAllowance(context, anonymous);
+    const { paused } = await snapshotQuota(context, anonymous);
     const later: Move = { next: 'feed', at: context.clock.now() + (paused ? PAUSED_FEED_EVERY : FEED_EVERY) };
     if (!site) {
       await feeder.windDown();
@@ -139,11 +139,11 @@ export class ScheduledRun {
     await this.context.blobs.delete(blobKeyOf(run, 'pages'));
     const { succeeded, failed, skipped, ending } = run;
     const counts = ending ?? `${succeeded} succeeded, ${failed} failed, ${skipped} skipped.`;
-    const outcome = {
+    const event: NewEvent = {
       name: 'site-run',
-      reason: `${counts} Report: ${report}`,
-      details: { succeeded, failed, skipped },
+      reason: counts,
+      details: { succeeded, failed, skipped, report },
     };
-    return { end, outcomes: [outcome] };
+    return { end, events: [event] };
   }
 }

@@ -1,12 +1,10 @@
 import pMap from 'p-map';
-import { Archives } from '../archives/archives.ts';
 import { archivesFeature } from '../archives/feature.ts';
-import { captureAllowance } from '../archives/slots.ts';
+import { snapshotQuota } from '../archives/snapshots/slots.ts';
+import type { Context } from '../context.ts';
 import { toTimestamp } from '../core/archive-urls.ts';
 import { digest } from '../core/text.ts';
-import { MINUTE, readableTime, SECOND } from '../core/time.ts';
-import { endOfDay } from '../jobs/budgets.ts';
-import type { Context } from '../jobs/context.ts';
+import { endOfDay, MINUTE, readableTime, SECOND } from '../core/time.ts';
 import { ownerIsGone } from '../jobs/owner.ts';
 import { run as work } from '../jobs/runner.ts';
 import { Feeder, needsCapture, type Pace } from './feeder.ts';
@@ -63,10 +61,10 @@ export async function archiveSite(
 ): Promise<SessionResult> {
   const { clock, reporter } = context;
   const { stop, remote, limit = Number.POSITIVE_INFINITY } = options;
-  const anonymous = !(await new Archives(context).canCapture());
+  const anonymous = !(await context.archives.canSnapshot());
   const { run, queue } = await begin(context, source, listing, options);
   const feeder = new Feeder(context, run, { ...options, anonymous, round: remote ? REMOTE_ROUND : SECOND });
-  const { leftToday } = await captureAllowance(context, anonymous);
+  const { leftToday } = await snapshotQuota(context, anonymous);
   const due = Math.max(run.hand.length, Math.min(limit, run.hand.length + queue.length));
   options.onPlan?.({ due, skipped: run.skipped, anonymous, gap: await feeder.gap(), leftToday });
 

@@ -1,5 +1,5 @@
-import { type SnapshotData, type SnapshotMove, snapshotId, snapshotKind } from '../archives/snapshot.ts';
-import type { Context } from '../jobs/context.ts';
+import { type SnapshotData, type SnapshotMove, snapshotId, snapshotKind } from '../archives/snapshots/snapshot.ts';
+import type { Context } from '../context.ts';
 import { isFinished, type Job } from '../jobs/job.ts';
 import { GROUP_PREFIX } from './runs.ts';
 
@@ -13,7 +13,7 @@ export function withdrawSnapshot(
   url: string,
   when: (job: Job<SnapshotData>) => boolean,
 ): Promise<boolean> {
-  return jobs.steer(snapshotKind, snapshotId(url), (job): SnapshotMove | undefined => {
+  return jobs.forceTransition(snapshotKind, snapshotId(url), (job): SnapshotMove | undefined => {
     if (isFinished(job) || job.data.verify || !job.group.startsWith(GROUP_PREFIX) || !when(job)) return undefined;
     return { end: 'done', note: 'The site run took the page back', data: { ...job.data, withdrawn: true } };
   });

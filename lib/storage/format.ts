@@ -1,10 +1,14 @@
 import { UsageError } from '../core/errors.ts';
-import type { Table } from './table.ts';
+import type { Key } from './table.ts';
 
-/** Raise this, with a tested migration, whenever stored rows or files change shape. */
-export const FORMAT_VERSION = 1;
+/** Raise this, with a tested migration in `lib/migrations/`, whenever stored rows or files change shape. */
+export const FORMAT_VERSION = 2;
 
-export const FORMAT_KEY = { pk: 'format', sk: '-' } as const;
+export interface StoredFormat {
+  version: number;
+  /** Set while the rows are being brought to `version`: the scan's place, and when a second scan is due. */
+  migration?: { after?: Key; rescanAt?: number };
+}
 
 export function refuseNewerFormat(version: number, where: string): void {
   if (version > FORMAT_VERSION) {
@@ -12,11 +16,4 @@ export function refuseNewerFormat(version: number, where: string): void {
       `${where} is in format ${version}, and this Citekeeper reads up to format ${FORMAT_VERSION}. Upgrade Citekeeper.`,
     );
   }
-}
-
-/** Stamps a new store, and refuses one that a newer release wrote. */
-export async function checkFormat(table: Table, where: string): Promise<void> {
-  const row = await table.get<{ version: number }>(FORMAT_KEY);
-  if (row) refuseNewerFormat(row.data.version, where);
-  else await table.put({ ...FORMAT_KEY, data: { version: FORMAT_VERSION } }, null);
 }

@@ -19,16 +19,16 @@ type Change<Data> = Omit<NewRow<Data>, keyof Key>;
 
 /**
  * Changes a row without losing anyone else's write. `change` may run several times, and gives nothing to leave
- * the row alone. Returns the row as it then stands. Pass `known` to save the first read.
+ * the row alone. Returns the row as it then stands. Pass `known`, or null for no row, to save the first read.
  */
 export async function updateRow<Data>(
   table: Table,
-  key: Key,
+  key: Key<Data>,
   change: (current: Data | undefined) => Change<Data> | undefined,
-  known?: Row<Data>,
+  known?: Row<Data> | null,
 ): Promise<Row<Data> | undefined> {
   for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-    const current = attempt === 0 && known ? known : await table.get<Data>(key);
+    const current = attempt === 0 && known !== undefined ? (known ?? undefined) : await table.get<Data>(key);
     const changed = change(current?.data);
     if (!changed) return current;
     const written = await table.put({ ...changed, pk: key.pk, sk: key.sk }, current?.version ?? null);
@@ -75,7 +75,7 @@ export function allEntries(table: Table, pk: string, bounds: Bounds = {}): Async
 
 /** The rows behind index entries, without those that have left that place since. */
 export async function rowsOf<Data>(table: Table, entries: IndexEntry[]): Promise<Row<Data>[]> {
-  const rows = await Promise.all(entries.map((entry) => table.get<Data>(entry.row)));
+  const rows = await Promise.all(entries.map((entry) => table.get(entry.row as Key<Data>)));
   return rows.filter(
     (row, at): row is Row<Data> => row?.index?.pk === entries[at]?.index.pk && row?.index?.sk === entries[at]?.index.sk,
   );

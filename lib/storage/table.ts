@@ -1,11 +1,15 @@
 import { randomBytes } from 'node:crypto';
 
-export interface Key {
+declare const DATA: unique symbol;
+
+/** `Data` is the type of the row's data, as `schema.ts` declares it. */
+export interface Key<Data = unknown> {
   pk: string;
   sk: string;
+  readonly [DATA]?: Data;
 }
 
-export interface NewRow<Data> extends Key {
+export interface NewRow<Data> extends Key<Data> {
   /** Anything that survives JSON. */
   data: Data;
   /** The row's place in the one secondary index, if it has one. */
@@ -36,18 +40,18 @@ export interface Range {
 export type Expected = string | null;
 
 export interface Table {
-  get<Data>(key: Key): Promise<Row<Data> | undefined>;
+  get<Data>(key: Key<Data>): Promise<Row<Data> | undefined>;
   /** Gives the written row, or nothing when the expectation did not hold. */
   put<Data>(row: NewRow<Data>, expected?: Expected): Promise<Row<Data> | undefined>;
   delete(key: Key, expectedVersion?: string): Promise<boolean>;
   query<Data>(pk: string, range: Range): Promise<Row<Data>[]>;
   /** The index can lag behind the table: read the row before acting on an entry. */
   queryIndex(pk: string, range: Range): Promise<IndexEntry[]>;
-  /** Every row, in no order. For export only. */
-  scan(): AsyncIterable<Row<unknown>>;
+  /** Every row, in an order of the table's own, or those after a key that it gave. For exports and migrations only. */
+  scan(after?: Key): AsyncIterable<Row<unknown>>;
 }
 
-/** DynamoDB takes 400 kB an item, keys included. Both homes refuse the same rows, so that state can move. */
+/** DynamoDB takes 400 kB an item, keys included. Both backends refuse the same rows, so that state can move. */
 export const MAX_ROW_BYTES = 380_000;
 
 export function serialize(row: NewRow<unknown>): string {

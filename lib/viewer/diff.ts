@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { html } from 'hono/html';
-import type { Change } from '../wikitext/fixes.ts';
+import type { Change } from '../wikitext/edit/fixes.ts';
 import type { Html } from './page.ts';
 
 /** Characters of unchanged text on each side of a change. A line of wikitext is a whole paragraph. */
@@ -40,6 +40,7 @@ export function showDiff(patch: string): Html[] {
 
 function sidesOf(trace: Change['traces'][number]): [before: string | undefined, after: string] {
   if ('param' in trace) return [trace.was?.trim(), trace.value];
+  if ('formerAddress' in trace) return [trace.formerAddress, trace.address];
   if ('formerName' in trace) return [`|${trace.formerName}=`, `|${trace.name}=`];
   return 'dropped' in trace ? [trace.dropped.trim(), ''] : [trace.removed, trace.added];
 }

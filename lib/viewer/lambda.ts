@@ -1,7 +1,7 @@
 import { GetObjectCommand, type S3Client } from '@aws-sdk/client-s3';
 import { getSignedUrl } from '@aws-sdk/s3-request-presigner';
 import { handle } from 'hono/aws-lambda';
-import type { Context } from '../jobs/context.ts';
+import type { Context } from '../context.ts';
 import { createViewer } from './app.ts';
 
 /** Long enough for a browser to follow the redirect. A download that has begun is not cut off. */

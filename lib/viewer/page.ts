@@ -1,8 +1,8 @@
 import type { html } from 'hono/html';
 import { HTTPException } from 'hono/http-exception';
 import type { WikiConfig } from '../config/wikis.ts';
+import type { Context } from '../context.ts';
 import { isoDay } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
 
 export type Html = ReturnType<typeof html>;
 

@@ -1,5 +1,7 @@
 import { html } from 'hono/html';
 import type { Config } from '../config/schema.ts';
+import type { Tone } from '../core/events.ts';
+import { OUTCOMES } from '../core/events.ts';
 import { shorten } from '../core/text.ts';
 import { isoSecond, readableTime } from '../core/time.ts';
 import { span } from '../reports/span.ts';
@@ -24,17 +26,20 @@ export function relative(when: number, now: number): Html {
   return html`<time datetime="${isoSecond(when)}" title="${readableTime(when)}">${text}</time>`;
 }
 
-const TONES: [string, RegExp][] = [
-  [
-    'good',
-    /^(alive|archived|rescued|untagged|revived|edited|saved|captured|reused|done|kept|media-(preserved|uploaded|already-held)|uploaded|success|edit)$/,
-  ],
-  ['bad', /^(dead|tagged|reverted|error|exception|no-allowance|silent|media-gone)$|failed|refused/],
-  ['warn', /^(unknown|put-off|no-keys|held|stashed|limbo|preview|paused|stopped|media-vanished)$/],
-  ['info', /^(added|todo|claimed|waiting|queued|running|archive)$/],
-];
+/** Of the words that are not outcomes: actions, modes and states. */
+const TONES: Record<Tone, string[]> = {
+  good: ['archived', 'rescued', 'untagged', 'revived', 'moved', 'done', 'kept', 'success', 'edit'],
+  bad: ['tagged', 'error', 'exception', 'silent', 'archive-refuses'],
+  warn: ['blocked', 'stashed', 'limbo', 'preview', 'paused', 'stopped'],
+  info: ['todo', 'claimed', 'waiting', 'queued', 'running', 'archive'],
+};
 
-export const toneOf = (name: string): string | undefined => TONES.find(([, names]) => names.test(name))?.[0];
+const TONE_OF = new Map<string, string | undefined>([
+  ...Object.entries(TONES).flatMap(([tone, names]) => names.map((name) => [name, tone] as const)),
+  ...Object.entries(OUTCOMES).map(([name, [tone]]) => [name, tone] as const),
+]);
+
+export const toneOf = (name: string): string | undefined => TONE_OF.get(name);
 
 export function badge(name: string): Html {
   return html`<span class="badge ${toneOf(name)}">${name}</span>`;
@@ -46,7 +51,7 @@ export function outside(url: string | undefined, label: Content = url): Html {
   return html`<a href="${url}" class="out" rel="nofollow noreferrer ugc">${label}</a>`;
 }
 
-export function storyLink(url: string): Html {
+export function historyLink(url: string): Html {
   return html`<a class="url" href="${at('/link', { url })}">${shorten(url.replace(/^https?:\/\//, ''), 110)}</a>`;
 }
 

@@ -3,6 +3,7 @@ import type { Page } from './page.ts';
 import { claimsPage, queuePage } from './pages/captures.ts';
 import { docsPage } from './pages/docs.ts';
 import { atomFeed, pendingPage, trialPage, trialWikitext } from './pages/edits.ts';
+import { jobPage, linkPage } from './pages/history.ts';
 import { hostsPage } from './pages/hosts.ts';
 import { itemDownloads, itemPage } from './pages/item.ts';
 import { dayPage, logFile, logPage, statsPage } from './pages/log.ts';
@@ -10,7 +11,6 @@ import { mediaPage } from './pages/media.ts';
 import { failedPage, overviewPage } from './pages/overview.ts';
 import { hostPage, searchPage, wikiPagePage } from './pages/search.ts';
 import { siteReport, sitesPage } from './pages/sites.ts';
-import { jobPage, linkPage } from './pages/story.ts';
 
 export const PAGES: Page[] = [
   overviewPage,

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { getRequestListener } from '@hono/node-server';
+import type { Context } from '../context.ts';
 import { codeOf, messageOf, UsageError } from '../core/errors.ts';
-import type { Context } from '../jobs/context.ts';
 import { createViewer } from './app.ts';
 
 export interface RunningViewer {

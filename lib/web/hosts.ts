@@ -1,11 +1,11 @@
-import { hostOf } from '../config/hosts.ts';
+import { Cache } from '../core/cache.ts';
 import { shorten } from '../core/text.ts';
 import { DAY, MINUTE } from '../core/time.ts';
-import type { Context } from '../jobs/context.ts';
-import { isAhead } from '../jobs/wrong-clock.ts';
+import { hostOf } from '../core/url.ts';
 import { allEntries, updateRow } from '../storage/rows.ts';
-import type { Key } from '../storage/table.ts';
-import { Recent } from './verdict/recent.ts';
+import { Index, Rows } from '../storage/schema.ts';
+import { isAhead } from '../storage/wrong-clock.ts';
+import type { WebContext } from './context.ts';
 
 export const HABITS = ['blocks-us', 'archive-refuses', 'soft-404'] as const;
 export type Habit = (typeof HABITS)[number];
@@ -23,23 +23,20 @@ export interface HostHabit {
   sign?: string;
 }
 
-type Habits = Partial<Record<Habit, HostHabit>>;
+export type Habits = Partial<Record<Habit, HostHabit>>;
 
 // Firewalls change their minds sooner than sites change their software.
 const LIFETIMES: Record<Habit, number> = { 'blocks-us': 3 * DAY, 'archive-refuses': 30 * DAY, 'soft-404': 30 * DAY };
 const CONFIG_KEYS = { 'blocks-us': 'blocksUs', 'archive-refuses': 'archiveRefuses', 'soft-404': 'soft404' } as const;
-const INDEX = 'hosts';
-
-const keyOf = (host: string): Key => ({ pk: `host#${host}`, sk: '-' });
 
 /** The problem sites: what was learned about each, and what the operator says instead. */
 export class Hosts {
-  private readonly rows: Recent<Promise<Habits>>;
+  private readonly rows: Cache<Promise<Habits>>;
   /** The most specific host comes first. */
   private readonly configured: HostHabit[];
 
-  constructor(private readonly context: Pick<Context, 'table' | 'clock' | 'config'>) {
-    this.rows = new Recent(context.clock, MINUTE);
+  constructor(private readonly context: Pick<WebContext, 'table' | 'clock' | 'config'>) {
+    this.rows = new Cache(context.clock, MINUTE);
     this.configured = context.config.hosts
       .toSorted((a, b) => b.host.length - a.host.length)
       .flatMap((entry) =>
@@ -84,7 +81,7 @@ export class Hosts {
   }
 
   async forget(host: string): Promise<void> {
-    await this.context.table.delete(keyOf(host));
+    await this.context.table.delete(Rows.host(host));
     this.rows.delete(host);
   }
 
@@ -97,7 +94,7 @@ export class Hosts {
   /** The habits in force: those of the config, then the others by host. */
   async list(limit: number): Promise<HostHabit[]> {
     const listed = [...this.configured];
-    for await (const { index } of allEntries(this.context.table, INDEX)) {
+    for await (const { index } of allEntries(this.context.table, Index.hosts())) {
       if (listed.length >= limit) break;
       listed.push(...(await this.of(index.sk)).filter(({ source }) => source !== 'config'));
     }
@@ -107,7 +104,7 @@ export class Hosts {
   private async findAt(host: string, habit: Habit): Promise<HostHabit | undefined> {
     const set = this.configured.find((entry) => entry.habit === habit && `.${host}`.endsWith(`.${entry.host}`));
     if (set) return set;
-    const read = async (): Promise<Habits> => (await this.context.table.get<Habits>(keyOf(host)))?.data ?? {};
+    const read = async (): Promise<Habits> => (await this.context.table.get(Rows.host(host)))?.data ?? {};
     const stored = (await this.rows.share(host, read))[habit];
     return stored && this.inForce(stored) ? stored : undefined;
   }
@@ -118,10 +115,10 @@ export class Hosts {
   }
 
   private async change(host: string, change: (habits: Habits) => Habits): Promise<void> {
-    await updateRow<Habits>(this.context.table, keyOf(host), (stored = {}) => {
+    await updateRow(this.context.table, Rows.host(host), (stored = {}) => {
       const data = change(Object.fromEntries(Object.entries(stored).filter(([, habit]) => this.inForce(habit))));
       const last = Math.max(...Object.values(data).map(({ until }) => until ?? Number.POSITIVE_INFINITY));
-      return { data, index: { pk: INDEX, sk: host }, expiresAt: Number.isFinite(last) ? last : undefined };
+      return { data, index: { pk: Index.hosts(), sk: host }, expiresAt: Number.isFinite(last) ? last : undefined };
     });
     this.rows.delete(host);
   }

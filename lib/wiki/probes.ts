@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { messageOf } from '../core/errors.ts';
 import type { Finding } from '../jobs/feature.ts';
-import { renderTrouble } from './render-trouble.ts';
-import { quoted, shaped } from './replies.ts';
-import { shutoffReason, shutoffTitle } from './shutoff.ts';
+import { renderTrouble } from './client/render-outages.ts';
+import { quoted, shaped } from './client/replies.ts';
+import { shutoffReason, shutoffTitle } from './client/shutoff.ts';
 import { PRIVATE_WIKI, type Wiki } from './wiki.ts';
 
 type Verdict = [level: Finding['level'], message: string];

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { shaped } from './replies.ts';
-import { readRevisions, WITH_TEXT } from './revisions.ts';
+import { shaped } from './client/replies.ts';
+import { readRevisions, WITH_TEXT } from './client/revisions.ts';
 import type { Wiki } from './wiki.ts';
 
 const SAMPLE = 20;

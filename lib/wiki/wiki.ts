@@ -1,25 +1,26 @@
 import type { WikiConfig } from '../config/wikis.ts';
 import { RetryLater } from '../core/errors.ts';
-import { digest } from '../core/text.ts';
 import { type Clock, DAY, HOUR, MINUTE } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
-import type { Context } from '../jobs/context.ts';
-import { isAhead } from '../jobs/wrong-clock.ts';
-import { isPrivateHost } from '../web/address-guard.ts';
-import { PROFILES, type Profile } from '../wikitext/profile.ts';
-import { botNameOf } from './account.ts';
-import { Api, type Query } from './api.ts';
-import { learnProfile } from './learn-profile.ts';
-import { PageLoader, pagesByTitle, type WikiPage } from './pages.ts';
-import { askToRender } from './render-trouble.ts';
-import { readSite, type Site } from './site.ts';
+import { Rows } from '../storage/schema.ts';
+import { isAhead } from '../storage/wrong-clock.ts';
+import type { WebContext } from '../web/context.ts';
+import { isPrivateHost } from '../web/http/address-guard.ts';
+import { PROFILES, type Profile } from '../wikitext/profiles/profile.ts';
+import { botNameOf } from './client/account.ts';
+import { Api, type Query } from './client/api.ts';
+import { Pace } from './client/pace.ts';
+import { PageLoader, pagesByTitle, type WikiPage } from './client/pages.ts';
+import { askToRender } from './client/render-outages.ts';
+import { readSite, type SiteInfo } from './client/site.ts';
+import { learnProfile } from './profile/learn.ts';
 
-export type { Site, WikiPage };
+export type { SiteInfo, WikiPage };
 
 export const PRIVATE_WIKI =
   'The wiki is private, so its links are not sent to the public archives. To allow that, set "shareLinks: true" for it.';
 
-interface Dated<Value> {
+export interface Dated<Value> {
   value: Value;
   until: number;
 }
@@ -38,19 +39,19 @@ export function remembered<Value>(clock: Clock, load: () => Promise<Dated<Value>
   };
 }
 
-/** One wiki. Trouble that is the whole wiki's comes out of every method as `RetryLater`. */
+/** One wiki. An outage comes out of every method as `RetryLater`. */
 export class Wiki {
   readonly id: string;
   /** The user name without `@app`. */
   readonly botName: string;
   readonly api: Api;
-  readonly site: () => Promise<Site>;
+  readonly site: () => Promise<SiteInfo>;
   readonly profile: () => Promise<Profile>;
   /** Whether its links may be sent to a public archive. What a private wiki cites is private too. */
   readonly sharesLinks: () => Promise<boolean>;
   /** Any reading request. Gives the whole reply, and throws `ApiError` for an error in it. */
   readonly query: Query = (params) =>
-    this.api.breakers.reporting(
+    this.api.outages.reporting(
       params.action === 'parse' ? askToRender(this.api, this.id, params) : this.api.read(params),
     );
   private readonly loader = new PageLoader(this.query);
@@ -58,7 +59,7 @@ export class Wiki {
   private readonly untried = new WeakMap<Profile, unknown>();
 
   constructor(
-    readonly context: Context,
+    readonly context: WikiContext,
     readonly config: WikiConfig,
   ) {
     const { clock } = context;
@@ -115,7 +116,7 @@ export class Wiki {
     const { table, clock } = this.context;
     const { url, profile } = this.config;
     // What was learned from other shipped profiles may lack a part that these have.
-    const key = { pk: `profile#${this.id}`, sk: digest(JSON.stringify([VERSION, url, profile, PROFILES])) };
+    const key = Rows.profile(this.id, JSON.stringify([VERSION, url, profile, PROFILES]));
     const stored = (await table.get<Dated<Profile>>(key))?.data;
     if (stored && stored.until > clock.now() && !isAhead(stored.until - DAY, clock.now())) return stored;
     const data = { value: await learnProfile(profile, this.query), until: clock.now() + DAY };
@@ -124,16 +125,30 @@ export class Wiki {
   }
 }
 
-const opened = new WeakMap<Context, Map<string, Wiki>>();
+export interface WikiContext extends WebContext {
+  wikis: Wikis;
+}
 
-export function wikiOf(context: Context, id: string): Wiki {
-  const config = context.config.wikis.find((wiki) => wiki.id === id);
-  if (!config) {
-    const message = `The wiki "${id}" is no longer in the configuration. Its work waits until it is put back.`;
-    throw new RetryLater(message, context.clock.now() + DAY);
+/** The configured wikis, each opened once. */
+export class Wikis {
+  /** Wikimedia counts the requests to all of its sites together. */
+  readonly wikimediaPace: Pace;
+  private readonly context: WikiContext;
+  private readonly opened = new Map<string, Wiki>();
+
+  constructor(context: WebContext) {
+    this.context = { ...context, wikis: this };
+    this.wikimediaPace = new Pace(context, true);
   }
-  const wikis = opened.get(context) ?? new Map<string, Wiki>();
-  const wiki = wikis.get(id) ?? new Wiki(context, config);
-  opened.set(context, wikis.set(id, wiki));
-  return wiki;
+
+  get(id: string): Wiki {
+    const config = this.context.config.wikis.find((wiki) => wiki.id === id);
+    if (!config) {
+      const message = `The wiki "${id}" is no longer in the configuration. Its work waits until it is put back.`;
+      throw new RetryLater(message, this.context.clock.now() + DAY);
+    }
+    const wiki = this.opened.get(id) ?? new Wiki(this.context, config);
+    this.opened.set(id, wiki);
+    return wiki;
+  }
 }

@@ -3,9 +3,9 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, write
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { exportTo } from '../../lib/app/backup-export.ts';
-import { CHECKSUMS, MANIFEST, ROWS, UPDATE } from '../../lib/app/backup-folder.ts';
-import { importFrom } from '../../lib/app/backup-import.ts';
+import { exportTo } from '../../lib/app/backup/export.ts';
+import { CHECKSUMS, MANIFEST, ROWS, UPDATE } from '../../lib/app/backup/folder.ts';
+import { importFrom } from '../../lib/app/backup/import.ts';
 import { recordAddress } from '../../lib/app/wiki-addresses.ts';
 import { writeWacz } from '../../lib/capture/warc/wacz.ts';
 import { WarcWriter } from '../../lib/capture/warc/writer.ts';

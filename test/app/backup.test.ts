@@ -2,16 +2,15 @@ import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
-import { exportTo } from '../../lib/app/backup-export.ts';
-import { MANIFEST, ROWS } from '../../lib/app/backup-folder.ts';
-import { importFrom } from '../../lib/app/backup-import.ts';
+import { exportTo } from '../../lib/app/backup/export.ts';
+import { MANIFEST, ROWS } from '../../lib/app/backup/folder.ts';
+import { importFrom } from '../../lib/app/backup/import.ts';
 import { Dispatcher } from '../../lib/jobs/dispatcher.ts';
-import { FileQuota } from '../../lib/storage/file-quota.ts';
 import { MemoryQueue } from '../../lib/storage/local/memory-queue.ts';
 import { testContext } from '../support/context.ts';
 import { tempFolder } from '../support/temp.ts';
 
-const kind = { name: 'demo', first: 'go', steps: { go: { lane: 'validate' } } } as const;
+const kind = { name: 'demo', first: 'go', steps: { go: { pool: 'validate' } } } as const;
 const FACT = { pk: 'fact', sk: 'é\u2028' };
 
 async function exported(rows = 0) {
@@ -25,7 +24,7 @@ async function exported(rows = 0) {
   await source.table.put({ pk: 'session#wiki', sk: '-', data: 'cookie' });
   for (let at = 0; at < rows; at++) await source.table.put({ pk: 'bulk', sk: String(at), data: at });
   await source.jobs.enqueue(kind, 'one', {});
-  await new Dispatcher(source, { budgets: [], horizon: 0 }).dispatch('validate', new MemoryQueue(source.clock), 1);
+  await new Dispatcher(source, { queues: [], horizon: 0 }).dispatch('validate', new MemoryQueue(source.clock), 1);
   await source.blobs.put('media/clip/video.mp4', 'video');
   await source.blobs.put('logs/day.jsonl', 'one');
   const folder = join(tempFolder(), 'backup');
@@ -42,7 +41,7 @@ it('moves rows and files, leaves logins behind, and frees jobs from their leases
   expect((await target.jobs.get('demo:one'))?.state).toBe('waiting');
   expect(await target.table.queryIndex('ready#validate', { limit: 5 })).toHaveLength(1);
   expect(await text((await target.blobs.get('media/clip/video.mp4'))!)).toBe('video');
-  expect(await new FileQuota(target).used()).toBe(5);
+  expect(await target.fileQuota.used()).toBe(5);
 });
 
 it('finishes an interrupted import, and then never winds work back', async () => {
@@ -60,7 +59,7 @@ it('finishes an interrupted import, and then never winds work back', async () =>
 
 it('asks before writing over a store in use, and does not bring back what it purged', async () => {
   const { folder, target } = await exported();
-  await new FileQuota(target).purge('clip');
+  await target.fileQuota.purge('clip');
   await expect(importFrom(target, folder)).rejects.toThrow('--overwrite');
   await importFrom(target, folder, { overwrite: true });
   expect(await target.blobs.size('media/clip/video.mp4')).toBeUndefined();
@@ -69,16 +68,16 @@ it('asks before writing over a store in use, and does not bring back what it pur
 it("deletes the store's own copy of an item that was purged in the other home", async () => {
   const { source, folder, target } = await exported();
   await importFrom(target, folder);
-  await new FileQuota(source).purge('clip');
+  await source.fileQuota.purge('clip');
   await exportTo(source, folder);
   await importFrom(target, folder, { overwrite: true });
-  expect([await target.blobs.size('media/clip/video.mp4'), await new FileQuota(target).used()]).toEqual([undefined, 0]);
+  expect([await target.blobs.size('media/clip/video.mp4'), await target.fileQuota.used()]).toEqual([undefined, 0]);
 });
 
 it('brings its own export up to date, and writes over nothing else', async () => {
   const { source, folder, target } = await exported();
   await source.blobs.put('logs/day.jsonl', 'two');
-  await new FileQuota(source).purge('clip');
+  await source.fileQuota.purge('clip');
   await exportTo(source, folder);
   expect(readFileSync(join(folder, 'files/logs/day.jsonl'), 'utf8')).toBe('two');
   expect(existsSync(join(folder, 'files/media/clip/video.mp4'))).toBe(false);

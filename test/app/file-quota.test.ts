@@ -1,12 +1,12 @@
 import { expect, it } from 'vitest';
 import { RetryLater } from '../../lib/core/errors.ts';
 import { DAY } from '../../lib/core/time.ts';
-import { FileQuota, isPurged, itemFolder } from '../../lib/storage/file-quota.ts';
+import { isPurged, itemFolder } from '../../lib/limits/file-quota.ts';
 import { testContext } from '../support/context.ts';
 
 function setUp() {
   const context = testContext({ storage: { maxSize: '1000B' } });
-  const quota = new FileQuota(context);
+  const quota = context.fileQuota;
   const store = async (item: string, size: number) => {
     if (!(await quota.reserve(item, size))) return false;
     await context.blobs.put(`${itemFolder('media', item)}file`, 'x'.repeat(size));

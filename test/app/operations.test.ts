@@ -14,13 +14,13 @@ it('pauses one wiki, or only editing', () => {
 
 it('reports a probe that throws beside the others, and lets no probe pause the bot', async () => {
   const context = testContext(settings);
-  const findings = await examine(context, ({ budgets }) => [
-    { probes: [async () => Promise.reject(await budgets.fail('wiki-read:a', 'No answer'))] },
+  const findings = await examine(context, ({ breakers }) => [
+    { probes: [async () => Promise.reject(await breakers.fail('wiki-read:a', 'No answer'))] },
     { probes: [async () => [{ subject: 'other', level: 'ok', message: 'Fine' }]] },
   ]);
   expect(findings.slice(2).map(({ level, message }) => `${level} ${message}`)).toEqual([
     'failure No answer',
     'ok Fine',
   ]);
-  await expect(context.budgets.take({ name: 'wiki-read:a', gap: 0 })).resolves.toBeUndefined();
+  await expect(context.throttle.acquire({ name: 'wiki-read:a', interval: 0 })).resolves.toBeUndefined();
 });

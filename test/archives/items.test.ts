@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { metadataHeaders } from '../../lib/archives/items/headers.ts';
-import { itemFile } from '../../lib/archives/items/item.ts';
-import { advanceUpload, type UploadProgress } from '../../lib/archives/items/upload.ts';
+import { metadataHeaders } from '../../lib/archives/uploads/headers.ts';
+import { itemFile } from '../../lib/archives/uploads/item.ts';
+import { advanceUpload, type UploadProgress } from '../../lib/archives/uploads/upload.ts';
 import { RetryLater } from '../../lib/core/errors.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
 import { startArchiveItems } from '../stand-ins/archive-items.ts';
@@ -78,7 +78,7 @@ it.each(['SlowDown', 'reset', 'fault'] as const)(
     await advance();
     expect(await advance()).toMatchObject({ state: 'verified' });
     expect(archive.puts).toHaveLength(3);
-    await expect(advance('item-two')).rejects.toThrow(/day's 1 turns/);
+    await expect(advance('item-two')).rejects.toThrow(/daily quota of 1 /);
   },
 );
 

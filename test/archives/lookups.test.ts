@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Archives } from '../../lib/archives/archives.ts';
-import { CAPTURE, INDEX, PLAYBACK } from '../../lib/archives/budgets.ts';
-import { captureAt } from '../../lib/archives/provider.ts';
+import { CAPTURE, INDEX, PLAYBACK } from '../../lib/archives/limits.ts';
+import { snapshotAt } from '../../lib/archives/providers/provider.ts';
 import { RetryLater } from '../../lib/core/errors.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
-import { pausedUntil } from '../../lib/jobs/budgets.ts';
+import { pausedUntil } from '../../lib/limits/circuit-breaker.ts';
+import { interactive } from '../support/context.ts';
 import { START } from '../support/simulated-clock.ts';
 import { ARTICLE, NOT_FOUND, OTHER_ARTICLE, printOf } from './pages.ts';
 import { setUp, URL_A } from './support.ts';
@@ -24,7 +24,7 @@ describe('a dead link', () => {
     clock.advance(400 * DAY);
     expect(await archives.findForDead(URL_A, dead)).toMatchObject(at(THEN - DAY));
     expect(wayback.requests).toHaveLength(2);
-    expect((await archives.read(captureAt('wayback', URL_A, THEN - DAY))).bytes.toString()).toBe(ARTICLE);
+    expect((await archives.read(snapshotAt('wayback', URL_A, THEN - DAY))).bytes.toString()).toBe(ARTICLE);
   });
 
   it("prefers a capture that shows the citation's title to a nearer one that does not", async () => {
@@ -54,7 +54,7 @@ describe('a dead link', () => {
 
   it('gets the good capture nearest before the date, else after it', async () => {
     const { wayback, context } = await setUp();
-    const archives = new Archives(context, { patient: true });
+    const archives = interactive(context).archives;
     const captures = fc.uniqueArray(fc.record({ day: fc.integer({ min: -40, max: 40 }), kind: fc.nat(2) }), {
       selector: ({ day }) => day,
       maxLength: 6,
@@ -132,7 +132,7 @@ describe('a dead link', () => {
     wayback.exclude('news.example');
     arquivo.add(URL_A, THEN + DAY, ARTICLE);
     arquivo.down(true);
-    await expect(archives.findForDead(URL_A, dead)).rejects.toThrow('Could not ask Arquivo.pt');
+    await expect(archives.findForDead(URL_A, dead)).rejects.toThrow('The request to Arquivo.pt failed');
     arquivo.down(false);
     const url = `https://arquivo.pt/wayback/20190602100000/${URL_A}`;
     expect(await archives.findForDead(URL_A, dead)).toMatchObject({ capture: { url, provider: 'arquivo' } });
@@ -208,7 +208,7 @@ describe('a living link', () => {
   it('reads an imported capture before citing it', async () => {
     const { wayback, archives } = await setUp();
     wayback.add(URL_A, recent, NOT_FOUND);
-    await archives.remember(captureAt('wayback', URL_A, recent));
+    await archives.remember(snapshotAt('wayback', URL_A, recent));
     expect(await archives.latestKnown(URL_A)).toMatchObject({ time: recent });
     expect(await archives.findForLiving(URL_A, { date: recent, useIndex: true })).toMatchObject({ found: 'none' });
     expect(await archives.latestKnown(URL_A)).toBeUndefined();
@@ -240,18 +240,18 @@ describe('an archive in trouble', () => {
 
   it('stops everyone on a 429, those asleep for a turn too', async () => {
     const { wayback, context } = await setUp();
-    const archives = new Archives(context, { patient: true });
+    const archives = interactive(context).archives;
     wayback.throttleNext('playback', '300');
     const all = await Promise.allSettled([1, 2, 3, 4].map((n) => archives.findForDead(URL_A + n, dead)));
-    expect(all).toMatchObject(Array(4).fill({ reason: { at: START + 5 * MINUTE, budget: PLAYBACK } }));
+    expect(all).toMatchObject(Array(4).fill({ reason: { at: START + 5 * MINUTE, service: PLAYBACK } }));
     expect(wayback.requests).toHaveLength(1);
     for (const name of [INDEX, CAPTURE])
-      expect(pausedUntil(await context.budgets.state(name))).toBe(START + 5 * MINUTE);
+      expect(pausedUntil(await context.breakers.state(name))).toBe(START + 5 * MINUTE);
   });
 
   it('opens the breaker when several links fail, and not for one awkward link', async () => {
     const { wayback, archives, context } = await setUp();
-    const isOpen = async () => pausedUntil(await context.budgets.state(PLAYBACK)) > context.clock.now();
+    const isOpen = async () => pausedUntil(await context.breakers.state(PLAYBACK)) > context.clock.now();
     wayback.down(true);
     for (let n = 0; n < 5; n++) await expect(archives.findForDead(URL_A, dead)).rejects.toThrow(RetryLater);
     expect(await isOpen()).toBe(false);

@@ -1,9 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { archivesFeature } from '../../lib/archives/feature.ts';
-import { captureAllowance } from '../../lib/archives/slots.ts';
-import type { SnapshotData } from '../../lib/archives/snapshot.ts';
+import { snapshotQuota } from '../../lib/archives/snapshots/slots.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../lib/core/time.ts';
-import { Hosts } from '../../lib/web/hosts.ts';
 import { json } from '../stand-ins/wayback-holdings.ts';
 import { START } from '../support/simulated-clock.ts';
 import { ARTICLE, NOT_FOUND, OTHER_ARTICLE, printOf } from './pages.ts';
@@ -21,7 +19,7 @@ describe('a snapshot', () => {
     expect(await snapshot()).toMatchObject(FIRST);
     expect(await archives.findForLiving(URL_A, { date: START, useIndex: false })).toMatchObject(FIRST);
     expect([wayback.submissions.length, asked('playback')]).toEqual([1, 1]);
-    expect(context.reporter.outcomes.map(({ name }) => name)).toEqual(['captured']);
+    expect(context.reporter.events.map(({ name }) => name)).toEqual(['captured']);
     context.clock.advance(2 * DAY);
     await snapshot();
     expect(wayback.submissions).toHaveLength(2);
@@ -76,7 +74,7 @@ describe('a snapshot', () => {
   ])('fails when it %s', async (_, options, wishes, cause) => {
     const { snapshot, context } = await setUp(options);
     expect(await snapshot(URL_A, wishes)).toMatchObject({ cause });
-    expect(context.reporter.outcomes.at(-1)).toMatchObject({ name: 'capture-failed', url: URL_A });
+    expect(context.reporter.events.at(-1)).toMatchObject({ name: 'capture-failed', url: URL_A });
   });
 
   it('fails when the archive is sent to the home page', async () => {
@@ -91,7 +89,7 @@ describe('a snapshot', () => {
     for (const url of [URL_A, `${URL_A}-2`, FIRST.capture.url])
       expect(await snapshot(url)).toMatchObject({ cause: 'refused' });
     expect(wayback.submissions).toHaveLength(1);
-    expect(await new Hosts(context).has(URL_A, 'archive-refuses')).toBe(true);
+    expect(await context.hosts.has(URL_A, 'archive-refuses')).toBe(true);
   });
 
   it.each(['submit', 'done'])('is read when a wiki asks for what a site began (at %s)', async (stage) => {
@@ -119,7 +117,10 @@ describe('a submission that seems to fail', () => {
 
   it('is looked for after a crash that followed the intent', async () => {
     const { wayback, request, snapshot, context, asked } = await setUp();
-    await context.jobs.amend<SnapshotData>(await request(URL_A), (data) => ({ ...data, submittedAt: START }));
+    await context.jobs.store.change(await request(URL_A), (job) => ({
+      ...job!,
+      data: { ...job!.data, submittedAt: START },
+    }));
     wayback.add(URL_A, START, ARTICLE);
     expect(await snapshot()).toMatchObject(FIRST);
     expect(asked('capture')).toBe(0);
@@ -190,7 +191,7 @@ describe('anonymous saving', () => {
     await work(HOUR);
     expect(await result(ids[0]!)).toMatchObject(FIRST);
     expect(wayback.submissions.map(({ at }) => Math.floor((at - START) / 25_000))).toEqual([0, 1, 2]);
-    expect(await captureAllowance(context, true)).toMatchObject({ leftToday: 0, paused: { until: START + 12 * HOUR } });
+    expect(await snapshotQuota(context, true)).toMatchObject({ leftToday: 0, paused: { until: START + 12 * HOUR } });
     await work();
     expect(await result(ids[3]!)).toMatchObject({ capture: { time: START + 12 * HOUR } });
     expect(wayback.violations).toEqual([]);

@@ -1,7 +1,6 @@
 import { onTestFinished } from 'vitest';
-import { Archives } from '../../lib/archives/archives.ts';
 import { archivesFeature } from '../../lib/archives/feature.ts';
-import { requestSnapshot, type SnapshotRequest, snapshotResult } from '../../lib/archives/snapshot.ts';
+import { requestSnapshot, type SnapshotRequest, snapshotResult } from '../../lib/archives/snapshots/snapshot.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { Priority } from '../../lib/jobs/job.ts';
 import { run } from '../../lib/jobs/runner.ts';
@@ -45,7 +44,7 @@ export async function setUp({
     wayback,
     arquivo,
     context,
-    archives: new Archives(context),
+    archives: context.archives,
     request,
     work,
     result,

@@ -1,10 +1,10 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
-import { Archives } from '../../lib/archives/archives.ts';
-import { requestSnapshot, snapshotResult } from '../../lib/archives/snapshot.ts';
+import { createContext } from '../../lib/app/context.ts';
+import { requestSnapshot, snapshotResult } from '../../lib/archives/snapshots/snapshot.ts';
 import { RetryLater } from '../../lib/core/errors.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
-import { Http } from '../../lib/web/http.ts';
+import { Http } from '../../lib/web/http/client.ts';
 import { notice } from '../stand-ins/web-pages.ts';
 import { ARTICLE, article, NOT_FOUND, OTHER_ARTICLE } from './pages.ts';
 import { setUp, URL_A } from './support.ts';
@@ -143,8 +143,8 @@ it.each([
   const { wayback, arquivo, context, work } = await setUp();
   const lookup: any = (_host: string, _options: object, done: any) => done(null, [{ address: '10.1.2.3', family: 4 }]);
   const http = Object.assign(Object.create(context.http), new Http({ allow: ['10.0.0.0/8'], timeout: 1, lookup }));
-  const inside = { ...context, http };
-  const archives = new Archives(inside);
+  const inside = createContext({ ...context, http });
+  const archives = inside.archives;
   expect(await archives.findForDead(url, dead)).toMatchObject({ reason: expect.stringContaining('not sent') });
   expect(await archives.findForLiving(url, dead)).toMatchObject({ found: 'none' });
   const id = await requestSnapshot(inside, url, { priority: 1, group: '', newerThan: 0, verify: false });

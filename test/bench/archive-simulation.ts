@@ -1,10 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import { Archives } from '../../lib/archives/archives.ts';
-import { PLAYBACK } from '../../lib/archives/budgets.ts';
 import { archivesFeature } from '../../lib/archives/feature.ts';
-import { requestSnapshot } from '../../lib/archives/snapshot.ts';
+import { PLAYBACK } from '../../lib/archives/limits.ts';
+import { requestSnapshot } from '../../lib/archives/snapshots/snapshot.ts';
+import type { Context } from '../../lib/context.ts';
 import { DAY, MINUTE, SECOND } from '../../lib/core/time.ts';
-import type { Context } from '../../lib/jobs/context.ts';
 import { Dispatcher } from '../../lib/jobs/dispatcher.ts';
 import { combine, type Feature } from '../../lib/jobs/feature.ts';
 import { defineWorker, type JobKind, Priority } from '../../lib/jobs/job.ts';
@@ -71,7 +70,7 @@ async function deploy(home: HomeName, settings: object, options: Partial<Wayback
       await Promise.all(contexts.map((each) => run(each, featuresOf(each), { stop: over.signal, lookEvery: MINUTE })));
     } else {
       lambdas = contexts.map((each) => new StepRunner(each, combine(featuresOf(each)).workers));
-      const dispatcher = new Dispatcher(context, { budgets: combine(featuresOf(context)).budgets, horizon: MINUTE });
+      const dispatcher = new Dispatcher(context, { ...combine(featuresOf(context)), horizon: MINUTE });
       for (let minute = 1; !over.signal.aborted; minute++) {
         await dispatcher.recoverExpired('archive');
         await dispatcher.dispatch('archive', queue, 1000);
@@ -128,7 +127,7 @@ export async function simulateCaptures(home: HomeName, { perMinute, takes, site 
 const lookUp: JobKind<{ url: string }, 'look'> = {
   name: 'look-up',
   first: 'look',
-  steps: { look: { lane: 'archive', budget: () => PLAYBACK } },
+  steps: { look: { pool: 'archive', queue: () => PLAYBACK } },
 };
 
 /** New links, each with a recent capture that qualifies, under the default allowances. */
@@ -144,7 +143,7 @@ export async function simulateLookups(home: HomeName, span: number, latency: num
   const worker = (each: Context) =>
     defineWorker(lookUp, {
       async look({ data }) {
-        const { found } = await new Archives(each).findForLiving(data.url, query);
+        const { found } = await each.archives.findForLiving(data.url, query);
         if (found === 'capture' && each.clock.now() < START + span) settled++;
         return { end: 'done' };
       },

@@ -1,10 +1,11 @@
 import pMap from 'p-map';
 import { pipelineFeatures } from '../../lib/app/features.ts';
-import { linkIdentity, linkKind } from '../../lib/citations/kinds.ts';
+import { pageJobId } from '../../lib/citations/page-job.ts';
+import { changeLinks } from '../../lib/citations/page-links.ts';
 import { DAY, MINUTE } from '../../lib/core/time.ts';
 import { Dispatcher } from '../../lib/jobs/dispatcher.ts';
 import { combine } from '../../lib/jobs/feature.ts';
-import { jobRow } from '../../lib/jobs/places.ts';
+import { jobRow } from '../../lib/jobs/index-keys.ts';
 import { overviewOf } from '../../lib/reports/overview.ts';
 import { SqliteTable } from '../../lib/storage/local/sqlite-table.ts';
 import type { Table } from '../../lib/storage/table.ts';
@@ -41,13 +42,13 @@ async function measure(store: string, table: Table, sizes: number[]) {
   const wiki = await startWiki({ clock });
   const { wikis, env } = accessTo(wiki);
   const context = testContext({ wikis }, { clock, env, table: counted });
-  const { budgets, tasks } = combine(pipelineFeatures(context));
+  const { workers, queues, tasks } = combine(pipelineFeatures(context));
   const page = { wiki: 'test', pageId: 0, page: 'Page' };
   const url = 'https://example.org/news/2027/a-story';
-  const { id } = await context.jobs.enqueue(linkKind, linkIdentity(page, url), { ...page, url, origin: 'edit' });
-  const model = (await context.jobs.get(id))!;
+  await changeLinks(context, page, [url], () => ({ url, state: { is: 'waiting', until: 0 }, origin: 'edit' }));
+  const model = (await context.jobs.get(pageJobId(page)))!;
   const queue = { send: async () => {}, receive: async () => [] };
-  const dispatcher = new Dispatcher(context, { budgets, horizon: MINUTE });
+  const dispatcher = new Dispatcher(context, { queues, workers, horizon: MINUTE });
   const work = {
     poll: () => tasks.find(({ name }) => name === 'poll test')!.run(new AbortController().signal),
     dispatch: () => dispatcher.dispatch('validate', queue, DISPATCHED),
@@ -61,7 +62,7 @@ async function measure(store: string, table: Table, sizes: number[]) {
     })();
     const add = async (n: number) => {
       const dueAt = clock.now() + (n % 5 === 0 ? -MINUTE : DAY) - n / 100;
-      await table.put(jobRow({ ...model, id: `link:test.${n}/0`, dueAt, order: String(n) }));
+      await table.put(jobRow({ ...model, id: `page:test.${n}`, dueAt, order: String(n) }));
     };
     await pMap(serials, add, { concurrency: 16 });
     for (const [name, run] of Object.entries(work)) {

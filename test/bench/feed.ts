@@ -1,5 +1,5 @@
 import { run } from '../../lib/jobs/runner.ts';
-import { wikisFeature } from '../../lib/wiki/feed.ts';
+import { wikisFeature } from '../../lib/wiki/changes/feed.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { testContext } from '../support/context.ts';
 import { SimulatedClock } from '../support/simulated-clock.ts';

@@ -1,7 +1,7 @@
 /** Rescues every link of real articles, with mwparserfromhell as the judge. Add --verbose for the misses. */
-import { applyFixes } from '../../lib/wikitext/fixes.ts';
-import { resolveProfile } from '../../lib/wikitext/profile.ts';
-import { undoChanges } from '../../lib/wikitext/undo.ts';
+import { applyFixes } from '../../lib/wikitext/edit/fixes.ts';
+import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
+import { resolveProfile } from '../../lib/wikitext/profiles/profile.ts';
 import { everyLink, OPTIONS, rescue, STAMP } from '../wikitext/support.ts';
 import { articlesIn, judge, percent, sum } from './wikitext-corpus.ts';
 

@@ -1,5 +1,5 @@
 import { request } from 'undici';
-import { openLocalStore } from '../../lib/app/local-home.ts';
+import { openLocalStore } from '../../lib/app/local-backend.ts';
 import { DAY } from '../../lib/core/time.ts';
 import { updateLogs } from '../../lib/reports/roll-up.ts';
 import { startViewer } from '../../lib/viewer/server.ts';
@@ -15,7 +15,7 @@ const RUNS = 9;
 const dataDir = tempFolder();
 const store = await openLocalStore(dataDir);
 const context = testContext({ dataDir, wikis: WIKIS }, { table: store.table, blobs: store.blobs });
-context.reporter.outcome = () => {};
+context.reporter.event = () => {};
 
 let rollUpCpu = 0;
 for (let number = 0; number < links; number++) {

@@ -2,11 +2,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { parse } from 'yaml';
-import { Archives } from '../../lib/archives/archives.ts';
-import { wayback } from '../../lib/archives/wayback.ts';
+import { wayback } from '../../lib/archives/providers/wayback.ts';
 import { fromTimestamp } from '../../lib/core/archive-urls.ts';
 import { messageOf } from '../../lib/core/errors.ts';
-import { testContext } from '../support/context.ts';
+import { interactive, testContext } from '../support/context.ts';
 import { serve } from '../support/serve.ts';
 
 /** The archive client on replies that were recorded from the real Wayback Machine, played back from loopback. */
@@ -32,9 +31,9 @@ async function read(root: string, first: URL): Promise<string> {
   const [, stamp, url] = /^\/web\/(\d{14})id_\/(.*)/.exec(first.pathname) ?? [];
   if (!stamp || !url) {
     const link = first.searchParams.get('url')!.replace(/^(?!http)/, 'http://');
-    return `${(await wayback(context, true).list(link, 'after', 0)).length} rows`;
+    return `${(await wayback(interactive(context)).list(link, 'after', 0)).length} rows`;
   }
-  return new Archives(context, { patient: true }).inWayback(url, {}, async (search) => {
+  return interactive(context).archives.inWayback(url, {}, async (search) => {
     const time = await search.nearest(fromTimestamp(stamp)!);
     if (!time) return time === null ? `none: ${search.none().reason}` : 'no answer';
     const { work } = (await search.read(time).catch(() => undefined)) ?? {};

@@ -6,7 +6,6 @@ import { itemJobId } from '../../lib/capture/kinds.ts';
 import { seeThrough } from '../../lib/capture/wait.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
-import { FileQuota } from '../../lib/storage/file-quota.ts';
 import { fakeBrowser, SITE, world } from './support.ts';
 
 const NEVER = new AbortController().signal;
@@ -95,7 +94,7 @@ describe('tries', () => {
   it('spends none while the store is full, and stores nothing for a purged item', async () => {
     const { context, queue, work, item } = world({ storage: { maxSize: '10B' } });
     const [waits, purged] = [await queue('/1'), await queue('/2')];
-    await new FileQuota(context).purge(purged);
+    await context.fileQuota.purge(purged);
     await work();
     expect(await item(waits)).toMatchObject({ status: 'todo', attempts: [] });
     expect(await item(purged)).toMatchObject({ status: 'error', error: 'The item has been purged' });
@@ -140,7 +139,7 @@ describe('tries', () => {
     );
     expect(await item(explained)).toMatchObject({ status: 'done', explanation: 'new' });
     expect(await item(aborted)).toMatchObject({ status: 'error', error: 'Aborted by ada: wrong page' });
-    expect(await new FileQuota(context).filesOf(aborted)).toEqual([]);
+    expect(await context.fileQuota.filesOf(aborted)).toEqual([]);
     expect(await context.jobs.retry(itemJobId(aborted))).toBe(false);
   });
 });

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { LinkChecks } from '../../lib/citations/link-checks.ts';
-import { linkRecord } from '../../lib/citations/link-record.ts';
+import { readCheck } from '../../lib/citations/check-record.ts';
+import { Checks } from '../../lib/citations/checks.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
 import { type Reply, redirect, serveSite, site } from '../stand-ins/web.ts';
 import { article, CASINO, describedArticle, MAINTENANCE_PAGES, NOT_FOUND, notice } from '../stand-ins/web-pages.ts';
@@ -212,18 +212,18 @@ describe('a status that we set', () => {
 it('keeps failures cleared that the archive disproved during a check', async () => {
   world = await startWorld();
   const context = world.open();
-  const checks = new LinkChecks(context, { readsMetadata: false });
+  const checks = new Checks(context, false);
   const url = world.lost('/a/1');
-  await checks.check(url, { holder: 'a', cited: {} });
+  await checks.check(url, { cited: {}, notBefore: 0 }, (work) => work());
   world.clock.advance(3 * DAY);
   const open = context.http.open.bind(context.http);
   context.http.open = async (...request) => {
     await checks.overrule(url, 'The archive got the real page');
     return open(...request);
   };
-  await checks.check(url, { holder: 'a', cited: {} });
-  expect(await linkRecord(world.table, url)).toEqual(expect.not.objectContaining({ strikes: expect.anything() }));
-  expect((await linkRecord(world.table, url))?.verdict).toBe('alive');
+  await checks.check(url, { cited: {}, notBefore: 0 }, (work) => work());
+  expect(await readCheck(world.table, url)).toEqual(expect.not.objectContaining({ failures: expect.anything() }));
+  expect((await readCheck(world.table, url))?.verdict).toBe('alive');
 });
 
 it('asks for no capture of a living catalogue', async () => {

@@ -1,16 +1,16 @@
 import { afterEach, describe, expect, it } from 'vitest';
+import { readCheck } from '../../lib/citations/check-record.ts';
 import { draftEdit } from '../../lib/citations/drafts.ts';
-import { type LinkData, linkId, linkKind } from '../../lib/citations/kinds.ts';
-import { callEdit } from '../../lib/citations/link-endings.ts';
-import { linkRecord } from '../../lib/citations/link-record.ts';
-import { type OpenPage, PageReader } from '../../lib/citations/page-reading.ts';
-import { undoSince } from '../../lib/citations/undo.ts';
+import { changeLinks } from '../../lib/citations/page-links.ts';
+import { type EditablePage, PageReader } from '../../lib/citations/page-reader.ts';
+import type { Plan } from '../../lib/citations/repairs/plan.ts';
+import type { Cited } from '../../lib/citations/safety/eligibility.ts';
+import { worksKey } from '../../lib/citations/safety/eligibility.ts';
+import { undoSince } from '../../lib/citations/safety/undo.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
-import { Priority } from '../../lib/jobs/job.ts';
-import { wikiOf } from '../../lib/wiki/wiki.ts';
-import type { Fix } from '../../lib/wikitext/fixes.ts';
+import type { Operation } from '../../lib/wikitext/edit/fix-types.ts';
 import { START } from '../support/simulated-clock.ts';
-import { cite, startWorld } from './world.ts';
+import { cite, linkOn, refTo, startWorld } from './world.ts';
 
 let world: Awaited<ReturnType<typeof startWorld>>;
 afterEach(() => world.close());
@@ -24,8 +24,8 @@ async function start(settings: object = {}) {
 
 async function openPage(settings: object = {}) {
   const context = world.open({ wiki: settings });
-  const wiki = wikiOf(context, 'test');
-  return (await new PageReader(context).open(wiki, (await wiki.pagesByTitle(['A']))[0])) as OpenPage;
+  const wiki = context.wikis.get('test');
+  return (await new PageReader(context).open(wiki, (await wiki.pagesByTitle(['A']))[0])) as EditablePage;
 }
 
 describe('the render check', () => {
@@ -75,15 +75,17 @@ it('gives a living reference to the wiki itself no archive', async () => {
   await start();
   const [own, other] = [new URL('/index.php/B', world.wiki.api).href, world.publish('/1')];
   await world.wiki.edit('A', cite(own) + cite(other));
-  const { workable } = (await openPage()).sift('edit');
-  expect(workable.map(({ cited }) => cited.catalogue)).toEqual([true, undefined]);
+  const open = await openPage();
+  expect([own, other].map((url) => open.about(url, 'edit'))).toMatchObject([
+    { cited: { catalogue: true } },
+    { cited: { catalogue: undefined } },
+  ]);
 });
 
 describe('a rescued link', () => {
   let url: string;
   const capture = () => ({ url: `https://web.archive.org/web/20200517102030/${url}`, time: CAPTURED });
-  const job = async () =>
-    world.open().jobs.get<LinkData>(linkId({ wiki: 'test', pageId: (await openPage()).page.id }, url));
+  const link = () => linkOn(world, 'A', url);
 
   async function rescue(settings: object = {}, citation = cite) {
     await start(settings);
@@ -92,64 +94,68 @@ describe('a rescued link', () => {
     await world.watch();
   }
 
-  /** Hands the page's edit a plan, as a recheck does. */
-  async function carryOut(fix: Partial<Fix>) {
-    const context = world.open();
-    const { id, data } = (await job())!;
-    const verdict = (await linkRecord(world.table, url))!.verdict as 'dead';
-    const plan = {
+  async function planOf(operation: Operation): Promise<Plan> {
+    const { cited } = (await openPage()).about(url, 'edit') as { cited: Cited };
+    const verdict = (await readCheck(world.table, url))!.verdict as 'dead';
+    const operations = [{ ...operation, work: cited.works[0]!.key, task: 'rescue-dead' as const }];
+    return {
       verdict,
       urlVerdict: verdict,
+      works: worksKey(cited),
       checkedAt: world.clock.now(),
-      fixes: [{ url, ...fix }],
+      operations,
       reason: '',
     };
-    await context.jobs.steer(linkKind, id, () => ({
-      next: 'ready',
-      at: world.clock.now() + DAY,
-      data: { ...data, plan },
-    }));
-    await callEdit(context, data, { priority: Priority.normal, group: 'test' });
+  }
+
+  /** Hands the page's edit a plan, as a recheck does. */
+  async function carryOut(operation: Operation) {
+    const state = { is: 'ready', plan: await planOf(operation) } as const;
+    await changeLinks(world.open(), refTo(world, 'A'), [url], (_, known) => ({ ...known!, state }));
     await world.watch();
   }
 
   it('is rechecked, and is open to nothing else', async () => {
     await rescue();
-    expect(await job()).toMatchObject({ step: 'validate', state: 'waiting', data: { rechecks: 1 } });
+    expect(await link()).toMatchObject({ state: { is: 'watched' }, rechecks: 1 });
     const open = await openPage();
     expect(open.about(url, 'edit')).toMatchObject({ cited: { rescued: capture(), titles: ['Harbour report'] } });
-    expect(open.sift('old').workable).toEqual([]);
-    const actions = async (page: OpenPage, fix: Partial<Fix>) => {
-      const plan = { verdict: 'alive' as const, checkedAt: START, fixes: [{ url, ...fix }], reason: '' };
-      return (await draftEdit(page, [{ url, plan, origin: 'edit' }])).changes.flatMap((change) => change.actions);
+    expect(open.filter('old').eligible).toEqual([]);
+    const actions = async (page: EditablePage, plan: Plan) =>
+      (await draftEdit(page, [{ url, plan, origin: 'edit' }])).changes.flatMap((change) => change.actions);
+    const { cited } = open.about(url, 'edit') as { cited: Cited };
+    const fromBefore = {
+      ...(await planOf({ type: 'add-metadata', metadata: { authors: ['Ann Lee'] } })),
+      works: worksKey({ ...cited, rescued: undefined }),
     };
-    expect(await actions(open, { metadata: { authors: ['Ann Lee'] } })).toEqual([]);
-    expect(await actions(open, { revive: true })).toEqual(['revived']);
-    expect(await actions(await openPage({ tasks: ['archive-live'] }), { revive: true })).toEqual([]);
+    const revival = await planOf({ type: 'revive' });
+    expect(await actions(open, fromBefore)).toEqual([]);
+    expect(await actions(open, revival)).toEqual(['revived']);
+    expect(await actions(await openPage({ tasks: ['archive-live'] }), revival)).toEqual([]);
   });
 
   it('keeps its rechecks while it stays dead, with no further edit', async () => {
     await rescue();
     await world.after(31 * DAY);
-    expect(await job()).toMatchObject({ state: 'waiting', data: { rechecks: 2 } });
+    expect(await link()).toMatchObject({ state: { is: 'watched' }, rechecks: 2 });
     expect([await world.botEdits('A'), world.outcomes('skipped')]).toMatchObject([[{}], []]);
   });
 
   it('is not rechecked if its archive would suit a living link too', async () => {
     await rescue({}, (link) => `<ref>[${link} Harbour report]</ref>`);
-    expect([await text(), (await job())?.state]).toEqual([expect.stringContaining('Webarchive'), 'done']);
+    expect([await text(), (await link())?.state.is]).toEqual([expect.stringContaining('Webarchive'), 'done']);
   });
 
   it('is revived, can be rescued again, and all of it can be undone', async () => {
     await rescue();
-    await carryOut({ revive: true });
+    await carryOut({ type: 'revive' });
     expect(await text()).toContain('url-status=live');
     expect((await world.botEdits('A')).at(-1)?.comment).toMatch(/^Restored 1 link that works again/);
     expect((await openPage()).about(url, 'edit')).toMatchObject({ cited: { revived: capture() } });
-    await carryOut({ archive: { ...capture(), status: 'dead' } });
+    await carryOut({ type: 'add-archive', archive: { ...capture(), status: 'dead' } });
     expect(await text()).toContain('url-status=dead');
     const context = world.open();
-    for await (const { problem } of undoSince(context, wikiOf(context, 'test'), START, true))
+    for await (const { problem } of undoSince(context, context.wikis.get('test'), START, true))
       expect(problem).toBeUndefined();
     expect(await text()).toBe(cite(url));
     expect((await openPage()).about(url, 'edit')).toHaveProperty('reason');
@@ -157,10 +163,10 @@ describe('a rescued link', () => {
 
   it('is an ordinary link again once its rescue is taken back', async () => {
     await rescue({ profile: { archivesLiving: false } });
-    await carryOut({ revive: true });
+    await carryOut({ type: 'revive' });
     expect(await text()).toBe(cite(url));
     await world.after(DAY);
-    await carryOut({ archive: { ...capture(), status: 'dead' } });
+    await carryOut({ type: 'add-archive', archive: { ...capture(), status: 'dead' } });
     expect(await text()).toContain('url-status=dead');
   });
 
@@ -168,7 +174,7 @@ describe('a rescued link', () => {
     'is left for good once a person undoes its revival; archivesLiving: %s',
     async (archivesLiving) => {
       await rescue({ profile: { archivesLiving } });
-      await carryOut({ revive: true });
+      await carryOut({ type: 'revive' });
       await world.wiki.undo('A', (await world.botEdits('A')).at(-1)!.id);
       await world.watch();
       expect(world.outcomes('reverted')).toMatchObject([{ url }]);

@@ -1,10 +1,9 @@
 import { afterEach, expect, it } from 'vitest';
-import { editsOfPage } from '../../lib/citations/edit-records.ts';
-import { startSweep } from '../../lib/citations/sweeps.ts';
-import { undoSince } from '../../lib/citations/undo.ts';
+import { startSweep } from '../../lib/citations/on-demand/sweeps.ts';
+import { editsOfPage } from '../../lib/citations/safety/edit-records.ts';
+import { undoSince } from '../../lib/citations/safety/undo.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../lib/core/time.ts';
-import { editBudget } from '../../lib/wiki/budgets.ts';
-import { wikiOf } from '../../lib/wiki/wiki.ts';
+import { editService } from '../../lib/wiki/limits.ts';
 import { START } from '../support/simulated-clock.ts';
 import { cite, startWorld } from './world.ts';
 
@@ -129,20 +128,20 @@ it('pauses the wiki when reverts jump, and can still take its edits back', async
   expect(await world.botEdits('E')).toEqual([]);
 
   const context = world.open();
-  for await (const { problem } of undoSince(context, wikiOf(context, 'test'), START, true))
+  for await (const { problem } of undoSince(context, context.wikis.get('test'), START, true))
     expect(problem).toBeUndefined();
   expect(await text('D')).toBe(`${original} Later words.`);
-  await context.budgets.resume(editBudget('test'));
+  await context.throttle.resume(editService('test'));
   await world.watch();
   expect(await world.botEdits('E')).toHaveLength(1);
 });
 
 it('checks again before an edit that waited too long', async () => {
   await start(['A']);
-  const { budgets } = world.open();
-  await budgets.stop(editBudget('test'), 'paused');
+  const { breakers, throttle } = world.open();
+  await breakers.stop(editService('test'), 'paused');
   await world.after(10 * DAY);
-  await budgets.resume(editBudget('test'));
+  await throttle.resume(editService('test'));
   await world.watch();
   expect([world.outcomes('alive').length, world.outcomes('saved').length]).toEqual([2, 1]);
 });

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { pendingEdits } from '../../lib/citations/previews.ts';
-import { startSweep } from '../../lib/citations/sweeps.ts';
+import { pendingEdits } from '../../lib/citations/on-demand/previews.ts';
+import { startSweep } from '../../lib/citations/on-demand/sweeps.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
 import { START } from '../support/simulated-clock.ts';
 import { cite, startWorld } from './world.ts';

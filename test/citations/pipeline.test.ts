@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { pendingEdits } from '../../lib/citations/previews.ts';
+import { pendingEdits } from '../../lib/citations/on-demand/previews.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { article, sitePage } from '../stand-ins/web-pages.ts';
 import { START } from '../support/simulated-clock.ts';

@@ -1,14 +1,10 @@
 import { afterEach, describe, expect, it } from 'vitest';
-import { editId, editKind } from '../../lib/citations/kinds.ts';
-import { onDemandGroup, startSweep } from '../../lib/citations/sweeps.ts';
-import { reserveTrialEdit } from '../../lib/citations/trial.ts';
-import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
-import { COUNT_CAP } from '../../lib/jobs/backlog.ts';
-import { Priority } from '../../lib/jobs/job.ts';
-import { editBudget } from '../../lib/wiki/budgets.ts';
+import { startSweep } from '../../lib/citations/on-demand/sweeps.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../lib/core/time.ts';
+import { editService } from '../../lib/wiki/limits.ts';
 import { paragraphs, sitePage } from '../stand-ins/web-pages.ts';
 import { START } from '../support/simulated-clock.ts';
-import { cite, startWorld } from './world.ts';
+import { cite, giveUpOn, refTo, startWorld } from './world.ts';
 
 let world: Awaited<ReturnType<typeof startWorld>>;
 afterEach(() => world.close());
@@ -49,10 +45,10 @@ describe('tasks', () => {
   it('that are switched off are left out of edits that were already planned', async () => {
     world = await startWorld({ wait: 0 }, { dead: { checks: 1 } });
     await world.wiki.edit('A', cite(story('/1', 'Harbour report')) + cite(world.lost('/2')));
-    const { budgets } = world.open();
-    await budgets.stop(editBudget('test'), 'paused');
+    const { breakers, throttle } = world.open();
+    await breakers.stop(editService('test'), 'paused');
     await world.watch();
-    await budgets.resume(editBudget('test'));
+    await throttle.resume(editService('test'));
     await world.watch({ wiki: { tasks: ['archive-live'] } });
     expect(await text()).toContain('url-status=live');
     expect(await text()).not.toMatch(/dead link|Ann Lee/i);
@@ -108,17 +104,15 @@ it('looks ever more seldom at a page that stays in use', async () => {
   expect(await world.botEdits('A')).toHaveLength(1);
 });
 
-it('ends the trial when a failed edit holds its last place, since that edit may have been saved', async () => {
+it('ends the trial when an edit that was given up turns out to have been saved', async () => {
   world = await startWorld({ wait: 0, maxEdits: 1 });
-  const { table, config, jobs } = world.open();
-  const page = { wiki: 'test', pageId: 999, page: 'Gone' };
-  const intent = { baseRevision: 1, summary: '', changes: [], urls: [], skipped: [] };
-  await jobs.enqueue(editKind, 'test.999', page);
-  await reserveTrialEdit(table, config.wikis[0]!, editId(page));
-  await jobs.steer(editKind, editId(page), () => ({ end: 'failed', data: { ...page, intent } }));
   await world.wiki.edit('A', cite(world.publish('/1')));
-  const { infos } = await world.watch({}, MINUTE);
-  expect([infos, await world.botEdits('A')]).toEqual([[expect.stringContaining('trial of 1 edit is over')], []]);
+  world.wiki.switches.lostReplies = 1;
+  await world.watch({}, 40 * SECOND);
+  await giveUpOn(world.open(), refTo(world, 'A'));
+  await world.wiki.edit('B', cite(world.publish('/2')));
+  const { infos } = await world.watch({}, 2 * HOUR);
+  expect([infos, await world.botEdits('B')]).toEqual([[expect.stringContaining('trial of 1 edit is over')], []]);
 });
 
 it('backs off from a page that conflicts every time', async () => {
@@ -133,17 +127,20 @@ it('backs off from a page that conflicts every time', async () => {
   expect(tries).toHaveLength(3);
 });
 
-it('lets a run end while a sweep waits for edits that are paused', async () => {
+it('keeps 200 pages of a sweep in flight, and lets a run end while their edits are paused', async () => {
   world = await startWorld();
+  const titles = Array.from({ length: 230 }, (_, n) => `P${n}`);
+  const url = world.publish('/1');
+  for (const title of titles) await world.wiki.edit(title, cite(url));
+  world.clock.advance(DAY);
   const context = world.open();
-  await context.budgets.stop(editBudget('test'), 'paused');
-  for (let pageId = 0; pageId < COUNT_CAP; pageId++) {
-    const options = { step: 'save', group: onDemandGroup('test'), priority: Priority.background } as const;
-    await context.jobs.enqueue(editKind, `test.${pageId}`, { wiki: 'test', pageId, page: 'A' }, options);
-  }
-  const sweep = await startSweep(context, 'test', { category: 'Ports' }, false);
+  await context.breakers.stop(editService('test'), 'paused');
+  const sweep = await startSweep(context, 'test', { titles }, false);
   await world.watch({}, MINUTE);
-  expect(await context.jobs.get(sweep)).toMatchObject({ state: 'waiting', dueAt: START + 5 * MINUTE });
+  expect(await context.jobs.get(sweep)).toMatchObject({ state: 'waiting', data: { opened: 200 } });
+  await context.throttle.resume(editService('test'));
+  await world.watch();
+  expect(world.outcomes('saved')).toHaveLength(230);
 });
 
 it('does not archive a wiki’s links to itself', async () => {

@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { DAY } from '../../lib/core/time.ts';
-import { workKey } from '../../lib/wikitext/fixes.ts';
+import { workKey } from '../../lib/wikitext/edit/fixes.ts';
 import { article, describedArticle, PDF } from '../stand-ins/web-pages.ts';
 import { START } from '../support/simulated-clock.ts';
 import { startWorld } from './world.ts';

@@ -1,15 +1,13 @@
 import { afterEach, describe, expect, it } from 'vitest';
 import { pipelineFeatures } from '../../lib/app/features.ts';
-import { editsSince } from '../../lib/citations/edit-records.ts';
-import { editId, editKind } from '../../lib/citations/kinds.ts';
-import { type Undoing, undoSince } from '../../lib/citations/undo.ts';
+import { editsSince } from '../../lib/citations/safety/edit-records.ts';
+import { type Undoing, undoSince } from '../../lib/citations/safety/undo.ts';
 import { StoreFullError } from '../../lib/core/errors.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
-import { wikiOf } from '../../lib/wiki/wiki.ts';
 import { watched } from '../reports/stores.ts';
 import { START } from '../support/simulated-clock.ts';
-import { cite, startWorld } from './world.ts';
+import { cite, giveUpOn, refTo, startWorld } from './world.ts';
 
 let world: Awaited<ReturnType<typeof startWorld>>;
 afterEach(() => world.close());
@@ -34,14 +32,11 @@ async function edited(lostReplies: number) {
 
 async function undo(since = START, context = world.open()) {
   const undoings: Undoing[] = [];
-  for await (const undoing of undoSince(context, wikiOf(context, 'test'), since, true)) undoings.push(undoing);
+  for await (const undoing of undoSince(context, context.wikis.get('test'), since, true)) undoings.push(undoing);
   return undoings;
 }
 
-const giveUp = (title: string) =>
-  world.open().jobs.steer(editKind, editId({ wiki: 'test', pageId: world.wiki.store.page(title)!.id }), () => ({
-    end: 'failed',
-  }));
+const giveUp = (title: string) => giveUpOn(world.open(), refTo(world, title));
 
 describe('an edit whose reply was lost', () => {
   it('is taken back, and its job neither repeats it nor forgets that', async () => {

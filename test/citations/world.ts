@@ -1,8 +1,14 @@
 import { pipelineFeatures } from '../../lib/app/features.ts';
 import type { ShownEdit } from '../../lib/citations/drafts.ts';
+import { citationsFeature } from '../../lib/citations/feature.ts';
+import type { PageRef } from '../../lib/citations/page-job.ts';
+import { pageJobId } from '../../lib/citations/page-job.ts';
+import { jobsOfPage } from '../../lib/citations/page-links.ts';
+import type { Context } from '../../lib/context.ts';
 import { type Clock, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
 import { SqliteTable } from '../../lib/storage/local/sqlite-table.ts';
+import { memoryBlobs } from '../reports/stores.ts';
 import { startWayback } from '../stand-ins/wayback.ts';
 import { type Reply, serveSite, site } from '../stand-ins/web.ts';
 import { article } from '../stand-ins/web-pages.ts';
@@ -55,12 +61,13 @@ export async function startWorld(wikiSettings: object = {}, settings: object = {
   const wiki = await startWiki({ clock });
   const outside = await startOutside(wiki, clock, waybackOptions);
   const table = new SqliteTable(':memory:');
+  const blobs = memoryBlobs();
   const shown: ShownEdit[] = [];
   const reporters: ReturnType<typeof testContext>['reporter'][] = [];
 
   function open(changes: { wiki?: object; env?: object } = {}) {
     const access = outside.access({ ...wikiSettings, ...changes.wiki }, settings);
-    const context = testContext(access.settings, { clock, table, env: { ...access.env, ...changes.env } });
+    const context = testContext(access.settings, { clock, table, blobs, env: { ...access.env, ...changes.env } });
     reporters.push(context.reporter);
     return context;
   }
@@ -79,6 +86,7 @@ export async function startWorld(wikiSettings: object = {}, settings: object = {
     wiki,
     clock,
     table,
+    blobs,
     shown,
     open,
     watch,
@@ -88,9 +96,25 @@ export async function startWorld(wikiSettings: object = {}, settings: object = {
       clock.advance(span);
       return watch(changes);
     },
-    outcomes: (name: string) =>
-      reporters.flatMap(({ outcomes }) => outcomes.filter((outcome) => outcome.name === name)),
+    outcomes: (name: string) => reporters.flatMap(({ events }) => events.filter((event) => event.name === name)),
     warnings: () => reporters.flatMap(({ warnings }) => warnings),
     close: () => Promise.all([outside.close(), wiki.close()]),
   };
+}
+
+export type World = Awaited<ReturnType<typeof startWorld>>;
+
+export const refTo = ({ wiki }: World, page: string) => ({ wiki: 'test', pageId: wiki.store.page(page)!.id, page });
+
+/** A link as its page's job has it now. */
+export async function linkOn(world: World, page: string, url: string) {
+  const jobs = await jobsOfPage(world.open(), refTo(world, page));
+  return jobs.flatMap(({ data }) => data.links).find((link) => link.url === url);
+}
+
+/** Does what the engine does to a page's job when a step has used up its tries. */
+export async function giveUpOn(context: Context, page: PageRef) {
+  const [worker] = citationsFeature(context).workers!;
+  const result = await worker!.onFailed!((await context.jobs.get(pageJobId(page)))!, 'Gave up');
+  await context.jobs.forceTransition(worker!.kind, pageJobId(page), () => result);
 }

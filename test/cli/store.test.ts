@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { openLocalStore } from '../../lib/app/local-home.ts';
+import { openLocalStore } from '../../lib/app/local-backend.ts';
 import { StoreDamagedError } from '../../lib/core/errors.ts';
 import { MINUTE } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
@@ -105,7 +105,7 @@ it('ends a run once any part of it has met damage, even if that part carries on'
   blank(81_920, 40_960);
   const table = new SqliteTable(file);
   const task = { name: 'read', run: async () => void (await table.query('a', { limit: 200 }).catch(() => {})) };
-  await expect(run(testContext({}, { table }), [{ tasks: [task] }], { lanes: ['edit'] })).rejects.toThrow(
+  await expect(run(testContext({}, { table }), [{ tasks: [task] }], { pools: ['edit'] })).rejects.toThrow(
     StoreDamagedError,
   );
   table.close();
@@ -114,5 +114,5 @@ it('ends a run once any part of it has met damage, even if that part carries on'
 it('ends a single run whose store keeps failing in any other way', async () => {
   const context = testContext();
   context.table.queryIndex = () => Promise.reject(new Error('disk I/O error'));
-  await expect(run(context, [], { lanes: ['edit'], untilIdleFor: MINUTE })).rejects.toThrow('keeps failing: disk I/O');
+  await expect(run(context, [], { pools: ['edit'], untilIdleFor: MINUTE })).rejects.toThrow('keeps failing: disk I/O');
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { openRequests, withAnswer } from '../../lib/citations/request-page.ts';
+import { openRequests, withAnswer } from '../../lib/citations/on-demand/request-page.ts';
 import { isArchiveUrl, parseArchiveUrl } from '../../lib/core/archive-urls.ts';
 import { UsageError } from '../../lib/core/errors.ts';
 import { parseUrlList } from '../../lib/core/url-list.ts';

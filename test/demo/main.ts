@@ -2,10 +2,10 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { pipelineFeatures } from '../../lib/app/features.ts';
-import { openLocalStore } from '../../lib/app/local-home.ts';
+import { openLocalStore } from '../../lib/app/local-backend.ts';
 import { serve } from '../../lib/cli/commands/serve.ts';
 import { print, say } from '../../lib/cli/output.ts';
-import { showEdit, showOutcome } from '../../lib/cli/show-work.ts';
+import { showEdit, showEvent } from '../../lib/cli/show-work.ts';
 import { viewerUrl } from '../../lib/config/viewer.ts';
 import { DAY, HOUR, MINUTE, readableTime } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
@@ -44,7 +44,7 @@ table.delete = (key, version) => clock.hold(remove(key, version));
 const context = testContext({ ...settings, dataDir }, { clock, env, table, blobs });
 
 const inStory = ({ page }: { page?: string }) => STORY_PAGES.includes(page ?? '');
-context.reporter.outcome = (outcome) => void (inStory(outcome) && showOutcome(outcome, false));
+context.reporter.event = (outcome) => void (inStory(outcome) && showEvent(outcome, false));
 const features = pipelineFeatures(context, { onEdit: (edit) => inStory(edit) && showEdit(edit, false) });
 const work = (patience: number) => run(context, features, { untilIdleFor: patience, lookEvery: HOUR });
 

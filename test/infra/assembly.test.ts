@@ -21,7 +21,8 @@ beforeAll(async () => {
   assembly = synthesize(testSettings(scenario.settings));
   cloud = await deploy(assembly, clock, scenario.env);
   await scenario.play();
-  await cloud.runMinutes(9);
+  // Events are counted up to ten minutes after they happen.
+  await cloud.runMinutes(17);
 });
 afterAll(() => Promise.all([cloud?.close(), scenario.close(), wiki.close()]));
 
@@ -42,10 +43,10 @@ it('changes nothing more once every function has been restarted', async () => {
 });
 
 it('passes doctor from inside Lambda, even while paused', async () => {
-  const { budgets, config } = testContext(scenario.settings, { clock, table: cloud.table });
-  for (const name of pausable(config)) await budgets.stop(name, 'A test');
+  const { breakers, throttle, config } = testContext(scenario.settings, { clock, table: cloud.table });
+  for (const name of pausable(config)) await breakers.stop(name, 'A test');
   const findings = await cloud.lambda('doctor').invoke({});
-  for (const name of pausable(config)) await budgets.resume(name);
+  for (const name of pausable(config)) await throttle.resume(name);
   expect(findings).toContainEqual(
     expect.objectContaining({ level: 'warning', message: expect.stringContaining('A test') }),
   );
@@ -99,10 +100,10 @@ it('shows, and alarms on, only metrics that the code emits', async () => {
   const files = readdirSync(lib, { recursive: true, encoding: 'utf8' }).filter((file) => /^(?!app).*\.ts$/.test(file));
   const source = files.map((file) => readFileSync(join(lib, file), 'utf8')).join('');
   const rare = COUNTED_OUTCOMES.filter((name) => total(name) === 0);
-  for (const name of rare) expect(source, name).toMatch(new RegExp(`(name: |type Verdict = .*)'${name}'`));
-  const { outcomes } = testContext({}, { clock, table: cloud.table });
-  await outcomes.record(
-    { id: 'test:1', createdAt: 0, turn: 0, data: {} } as any,
+  for (const name of rare) expect(source, name).toMatch(new RegExp(`(name: |type Verdict = .*|reason, )'${name}'`));
+  const { jobs } = testContext({}, { clock, table: cloud.table });
+  await jobs.recordEvents(
+    { id: 'test:1', createdAt: 0, stepCount: 0, data: {} } as any,
     rare.map((name) => ({ name, reason: '' })),
   );
   wiki.switches.outage = 503;
@@ -111,7 +112,7 @@ it('shows, and alarms on, only metrics that the code emits', async () => {
     await cloud.runMinutes(1);
   }
 
-  // A lane or an alarm that had nothing to report has no value yet, so those two dimensions are compared by key.
+  // A pool or an alarm that had nothing to report has no value yet, so those two dimensions are compared by key.
   const shape = ({ namespace, name, dimensions }: any) =>
     [namespace, name, ...Object.keys(dimensions).sort(), dimensions.service, dimensions.wiki].join(' ');
   const emitted = new Set(cloud.metrics().map(shape));

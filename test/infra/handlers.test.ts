@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { SendMessageCommand } from '@aws-sdk/client-sqs';
 import { afterAll, afterEach, beforeAll, expect, it, vi } from 'vitest';
-import { linkKind } from '../../lib/citations/kinds.ts';
+import { snapshotKind } from '../../lib/archives/snapshots/snapshot.ts';
+import { pageKind } from '../../lib/citations/page-job.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
-import { jobRow } from '../../lib/jobs/places.ts';
-import { FileQuota } from '../../lib/storage/file-quota.ts';
-import { FORMAT_KEY } from '../../lib/storage/format.ts';
+import { jobRow } from '../../lib/jobs/index-keys.ts';
+import { Priority } from '../../lib/jobs/job.ts';
+import { Rows } from '../../lib/storage/schema.ts';
 import { cli, project } from '../support/cli.ts';
 import { NOWHERE, testContext, testSettings } from '../support/context.ts';
 import { serve } from '../support/serve.ts';
@@ -29,12 +30,15 @@ beforeAll(async () => {
 afterEach(() => expect(cloud.denied()).toEqual([]));
 afterAll(() => Promise.all([cloud.close(), wiki.close()]));
 
-const link = (name: string, step: 'check' | 'ready' | 'collect') =>
+/** A page whose next step is this one. */
+const page = (pageId: number, step: 'check' | 'preview') =>
+  context.jobs.enqueue(pageKind, `w.${pageId}`, { wiki: 'w', pageId, page: 'P', links: [] }, { step });
+const snapshot = (name: string, options = {}) =>
   context.jobs.enqueue(
-    linkKind,
-    `w.1/${name}`,
-    { wiki: 'w', pageId: 1, page: 'P', url: `${NOWHERE}/${name}`, origin: 'edit' },
-    { step },
+    snapshotKind,
+    name,
+    { url: `${NOWHERE}/${name}`, verify: true, newerThan: 0 },
+    { step: 'decline', ...options },
   );
 const stateOf = async ({ id }: { id: string }) => (await context.jobs.get(id))?.state;
 const sent = () => cloud.gateway.dueAt.size;
@@ -49,7 +53,7 @@ const onStack = (args: string[], { caller = 'administrator', input = '' } = {}) 
   cli([...args, '--stack', STACK], { env: cloud.envOf(caller), input });
 
 it('hands out a job once when scheduled runs overlap, and leaves a stage that is worked elsewhere alone', async () => {
-  const [ours, theirs] = [await link('a', 'check'), await link('b', 'ready')];
+  const [ours, theirs] = [await snapshot('a', { priority: Priority.background }), await page(2, 'preview')];
   clock.advance(MINUTE);
   await Promise.all([cloud.schedule.invoke({}), cloud.schedule.invoke({})]);
   expect([await stateOf(ours), await stateOf(theirs), sent()]).toEqual(['queued', 'waiting', 1]);
@@ -57,22 +61,28 @@ it('hands out a job once when scheduled runs overlap, and leaves a stage that is
 });
 
 it('fails only the poison messages of a batch', async () => {
-  const id = 'link:w.1/a';
+  const id = 'snapshot:a';
   const bodies = ['not JSON', JSON.stringify({ job: id }), '{"job":"unheard-of:1"}', '{"job":"link:gone"}'];
+  await context.jobs.enqueue(
+    { ...pageKind, name: 'unheard-of' },
+    '1',
+    { wiki: 'w', pageId: 9, page: 'P', links: [] },
+    { block: 'none' },
+  );
   const Records = bodies.map((body, at) => ({ messageId: `m${at}`, body }));
-  const { batchItemFailures } = await cloud.lambda('validate').invoke({ Records });
+  const { batchItemFailures } = await cloud.lambda('archive').invoke({ Records });
   expect(batchItemFailures.map(({ itemIdentifier }: any) => itemIdentifier).sort()).toEqual(['m0', 'm2']);
-  expect((await context.jobs.get(id))?.turn).toBeGreaterThan(0);
+  expect((await context.jobs.get(id))?.stepCount).toBeGreaterThan(0);
   expect(cloud.logs()).toContainEqual(expect.objectContaining({ level: 'ERROR', job: 'unheard-of:1' }));
 });
 
-it('counts once the outcomes of a worker outside AWS', async () => {
-  const job = (await context.jobs.get('link:w.1/b'))!;
-  await context.outcomes.record(job, [
+it('counts once the events of a worker outside AWS', async () => {
+  const job = (await context.jobs.get('page:w.2'))!;
+  await context.jobs.recordEvents(job, [
     { name: 'saved', reason: 'One' },
     { name: 'saved', reason: 'Two' },
   ]);
-  clock.advance(MINUTE);
+  clock.advance(6 * MINUTE);
   await Promise.all([cloud.schedule.invoke({}), cloud.schedule.invoke({})]);
   await cloud.schedule.invoke({});
   expect(cloud.metrics().filter(({ name }) => name === 'saved')).toMatchObject([{ value: 2 }]);
@@ -87,7 +97,7 @@ it('shows a wiki that never answers as behind, and raises its alarm', async () =
 
 it('raises store-full for what a worker outside AWS has stored', async () => {
   expect(latest('Alarm', { name: 'store-full' })).toBeUndefined();
-  await new FileQuota(context).reserve('film', 0.8 * context.config.storage.maxSize);
+  await context.fileQuota.reserve('film', 0.8 * context.config.storage.maxSize);
   clock.advance(HOUR);
   await cloud.schedule.invoke({});
   expect(latest('Alarm', { name: 'store-full' })).toBe(1);
@@ -96,7 +106,7 @@ it('raises store-full for what a worker outside AWS has stored', async () => {
 it('dispatches while a poll hangs, and gives up before its deadline', async () => {
   hangs = true;
   clock.advance(2 * HOUR);
-  const job = await link('c', 'collect');
+  const job = await snapshot('c');
   const slowRun = cloud.schedule.invoke({});
   await vi.waitFor(async () => expect(await stateOf(job)).toBe('queued'), { timeout: 15_000 });
   hangs = false;
@@ -129,9 +139,9 @@ it("pauses a wiki with a worker's rights, which silences its lag", async () => {
 });
 
 it('retries failed jobs and clears dead letters', async () => {
-  const failed = await link('d', 'check');
+  const failed = await snapshot('d');
   await cloud.table.put(jobRow({ ...(await context.jobs.get(failed.id))!, state: 'failed', finishedAt: clock.now() }));
-  for (const MessageBody of ['junk', '{"job":"link:w.1/c"}']) {
+  for (const MessageBody of ['junk', '{"job":"snapshot:c"}']) {
     await cloud.aws.sqs.send(new SendMessageCommand({ QueueUrl: cloud.queueUrl('archivedeadletters'), MessageBody }));
   }
   const before = sent();
@@ -156,7 +166,7 @@ it('moves its state to one machine', async () => {
 });
 
 it('refuses data in a newer format', async () => {
-  await cloud.table.put({ ...FORMAT_KEY, data: { version: 99 } });
+  await cloud.table.put({ ...Rows.format(), data: { version: 99 } });
   await cloud.schedule.stop();
   await expect(cloud.schedule.invoke({})).rejects.toThrow('is in format 99');
 });

@@ -4,7 +4,7 @@ import { HOUR, isoDay, MINUTE, systemClock } from '../../lib/core/time.ts';
 import { startScenario } from '../citations/scenario.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { cli } from '../support/cli.ts';
-import { NOWHERE, testContext, testSettings } from '../support/context.ts';
+import { NOWHERE, recordEvent, testContext, testSettings } from '../support/context.ts';
 import { serve } from '../support/serve.ts';
 import { BOT_NAME } from '../support/test-wiki.ts';
 import { deploy, SharedClock } from './cloud/deploy.ts';
@@ -27,9 +27,9 @@ it("finds media, writes the logs and probes uploads within the functions' rights
   const { clock, wiki, cloud, context } = await deployWithOptions({ capture: { upload: true } });
   await wiki.edit('Film', 'See [https://www.youtube.com/watch?v=aaaaaaaaaaa the film].');
   const outcome = { name: 'skipped', reason: 'A reason for the log', wiki: context.config.wikis[0]!.id, page: 'Film' };
-  await context.outcomes.record({ id: 'test:1', createdAt: 0, turn: 0, data: {} } as any, [outcome]);
+  await recordEvent(context, { job: 'test:1', kind: 'test', step: 'test', ...outcome });
   const logPage = `User:${BOT_NAME}/Logs/${isoDay(clock.now())}`;
-  clock.advance(MINUTE);
+  clock.advance(6 * MINUTE);
   await cloud.runMinutes(4);
   expect(await wiki.text(logPage)).toContain(outcome.reason);
   expect(cloud.metrics()).toContainEqual(
@@ -43,7 +43,7 @@ it("finds media, writes the logs and probes uploads within the functions' rights
 it('leaves the archive and edit stages to a worker, which needs only the managed policy', async () => {
   const { wiki, scenario, cloud } = await deployWithOptions({ aws: { elsewhere: ['archive', 'edit'] } });
   await scenario.play();
-  await cloud.runMinutes(6);
+  await cloud.runMinutes(12);
   expect(scenario.wayback.requests).toEqual([]);
 
   const { status, stderr } = await cli(['worker', '--once', '--stack', STACK], { env: cloud.envOf('worker') });

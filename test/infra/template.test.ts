@@ -72,10 +72,13 @@ describe('the template', () => {
     expect(all('Logs::LogGroup').map((logs) => logs.RetentionInDays)).toEqual(all('Lambda::Function').map(() => 30));
   });
 
-  it('grants no wildcard action or resource, and no scan', () => {
-    for (const { PolicyDocument } of [...all('IAM::Policy'), ...all('IAM::ManagedPolicy')]) {
+  it('grants no wildcard action or resource, and a scan only to the function that migrates', () => {
+    const policies = [...all('IAM::Policy'), ...all('IAM::ManagedPolicy')];
+    const scanning = policies.filter((policy) => JSON.stringify(policy).includes('Scan'));
+    expect(scanning).toMatchObject([{ PolicyName: expect.stringContaining('Schedule') }]);
+    for (const { PolicyDocument } of policies) {
       for (const { Action, Resource } of PolicyDocument.Statement) {
-        expect(String(Action)).not.toMatch(/\*|Scan/);
+        expect(String(Action)).not.toMatch(/\*/);
         expect([Resource].flat()).not.toContain('*');
       }
     }

@@ -3,8 +3,8 @@ import { AwsSolutionsChecks } from 'cdk-nag';
 import { request } from 'undici';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { storedFile } from '../../lib/capture/results.ts';
+import { readFormat } from '../../lib/migrations/migrate.ts';
 import { updateLogs } from '../../lib/reports/roll-up.ts';
-import { checkFormat } from '../../lib/storage/format.ts';
 import { testContext, testSettings } from '../support/context.ts';
 import { ITEM_ID, JPEG, stockItem, stockLink, stockLists, TOUR, urlOf, WIKIS } from '../viewer/stock.ts';
 import { type Cloud, deploy, SharedClock } from './cloud/deploy.ts';
@@ -39,7 +39,7 @@ describe('the public viewer', () => {
     const clock = new SharedClock();
     cloud = await deploy(assembly, clock);
     const context = testContext(settings, { clock, table: cloud.table, blobs: cloud.blobs });
-    await checkFormat(cloud.table, 'The table');
+    await readFormat(cloud.table, 'The table');
     await stockLink(context, 0);
     await stockLink(context, 5, urlOf(5000));
     await stockLists(context, 0, 'Old harbour');

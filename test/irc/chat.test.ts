@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { linesOf } from '../../lib/irc/speaker.ts';
-import { Http } from '../../lib/web/http.ts';
+import { Http } from '../../lib/web/http/client.ts';
 import { fakeBrowser, idIn, SITE, world } from '../capture/support.ts';
 import { serve } from '../support/serve.ts';
 

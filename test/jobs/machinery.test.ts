@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../lib/core/time.ts';
 import { Dispatcher } from '../../lib/jobs/dispatcher.ts';
-import { defineWorker, type JobKind, Priority } from '../../lib/jobs/job.ts';
-import { outcomesAbout } from '../../lib/jobs/outcomes.ts';
+import { defineWorker, isFinished, type JobKind, Priority } from '../../lib/jobs/job.ts';
 import { run } from '../../lib/jobs/runner.ts';
 import { StepRunner } from '../../lib/jobs/step-runner.ts';
+import { eventsAbout } from '../../lib/reports/history.ts';
 import type { Message } from '../../lib/storage/queue.ts';
 import { testContext } from '../support/context.ts';
 import { START } from '../support/simulated-clock.ts';
@@ -12,15 +12,15 @@ import { START } from '../support/simulated-clock.ts';
 const plain: JobKind<{ url?: string }, 'one' | 'two'> = {
   name: 'plain',
   first: 'one',
-  steps: { one: { lane: 'validate', maxTries: 3 }, two: { lane: 'validate' } },
+  steps: { one: { pool: 'validate', maxTries: 3 }, two: { pool: 'validate' } },
   awaited: true,
 };
 const paced: JobKind<object, 'use'> = {
   name: 'paced',
   first: 'use',
-  steps: { use: { lane: 'archive', budget: () => 'service' } },
+  steps: { use: { pool: 'archive', queue: () => 'service' } },
 };
-const service = { name: 'service', gap: 10 * SECOND, lane: 'archive' as const };
+const service = { name: 'service', interval: 10 * SECOND, pool: 'archive' as const, maxAge: 30 * DAY };
 const done = async () => ({ end: 'done' as const });
 const untilIdle = { untilIdleFor: 100 * DAY, lookEvery: HOUR };
 
@@ -29,16 +29,16 @@ function recordingQueue() {
   return { sent, send: async (messages: Message[]) => void sent.push(...messages), receive: async () => [] };
 }
 
-function pacedFeature(context: ReturnType<typeof testContext>, budget = service) {
+function pacedFeature(context: ReturnType<typeof testContext>, queue = service) {
   const used: { id: string; at: number }[] = [];
   const worker = defineWorker(paced, {
     async use(job) {
-      await context.budgets.take(budget);
+      await context.throttle.acquire(queue);
       used.push({ id: job.id.slice('paced:'.length), at: context.clock.now() });
       return { end: 'done' };
     },
   });
-  return { used, feature: { workers: [worker], budgets: [budget] } };
+  return { used, feature: { workers: [worker], queues: [queue] } };
 }
 
 describe('jobs', () => {
@@ -47,13 +47,13 @@ describe('jobs', () => {
     const ran: number[] = [];
     const worker = defineWorker(plain, {
       one: async () => ({ next: 'two', at: context.clock.now() + HOUR }),
-      two: async () => ({ end: 'done', outcomes: [{ name: 'ran', reason: `Run ${ran.push(context.clock.now())}` }] }),
+      two: async () => ({ end: 'done', events: [{ name: 'alive', reason: `Run ${ran.push(context.clock.now())}` }] }),
     });
     for (let n = 0; n < 3; n++) await context.jobs.enqueue(plain, 'a', { url: 'u' }, { at: START + 2 * HOUR });
     await run(context, [{ workers: [worker] }], untilIdle);
     expect(await context.jobs.enqueue(plain, 'a', {})).toMatchObject({ created: false });
     expect(ran).toEqual([START + 3 * HOUR]);
-    expect(await outcomesAbout(context.table, 'u')).toMatchObject([{ name: 'ran', step: 'two' }]);
+    expect(await eventsAbout(context, 'u')).toMatchObject([{ name: 'alive', step: 'two' }]);
   });
 
   it('backs off, gives up with the reason, and can be retried', async () => {
@@ -67,7 +67,7 @@ describe('jobs', () => {
     const { id } = await context.jobs.enqueue(plain, 'a', {});
     await run(context, features, untilIdle);
     expect(tries).toEqual([0, MINUTE, 5 * MINUTE]);
-    expect((await context.jobs.failed(9))[0]?.history.at(-1)?.text).toMatch(/3 tries: broken/);
+    expect((await context.jobs.failed(9))[0]?.result?.message).toMatch(/3 tries: broken/);
     await context.jobs.retry(id);
     await run(context, features, untilIdle);
     expect((await context.jobs.get(id))?.state).toBe('done');
@@ -77,8 +77,13 @@ describe('jobs', () => {
     const context = testContext();
     const woken: number[] = [];
     const worker = defineWorker(plain, {
-      one: async (job) => (job.id === 'plain:slow' ? done() : { next: 'two', waitFor: 'plain:slow', at: START + DAY }),
-      two: async () => ({ end: 'done', note: String(woken.push(context.clock.now() - START)) }),
+      async one(job) {
+        if (job.id === 'plain:slow') return done();
+        await context.jobs.wakeWhenEnded('plain:slow', plain, job, START + DAY);
+        if (!isFinished((await context.jobs.get('plain:slow'))!)) return { next: 'two', at: START + DAY };
+        return { end: 'done', note: String(woken.push(context.clock.now() - START)) };
+      },
+      two: done,
     });
     await context.jobs.enqueue(plain, 'slow', {}, { at: START + HOUR });
     await context.jobs.enqueue(plain, 'early', {});
@@ -91,7 +96,7 @@ describe('jobs', () => {
     const context = testContext();
     let runs = 0;
     const one = async () => {
-      if (++runs === 1) await context.jobs.enqueue(plain, 'a', {}, { again: true });
+      if (++runs === 1) await context.jobs.enqueue(plain, 'a', {}, { rerun: true });
       return done();
     };
     await context.jobs.enqueue(plain, 'a', {});
@@ -99,23 +104,20 @@ describe('jobs', () => {
     expect(runs).toBe(2);
   });
 
-  it('keeps a wake that comes while it runs, and ignores one for a wait that is over', async () => {
+  it('keeps a wake that comes while it runs', async () => {
     const context = testContext();
-    const { jobs, clock } = context;
     const times: number[] = [];
     const worker = defineWorker(plain, {
       async one({ id }) {
-        if (id === 'plain:slow' || times.length > 0) return done();
-        await jobs.enqueue(plain, 'a', {}, { again: true });
-        await jobs.wake(id);
-        return { next: 'two', waitFor: 'plain:slow', at: START + DAY };
+        if (times.push(context.clock.now() - START) > 1) return done();
+        await context.jobs.wake(id);
+        return { next: 'one', at: START + DAY };
       },
-      two: async () => (times.push(clock.now() - START) === 1 ? { next: 'two', at: START + 5 * HOUR } : done()),
+      two: done,
     });
-    await jobs.enqueue(plain, 'slow', {}, { at: START + HOUR });
-    await jobs.enqueue(plain, 'a', {});
+    await context.jobs.enqueue(plain, 'a', {});
     await run(context, [{ workers: [worker] }], untilIdle);
-    expect(times).toEqual([0, 5 * HOUR]);
+    expect(times).toEqual([0, 0]);
   });
 
   it('works a job that came from a machine whose clock is fast', async () => {
@@ -129,9 +131,9 @@ describe('jobs', () => {
 
   it('spreads out jobs that keep crashing together, and does not soon blame them', async () => {
     const context = testContext();
-    const dispatcher = new Dispatcher(context, { budgets: [], horizon: 0 });
+    const dispatcher = new Dispatcher(context, { queues: [], horizon: 0 });
     const stuck = new StepRunner(context, [defineWorker(paced, { use: () => new Promise(() => {}) })]);
-    const kind = { ...paced, steps: { use: { lane: 'archive' as const } } };
+    const kind = { ...paced, steps: { use: { pool: 'archive' as const } } };
     const ids = await Promise.all(['a', 'b', 'c'].map(async (name) => (await context.jobs.enqueue(kind, name, {})).id));
     for (let crash = 0; crash < 9; crash++) {
       context.clock.advance(DAY);
@@ -147,13 +149,13 @@ describe('jobs', () => {
   it('recovers a lost message, ignores a repeated one and fences off a stale worker', async () => {
     const queue = recordingQueue();
     const context = testContext({}, { sharedQueues: { validate: queue } });
-    const dispatcher = new Dispatcher(context, { budgets: [], horizon: MINUTE });
+    const dispatcher = new Dispatcher(context, { queues: [], horizon: MINUTE });
     const stall = deferred();
     let runs = 0;
     const one = async () => {
       if (++runs > 1) return done();
       await stall.promise;
-      return { end: 'failed' as const, outcomes: [{ name: 'failed', reason: 'stale' }] };
+      return { end: 'failed' as const, events: [{ name: 'failed', reason: 'stale' }] };
     };
     const steps = new StepRunner(context, [defineWorker(plain, { one, two: done })]);
     const { id } = await context.jobs.enqueue(plain, 'a', {}, { at: START + 10 * MINUTE });
@@ -173,7 +175,7 @@ describe('jobs', () => {
     stall.resolve();
     await stale;
     expect((await context.jobs.get(id))?.state).toBe('done');
-    expect(context.reporter.outcomes).toEqual([]);
+    expect(context.reporter.events).toEqual([]);
   });
 });
 
@@ -185,8 +187,8 @@ function deferred() {
   return { promise, resolve };
 }
 
-describe('budgets', () => {
-  it('serves by priority at the allowed pace; wikis take turns, and background work keeps a tenth', async () => {
+describe('queues and limits', () => {
+  it('serves by priority at the allowed rate; wikis are served in rotation, and background work keeps a tenth', async () => {
     const context = testContext();
     const { used, feature } = pacedFeature(context);
     const add = async (name: string, count: number, priority: number) => {
@@ -205,7 +207,7 @@ describe('budgets', () => {
     const context = testContext();
     const queue = recordingQueue();
     for (let n = 0; n < 20; n++) await context.jobs.enqueue(paced, String(n), {});
-    const dispatcher = new Dispatcher(context, { budgets: [service], horizon: 59 * SECOND });
+    const dispatcher = new Dispatcher(context, { queues: [service], horizon: 59 * SECOND });
     await dispatcher.dispatch('archive', queue, 100);
     await dispatcher.dispatch('archive', queue, 100);
     expect(queue.sent.map(({ delay }) => delay / SECOND)).toEqual([0, 10, 20, 30, 40, 50]);
@@ -213,13 +215,13 @@ describe('budgets', () => {
 
   it('ends work that waited 30 days, not counting an outage', async () => {
     const context = testContext();
-    const { used, feature } = pacedFeature(context, { ...service, gap: 7 * DAY });
+    const { used, feature } = pacedFeature(context, { ...service, interval: 7 * DAY });
     for (let n = 0; n < 8; n++) await context.jobs.enqueue(paced, String(n), {});
-    await context.budgets.pause('service', START + 40 * DAY, 'down');
+    await context.breakers.pause('service', START + 40 * DAY, 'down');
     context.clock.advance(40 * DAY);
     await run(context, [feature], untilIdle);
     expect(used).toHaveLength(5);
-    expect(context.reporter.outcomes.map(({ name }) => name)).toEqual(Array(3).fill('no-allowance'));
+    expect(context.reporter.events.map(({ name }) => name)).toEqual(Array(3).fill('no-allowance'));
   });
 
   it('does not hold time in which nothing ran against the work', async () => {
@@ -231,25 +233,16 @@ describe('budgets', () => {
     expect(used).toHaveLength(3);
   });
 
-  it("shares a lane between its lists, so that one's backlog holds up no other", async () => {
+  it("shares a pool between its queues, so that one's backlog holds up no other", async () => {
     const context = testContext();
     const queue = recordingQueue();
     for (let n = 0; n < 20; n++) await context.jobs.enqueue(paced, String(n), {});
-    await context.jobs.enqueue({ ...paced, name: 'own', steps: { use: { lane: 'archive' } } }, 'a', {});
-    await new Dispatcher(context, { budgets: [{ ...service, gap: 0 }], horizon: MINUTE }).dispatch('archive', queue, 6);
+    await context.jobs.enqueue({ ...paced, name: 'own', steps: { use: { pool: 'archive' } } }, 'a', {});
+    await new Dispatcher(context, { queues: [{ ...service, interval: 0 }], horizon: MINUTE }).dispatch(
+      'archive',
+      queue,
+      6,
+    );
     expect([queue.sent.length, queue.sent.some(({ job }) => job === 'own:a')]).toEqual([6, true]);
-  });
-
-  it('doubles the pause after each failure, and holds a stop until it is resumed', async () => {
-    const { budgets, clock } = testContext();
-    expect((await budgets.fail('service', 'down')).at).toBe(START + MINUTE);
-    await expect(budgets.take(service)).rejects.toThrow('down');
-    clock.advance(MINUTE);
-    expect((await budgets.fail('service', 'down')).at).toBe(START + 3 * MINUTE);
-    await budgets.stop('service', 'by the operator');
-    clock.advance(DAY);
-    await expect(budgets.take(service)).rejects.toThrow('by the operator');
-    expect(await budgets.resume('service')).toBe(true);
-    await budgets.take(service);
   });
 });

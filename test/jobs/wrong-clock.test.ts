@@ -1,14 +1,14 @@
 import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
 import { pipelineFeatures } from '../../lib/app/features.ts';
-import { openLocalStore } from '../../lib/app/local-home.ts';
+import { openLocalStore } from '../../lib/app/local-backend.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../lib/core/time.ts';
-import { pausedUntil } from '../../lib/jobs/budgets.ts';
 import { Dispatcher } from '../../lib/jobs/dispatcher.ts';
 import { defineWorker, type JobKind } from '../../lib/jobs/job.ts';
 import { run } from '../../lib/jobs/runner.ts';
-import { trustedTime } from '../../lib/jobs/wrong-clock.ts';
+import { pausedUntil } from '../../lib/limits/circuit-breaker.ts';
 import { updateLogs } from '../../lib/reports/roll-up.ts';
 import { storedDays, sumDays } from '../../lib/reports/totals.ts';
+import { trustedTime } from '../../lib/storage/wrong-clock.ts';
 import { cite, startWorld } from '../citations/world.ts';
 import { testContext } from '../support/context.ts';
 import { SimulatedClock, START } from '../support/simulated-clock.ts';
@@ -29,7 +29,7 @@ describe('the whole bot', () => {
   async function runOffBy(offset: number, untilIdleFor = MINUTE) {
     const { settings, env } = world.access();
     const clock = new SimulatedClock(world.clock.now() + offset);
-    const context = testContext(settings, { clock, table: world.table, env });
+    const context = testContext(settings, { clock, table: world.table, blobs: world.blobs, env });
     await run(context, pipelineFeatures(context), { untilIdleFor });
     await context.http.close();
     return context.reporter;
@@ -82,7 +82,7 @@ describe('the whole bot', () => {
     await add('Unseen', '/2');
     world.clock.advance(offset);
     await world.watch();
-    await updateLogs(world.open());
+    await updateLogs(world.open(), { lag: 0 });
     // A wiki lists a change at once, whatever its date.
     world.wiki.store.revision(await add('Misdated', '/5'))!.listedAt = 0;
     world.clock.advance(-offset + HOUR);
@@ -94,11 +94,11 @@ describe('the whole bot', () => {
 
     // Each outcome is logged once, also when the wrong time has come round.
     const logged = async () => {
-      await updateLogs(world.open());
+      await updateLogs(world.open(), { lag: 0 });
       return sumDays(await storedDays(world.table, '2027', '2040', 99)).outcomes.edited;
     };
     expect(await logged()).toBe(5);
-    world.clock.advance(offset);
+    world.clock.advance(offset + 2 * DAY);
     expect(await logged()).toBe(5);
   });
 });
@@ -108,7 +108,7 @@ describe('the machinery', () => {
     name: 'plain',
     first: 'go',
     times: ['since'],
-    steps: { go: { lane: 'validate' } },
+    steps: { go: { pool: 'validate' } },
   };
 
   it('sets back due times, leases and times in the data, and leaves an honest wait alone', async () => {
@@ -118,7 +118,7 @@ describe('the machinery', () => {
     clock.advance(YEAR);
     await jobs.enqueue(kind, 'leased', {});
     const lost = { send: async () => {}, receive: async () => [] };
-    await new Dispatcher(context, { budgets: [], horizon: 0 }).dispatch('validate', lost, 9);
+    await new Dispatcher(context, { queues: [], horizon: 0 }).dispatch('validate', lost, 9);
     for (let n = 0; n < 600; n++) await jobs.enqueue(kind, `${n}`, { since: clock.now() }, { at: clock.now() + DAY });
     clock.advance(-YEAR);
     const ran = new Map<string, (number | undefined)[]>();
@@ -136,23 +136,24 @@ describe('the machinery', () => {
     const weekly = { reopen: ({ createdAt }: { createdAt: number }) => clock.now() >= createdAt + 7 * DAY };
     clock.advance(YEAR);
     const { id } = await jobs.enqueue(kind, 'a', {});
-    await jobs.steer(kind, id, () => ({ end: 'done' }));
+    await jobs.forceTransition(kind, id, () => ({ end: 'done' }));
     clock.advance(-YEAR);
     expect((await jobs.enqueue(kind, 'a', {}, weekly)).created).toBe(true);
   });
 
   it("frees limiters, breakers, slots and the day's count, but keeps a stop", async () => {
-    const { budgets, clock } = testContext();
-    const budget = { name: 'service', gap: 10 * SECOND, perDay: 1, window: 1 };
+    const { throttle, breakers, semaphores, clock } = testContext();
+    const limit = { name: 'service', interval: 10 * SECOND, perDay: 1, window: 1 };
     clock.advance(YEAR);
-    await budgets.take(budget);
-    await budgets.holdSlot('service', 'earlier', 1, clock.now() + HOUR);
-    await budgets.fail('service', 'down');
-    await budgets.stop('other', 'by the operator');
+    await throttle.acquire(limit);
+    await semaphores.acquire('service', ['earlier'], { limit: 1, until: clock.now() + HOUR });
+    await breakers.fail('service', 'down');
+    await breakers.stop('other', 'by the operator');
     clock.advance(-YEAR);
-    expect(await budgets.book(budget, { slot: { holder: 'later', limit: 1, until: START + HOUR } })).toBe(true);
-    await expect(budgets.take(budget)).rejects.toThrow('Waiting for a turn');
-    expect(pausedUntil(await budgets.state('other'))).toBe(Number.POSITIVE_INFINITY);
+    expect(await semaphores.acquire('service', ['later'], { limit: 1, until: START + HOUR })).toEqual(['later']);
+    await throttle.acquire(limit);
+    await expect(throttle.acquire(limit)).rejects.toThrow('Rate limited');
+    expect(pausedUntil(await breakers.state('other'))).toBe(Number.POSITIVE_INFINITY);
   });
 
   it('goes on with its tasks when the clock is set back while it runs', async () => {

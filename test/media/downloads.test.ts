@@ -3,15 +3,14 @@ import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
+import { createContext } from '../../lib/app/context.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
-import { Priority } from '../../lib/jobs/job.ts';
+import { Priority, triesOf } from '../../lib/jobs/job.ts';
 import { readCopy } from '../../lib/media/copies.ts';
 import { runProgram } from '../../lib/media/download/program.ts';
 import { workRoot } from '../../lib/media/download/workspace.ts';
-import { MAX_TRIES } from '../../lib/media/kinds.ts';
 import { mediaList, mediaNotices } from '../../lib/media/lists.ts';
 import { hourlyTask } from '../../lib/media/upkeep.ts';
-import { FileQuota } from '../../lib/storage/file-quota.ts';
 import { startWorld, videoId, type World, watchUrl } from './world.ts';
 
 let world: World;
@@ -63,7 +62,7 @@ it.each([
   await world.ask(watchUrl(1));
   await world.work();
   expect(await standing(1)).toMatch(reason);
-  expect(await new FileQuota(world.context).used()).toBe(0);
+  expect(await world.context.fileQuota.used()).toBe(0);
 });
 
 it.each([
@@ -80,7 +79,7 @@ it.each([
   const id = await world.ask(watchUrl(1));
   await workFor(10);
   const job = await world.context.jobs.get(id);
-  expect([await standing(1), job!.tries]).toEqual([undefined, 0]);
+  expect([await standing(1), triesOf(job!)]).toEqual([undefined, 0]);
   expect(JSON.stringify(job)).not.toContain('203.0');
   world.ytDlp.scripts.clear();
   await workFor(2);
@@ -172,19 +171,19 @@ it('lists a job whose workers kept dying', async () => {
   world = await startWorld();
   const id = await world.ask(watchUrl(1));
   const lease = { owner: 'elsewhere', token: 'lost', since: 0, until: 1 };
-  await world.context.jobs.store.change(id, (job) => ({ ...job!, state: 'running', lease, tries: MAX_TRIES - 2 }));
+  await world.context.jobs.store.change(id, (job) => ({ ...job!, state: 'running', lease, retries: { error: 7 } }));
   await world.work();
-  expect(await standing(1)).toMatch(/^failed.*Its worker stopped/);
+  expect(await standing(1)).toMatch(/^failed.*The worker crashed/);
   expect(await world.context.jobs.get(id)).toMatchObject({ state: 'failed' });
 });
 
-it('moves a download that outlasts the short ones to the long lane', async () => {
+it('moves a download that outlasts the short ones to the long-download queue', async () => {
   world = await startWorld({ shortWithin: 20 });
   world.ytDlp.scripts.set(watchUrl(1), { hangs: true });
   const id = await world.ask(watchUrl(1));
   await world.work();
   expect(await standing(1)).toMatch(/^preserved/);
-  expect(await world.context.jobs.get(id)).toMatchObject({ lane: 'media-long', tries: 0 });
+  expect(await world.context.jobs.get(id)).toMatchObject({ pool: 'media-long', step: 'fetch-long' });
   expect(readdirSync(workRoot(world.context))).toEqual([]);
 });
 
@@ -193,7 +192,7 @@ it('raises an alarm on a stack whose jobs no worker takes', async () => {
   await world.ask(watchUrl(1));
   world.clock.advance(7 * HOUR);
   vi.stubEnv('AWS_LAMBDA_FUNCTION_NAME', 'schedule');
-  await hourlyTask(world.context).run(new AbortController().signal);
+  await hourlyTask(createContext({ ...world.context, runtime: {} })).run(new AbortController().signal);
   expect(world.context.reporter.alarms).toMatchObject([{ name: 'media-stuck' }]);
 });
 
@@ -335,7 +334,7 @@ it('never fetches what was purged, and removes what a killed process left', asyn
   const left = (pid: number) =>
     join(workRoot(world.context), `${Buffer.from(`${hostname()}:${pid}:x`).toString('hex')}-a`);
   for (const pid of [process.pid, process.ppid]) mkdirSync(left(pid), { recursive: true });
-  await new FileQuota(world.context).purge(item(1));
+  await world.context.fileQuota.purge(item(1));
   await world.ask(watchUrl(1));
   await world.work();
   expect([world.ytDlp.asked, existsSync(left(process.pid)), existsSync(left(process.ppid))]).toEqual([[], false, true]);

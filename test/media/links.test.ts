@@ -2,10 +2,10 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
+import { isItemName } from '../../lib/limits/file-quota.ts';
 import { findMedia, mediaIn } from '../../lib/media/links/find.ts';
 import { itemName } from '../../lib/media/links/media-link.ts';
 import { recognise } from '../../lib/media/links/recognise.ts';
-import { isItemName } from '../../lib/storage/file-quota.ts';
 import { cli } from '../support/cli.ts';
 import { tempFolder } from '../support/temp.ts';
 

@@ -8,7 +8,7 @@ import { mediaFeature, mediaObserver } from '../../lib/media/feature.ts';
 import { takeMedia } from '../../lib/media/intake.ts';
 import { recognise } from '../../lib/media/links/recognise.ts';
 import { LISTS, mediaList } from '../../lib/media/lists.ts';
-import { wikisFeature } from '../../lib/wiki/feed.ts';
+import { wikisFeature } from '../../lib/wiki/changes/feed.ts';
 import { startArchiveItems } from '../stand-ins/archive-items.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { testContext } from '../support/context.ts';
@@ -103,7 +103,7 @@ export async function startWorld({
     /** As `watch --once` does, though a little more patient. */
     work: (untilIdleFor = 180_000) => run(context, features(), { untilIdleFor, lookEvery: 60_000 }),
     /** As a stack does: it finds media and downloads none. */
-    discover: () => run(context, features(), { untilIdleFor: 0, lanes: ['validate'] }),
+    discover: () => run(context, features(), { untilIdleFor: 0, pools: ['validate'] }),
     /** Each item's list and reason. */
     async listed() {
       const pages = await Promise.all(LISTS.map((list) => mediaList(context.table, list, { limit: 10_000 })));

@@ -1,20 +1,22 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { RenderCheck } from '../../lib/citations/render-check.ts';
+import { RenderCheck } from '../../lib/citations/safety/render-check.ts';
 import { systemClock } from '../../lib/core/time.ts';
-import { saveEdit } from '../../lib/wiki/editing.ts';
-import { learnProfile } from '../../lib/wiki/learn-profile.ts';
+import { saveEdit } from '../../lib/wiki/client/editing.ts';
+import { learnProfile } from '../../lib/wiki/profile/learn.ts';
 import type { Wiki } from '../../lib/wiki/wiki.ts';
-import { Mending } from '../../lib/wikitext/fixes.ts';
-import { scanLinks } from '../../lib/wikitext/links.ts';
-import { pageMarks } from '../../lib/wikitext/marks.ts';
-import { PROFILES, type Profile } from '../../lib/wikitext/profile.ts';
-import { undoChanges } from '../../lib/wikitext/undo.ts';
+import { PageFixes } from '../../lib/wikitext/edit/fixes.ts';
+import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
+import { scanLinks } from '../../lib/wikitext/parse/links.ts';
+import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
+import { PROFILES, type Profile } from '../../lib/wikitext/profiles/profile.ts';
 import { type RealWiki, startMediaWiki } from '../support/mediawiki.ts';
 import { CITATION_MODULE, luaCitation, redirect, SCRIBUNTO } from '../support/mediawiki-templates.ts';
 import { connect } from '../wiki/support.ts';
 import {
   A,
+  both,
   complete,
+  describing,
   everyLink,
   fixAll,
   hide,
@@ -79,7 +81,7 @@ afterAll(() => site.close());
 async function checked(text: string, wish: Wish, profile: Profile = PROFILES.en) {
   let requests = 0;
   const counted: Wiki['query'] = (params) => wiki.query(params).finally(() => requests++);
-  const mending = new Mending(text, everyLink(text, profile, wish), { ...OPTIONS, profile });
+  const mending = new PageFixes(text, everyLink(text, profile, wish), { ...OPTIONS, profile });
   const fixed = mending.apply(await new RenderCheck(counted, 'Harbour', mending).sound());
   return { ...fixed, requests };
 }
@@ -106,7 +108,7 @@ describe('the render check', () => {
 
   it('drops the faulty change and keeps the others, even if another citation has that category already', async () => {
     const [faulty, marked] = [cite('news', '', `${U}/refused`), cite('news', '|odd=1', `${U}/marked`)];
-    const wish: Wish = (url) => (url.endsWith('marked') ? {} : rescue(url));
+    const wish: Wish = (url) => (url.endsWith('marked') ? [] : rescue(url));
     expect((await checked(marked + faulty + cite('web'), wish)).text).toBe(
       marked + faulty + cite('web', `${ARCHIVE}|url-status=dead`),
     );
@@ -134,7 +136,7 @@ describe('the render check', () => {
   it('heeds a complaint in plain words about one value, but not such words of the citation or of ours', async () => {
     expect((await checked(cite('map'), rescue)).text).toBe(cite('map', ARCHIVE));
     const text = ref(`{{cite magazine|url=${U}/error}}`);
-    const { changes } = await checked(text, (url) => ({ ...rescue(url), metadata: { title: 'Trial and error' } }));
+    const { changes } = await checked(text, both(rescue, describing({ title: 'Trial and error' })));
     expect(changes).toMatchObject([{ actions: ['metadata', 'rescued'] }]);
     expect((await checked(text.replace('}}', '|title=The unknown}}'), rescue)).changes).toHaveLength(1);
   });
@@ -213,7 +215,7 @@ describe('saving', () => {
 
   it('leaves a title in old-style letters such that it can be undone', async () => {
     const before = ref(`{{cite web|url=${U}}}`);
-    const { text, changes } = fixAll(before, () => ({ metadata: { title: 'അവന്\u200d വന്നു' } }));
+    const { text, changes } = fixAll(before, describing({ title: 'അവന്\u200d വന്നു' }));
     await save(before, text);
     expect(changes).toHaveLength(1);
     expect(undoChanges((await site.text('Harbour'))!, changes, PROFILES.en).text).toBe(before);

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { escapeText } from '../../lib/wikitext/escape.ts';
-import { urlsIn } from '../../lib/wikitext/links.ts';
+import { escapeText } from '../../lib/wikitext/edit/escape.ts';
+import { urlsIn } from '../../lib/wikitext/parse/links.ts';
 import { type RealWiki, startMediaWiki } from '../support/mediawiki.ts';
 import { learnsFrom, menderFor } from '../wiki/learn-profile-wikis.ts';
 import { A, fixAll, preserve, ref, rescue, U } from '../wikitext/support.ts';

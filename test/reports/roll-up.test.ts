@@ -2,27 +2,29 @@ import { json, text } from 'node:stream/consumers';
 import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { createContext } from '../../lib/app/context.ts';
 import { DAY, HOUR, isoDay, MINUTE } from '../../lib/core/time.ts';
-import { Outcomes } from '../../lib/jobs/outcomes.ts';
 import { activityOn } from '../../lib/reports/activity.ts';
 import { overviewOf } from '../../lib/reports/overview.ts';
-import { updateLogs } from '../../lib/reports/roll-up.ts';
+import { updateLogs as rollUp } from '../../lib/reports/roll-up.ts';
 import { countsOf, sumTallies, totalOf } from '../../lib/reports/tally.ts';
 import { busiestHosts, recentDays, sumDays } from '../../lib/reports/totals.ts';
-import { seededRandom, testContext } from '../support/context.ts';
+import { recordEvent, seededRandom, testContext } from '../support/context.ts';
 import { memoryBlobs, watched } from './stores.ts';
 
 type Context = ReturnType<typeof testContext>;
 
 let made = 0;
 
+const updateLogs = (store: Parameters<typeof rollUp>[0]) => rollUp(store, { lag: 0 });
+
 async function record(context: Context, count: number, { ago = 0, ...fields }: any = {}) {
   const clock = { now: () => context.clock.now() - ago, sleep: async () => {} };
-  const outcomes = new Outcomes(context.table, clock, context.reporter);
+  const { events } = createContext({ ...context, clock });
   for (let left = count; left > 0; left--) {
     const url = `https://www.host${++made}.example/a`;
-    const about = { job: `link:${made}`, kind: 'link', step: 'check', wiki: 'test', page: 'Harbour', url };
-    await outcomes.recordOnce('1', { ...about, name: 'alive', reason: 'It loads', ...fields });
+    const about = { job: `page:test.${made}`, kind: 'page', step: 'check', wiki: 'test', page: 'Harbour', url };
+    await recordEvent({ events }, { ...about, name: 'alive', reason: 'It loads', ...fields });
   }
 }
 
@@ -45,7 +47,7 @@ async function files({ blobs }: Context) {
 
 async function expectEachOnce(context: Context) {
   const { lines, totals, hosts } = await files(context);
-  const jobs = context.reporter.outcomes.map(({ job }) => job).sort();
+  const jobs = context.reporter.events.map(({ job }) => job).sort();
   expect(lines.map(({ job }) => job).sort()).toEqual(jobs);
   expect([totals, totalOf(countsOf(sumTallies(hosts)))]).toEqual([jobs.length, jobs.length]);
 }
@@ -125,7 +127,7 @@ describe('the daily logs and totals', () => {
     const context = testContext();
     await record(context, 1);
     const stall = async (_: string, [key]: any[]) => {
-      if (!key.endsWith('totals.json') || context.reporter.outcomes.length > 1) return;
+      if (!key.endsWith('totals.json') || context.reporter.events.length > 1) return;
       context.clock.advance(MINUTE);
       await record(context, 1);
       await updateLogs(context);
@@ -140,7 +142,7 @@ describe('the daily logs and totals', () => {
     await expectEachOnce(context);
   });
 
-  it('cost the same late in a busy day as early, with one write for each new link', async () => {
+  it('cost the same late in a busy day as early', async () => {
     const context = testContext({}, { blobs: memoryBlobs() });
     const cost = async () => {
       context.clock.advance(HOUR);
@@ -154,7 +156,7 @@ describe('the daily logs and totals', () => {
     await record(context, 3000, { ago: -MINUTE });
     const late = await cost();
     expect(late.calls).toBeLessThanOrEqual(early.calls + 3);
-    expect(late.writes).toBeLessThanOrEqual(20 + 5);
+    expect(late.writes).toBeLessThanOrEqual(5);
     await expectEachOnce(context);
     expect((await files(context)).hosts.length).toBeGreaterThan(1);
   });
@@ -172,7 +174,9 @@ describe('the daily logs and totals', () => {
     expect((await busiestHosts(context.table, isoDay(now), 5)).hosts).toEqual([
       { host: 'slow.example', outcomes: { 'no-allowance': 3 } },
     ]);
-    expect((await overviewOf(context, now)).notices).toEqual(['5 jobs ended as "no allowance" in the last 7 days.']);
+    expect((await overviewOf(context, now)).notices).toEqual([
+      '5 jobs expired in a queue ("no-allowance") in the last 7 days.',
+    ]);
   });
 
   it('are paged through without a gap, however rare the outcome that is sought', async () => {
@@ -183,7 +187,7 @@ describe('the daily logs and totals', () => {
     let before: string | undefined;
     do {
       const page = await activityOn(context.table, isoDay(context.clock.now()), 10, { name: 'dead', before });
-      jobs.push(...page.outcomes.map(({ job }) => job));
+      jobs.push(...page.events.map(({ job }) => job));
       before = page.next;
     } while (before);
     expect([jobs.length, new Set(jobs).size]).toEqual([25, 25]);

@@ -2,14 +2,18 @@ import { Readable } from 'node:stream';
 import type { Blobs } from '../../lib/storage/blobs.ts';
 
 /** Calls `before` ahead of each asynchronous method of a table or a blob store. */
-export function watched<Store extends object>(store: Store, before: (method: string, args: any[]) => unknown): Store {
+export function watched<Store extends object>(store: Store, before: (name: string, args: any[]) => unknown): Store {
   return new Proxy(store, {
-    get:
-      (target: any, method: string) =>
-      async (...args: any[]) => {
-        await before(method, args);
-        return target[method](...args);
-      },
+    get: (target: any, name: string) =>
+      name === 'list' || name === 'scan'
+        ? async function* (...args: any[]) {
+            await before(name, args);
+            yield* target[name](...args);
+          }
+        : async (...args: any[]) => {
+            await before(name, args);
+            return target[name](...args);
+          },
   });
 }
 

@@ -1,10 +1,11 @@
 import { expect } from 'vitest';
-import { trialEditsUsed } from '../../lib/citations/trial.ts';
+import { trialEditsUsed } from '../../lib/citations/safety/trial.ts';
 import { isoDay, MINUTE } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
 import { reportsFeature } from '../../lib/reports/feature.ts';
-import { budgetsOf } from '../../lib/wiki/budgets.ts';
-import { testContext } from '../support/context.ts';
+import { updateLogs } from '../../lib/reports/roll-up.ts';
+import { limitsOf } from '../../lib/wiki/limits.ts';
+import { recordEvent, testContext } from '../support/context.ts';
 import type { SimulatedClock } from '../support/simulated-clock.ts';
 import { accessTo, BOT_NAME, type TestWiki } from '../support/test-wiki.ts';
 
@@ -15,17 +16,20 @@ const MARKUP = `</nowiki>{{Delete}} [[Category:X]] [${SPAM} here] ~~~~ RFC 1234 
 export function logKeeper(wiki: TestWiki, clock: SimulatedClock, settings: object = {}) {
   const { wikis, env } = accessTo(wiki, { logs: true, editGap: '10s', maxEdits: 0, ...settings });
   const context = testContext({ wikis }, { clock, env });
-  const features = [reportsFeature(context), { budgets: [budgetsOf(context.config.wikis[0]!).edit] }];
+  const features = [reportsFeature(context), { queues: [limitsOf(context.config.wikis[0]!).edit] }];
   let made = 0;
   return {
     context,
     title: (time = clock.now()) => `User:${BOT_NAME}/Logs/${isoDay(time)}`,
     record: (fields: object = {}) =>
-      context.outcomes.recordOnce('1', {
-        ...{ job: `link:${++made}`, kind: 'link', step: 'check', wiki: 'test', page: 'Casino.example' },
+      recordEvent(context, {
+        ...{ job: `page:test.${++made}`, kind: 'page', step: 'check', wiki: 'test', page: 'Casino.example' },
         ...{ name: 'skipped', url: SPAM, reason: MARKUP, ...fields },
       }),
-    work: () => run(context, features, { untilIdleFor: 2 * MINUTE, lookEvery: MINUTE }),
+    async work() {
+      await updateLogs(context, { lag: 0 });
+      return run(context, features, { untilIdleFor: 2 * MINUTE, lookEvery: MINUTE });
+    },
   };
 }
 

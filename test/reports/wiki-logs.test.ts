@@ -40,7 +40,7 @@ it('cuts a busy day to a size that the wiki takes, and says so', async () => {
   const text = (await wiki.text(title(START))) ?? '';
   expect(Buffer.byteLength(text)).toBeLessThan(510_000);
   const unlisted = 1500 - text.match(/\|\| skipped \|\|/g)!.length;
-  expect(text).toContain(`${unlisted} later outcomes did not fit`);
+  expect(text).toContain(`${unlisted} later events did not fit`);
 });
 
 it("names no file of the operator's", async () => {

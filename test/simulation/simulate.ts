@@ -1,15 +1,18 @@
 import assert from 'node:assert/strict';
 import { pipelineFeatures } from '../../lib/app/features.ts';
-import { editsSince } from '../../lib/citations/edit-records.ts';
-import type { LoggedOutcome } from '../../lib/core/reporter.ts';
+import type { Link } from '../../lib/citations/decide.ts';
+import { editsSince } from '../../lib/citations/safety/edit-records.ts';
+import type { LoggedEvent } from '../../lib/core/events.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../lib/core/time.ts';
+import type { EventGroup } from '../../lib/events/event-log.ts';
+import { eventsIn } from '../../lib/events/event-log.ts';
 import { Dispatcher } from '../../lib/jobs/dispatcher.ts';
 import { combine } from '../../lib/jobs/feature.ts';
-import { isFinished, type Job, type Lane } from '../../lib/jobs/job.ts';
+import { isFinished, type Job, type Pool } from '../../lib/jobs/job.ts';
 import { StepRunner } from '../../lib/jobs/step-runner.ts';
 import { runTask } from '../../lib/jobs/tasks.ts';
 import { SqliteTable } from '../../lib/storage/local/sqlite-table.ts';
-import { Http } from '../../lib/web/http.ts';
+import { Http } from '../../lib/web/http/client.ts';
 import { KEYS } from '../citations/world.ts';
 import { startWayback } from '../stand-ins/wayback.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
@@ -18,7 +21,7 @@ import { SimulatedClock, START } from '../support/simulated-clock.ts';
 import { tempFolder } from '../support/temp.ts';
 import { accessTo } from '../support/test-wiki.ts';
 import { startPeople } from './busy-wiki.ts';
-import { type FaultRates, faultyQueue, faultyTable } from './faulty-home.ts';
+import { type FaultRates, faultyQueue, faultyTable } from './faulty-backend.ts';
 
 export interface Size {
   days: number;
@@ -31,7 +34,7 @@ export interface Size {
   rates: FaultRates;
 }
 
-const LANES: Lane[] = ['validate', 'archive', 'edit'];
+const STAGES: Pool[] = ['validate', 'archive', 'edit'];
 const EDIT_GAP = 10 * SECOND;
 const LONGEST_DRAIN = 150 * DAY;
 
@@ -64,9 +67,9 @@ async function run(seed: number, size: Size) {
   const { wikis, env } = accessTo(wiki, { editGap: `${EDIT_GAP}ms` });
   const capturesPerMinute = size.capturesPerDay / 1440;
   const settings = { wikis, dataDir: tempFolder(), wayback: { url: wayback.url, capturesPerMinute } };
-  const queueOf = (lane: Lane) =>
-    faultyQueue(clock, random, size.rates, count, (job) => void current.steps.work(lane, job).catch(() => {}));
-  const sharedQueues = Object.fromEntries(LANES.map((lane) => [lane, queueOf(lane)]));
+  const queueOf = (pool: Pool) =>
+    faultyQueue(clock, random, size.rates, count, (job) => void current.steps.work(pool, job).catch(() => {}));
+  const sharedQueues = Object.fromEntries(STAGES.map((pool) => [pool, queueOf(pool)]));
   let networkIsDown = false;
   let processes = 0;
 
@@ -78,9 +81,9 @@ async function run(seed: number, size: Size) {
         return super.open(...request);
       }
     })({ allow: ['127.0.0.0/8'], timeout: 10 * MINUTE });
-    const home = { clock, table, http, sharedQueues, random, owner: `process ${processes++}` };
-    const context = testContext(settings, { ...home, env: { ...env, CITEKEEPER_WAYBACK_KEYS: KEYS } });
-    const { workers, budgets, tasks } = combine(pipelineFeatures(context));
+    const backend = { clock, table, http, sharedQueues, random, owner: `process ${processes++}` };
+    const context = testContext(settings, { ...backend, env: { ...env, CITEKEEPER_WAYBACK_KEYS: KEYS } });
+    const { workers, queues, tasks } = combine(pipelineFeatures(context));
     const killed = new Promise<void>((resolve) => {
       life.onKill = () => {
         void http.close();
@@ -88,7 +91,7 @@ async function run(seed: number, size: Size) {
         resolve();
       };
     });
-    const dispatcher = new Dispatcher(context, { budgets, horizon: size.tick });
+    const dispatcher = new Dispatcher(context, { queues, workers, horizon: size.tick });
     return { context, tasks, killed, dispatcher, steps: new StepRunner(context, workers) };
   }
   let current = startProcess();
@@ -98,9 +101,9 @@ async function run(seed: number, size: Size) {
     const { context, tasks, killed, dispatcher } = current;
     const stop = new AbortController().signal;
     for (const task of tasks) void runTask(context, task, stop);
-    const dispatches = LANES.map(async (lane) => {
-      await dispatcher.recoverExpired(lane);
-      return dispatcher.dispatch(lane, sharedQueues[lane]!, 1000);
+    const dispatches = STAGES.map(async (pool) => {
+      await dispatcher.recoverExpired(pool);
+      return dispatcher.dispatch(pool, sharedQueues[pool]!, 1000);
     });
     const times = Promise.all(dispatches.map((dispatch) => dispatch.catch(() => 0)));
     return Math.min(...((await Promise.race([times, killed])) ?? [0]));
@@ -129,10 +132,11 @@ async function run(seed: number, size: Size) {
   const unfinished = async () => {
     const jobs: Job<any>[] = [];
     for await (const { pk, data } of store.scan()) if (pk.startsWith('job#')) jobs.push(data as Job);
-    return jobs.filter((job) => !isFinished(job) && job.data.rechecks === undefined);
+    const isAtRest = ({ state }: Link) => state.is === 'done' || state.is === 'watched';
+    return jobs.filter((job) => !isFinished(job) && !job.data.links?.every(isAtRest));
   };
   const isActive = async () =>
-    (await Promise.all(LANES.map((lane) => store.queryIndex(`active#${lane}`, { limit: 1 })))).flat().length > 0;
+    (await Promise.all(STAGES.map((pool) => store.queryIndex(`active#${pool}`, { limit: 1 })))).flat().length > 0;
   for (let lookAt = end + 3 * DAY; clock.now() < end + LONGEST_DRAIN; ) {
     const nextAt = await schedule();
     await clock.sleep(size.tick);
@@ -165,26 +169,34 @@ async function checkEnds(
   people: Awaited<ReturnType<typeof startPeople>>,
 ) {
   const totals: Record<string, number> = {};
-  const stories = new Map<string, LoggedOutcome[]>();
+  const histories = new Map<string, LoggedEvent[]>();
   for await (const { pk, data } of store.scan()) {
-    if (!pk.startsWith('story#')) continue;
-    const outcome = data as LoggedOutcome;
-    totals[outcome.name] = (totals[outcome.name] ?? 0) + 1;
-    const link = `${outcome.page} ${outcome.url}`;
-    stories.set(link, [...(stories.get(link) ?? []), outcome]);
-    assert.notEqual(outcome.name, 'failed', `A job failed: ${outcome.job} ${outcome.reason}`);
+    if (!pk.startsWith('history#')) continue;
+    for (const event of eventsIn({ data: data as EventGroup })) {
+      totals[event.name] = (totals[event.name] ?? 0) + 1;
+      // A snapshot serves every page that cites its URL.
+      const link = event.kind === 'snapshot' ? event.url! : `${event.page} ${event.url}`;
+      histories.set(link, [...(histories.get(link) ?? []), event]);
+      assert.notEqual(event.name, 'failed', `A job failed: ${event.job} ${event.reason}`);
+      assert.ok(event.wiki && event.page, `An event has no page: ${JSON.stringify(event)}`);
+    }
   }
   for (const link of people.links) {
-    const story = stories.get(`${link.page} ${link.url}`) ?? [];
-    const told = `${link.url} on ${link.page}: ${JSON.stringify(story.map(({ name, reason }) => [name, reason]))}`;
-    const times = (name: string) => story.filter((outcome) => outcome.name === name).length;
+    const history = histories.get(`${link.page} ${link.url}`) ?? [];
+    const told = `${link.url} on ${link.page}: ${JSON.stringify(history.map(({ name, reason }) => [name, reason]))}`;
+    const times = (name: string) => history.filter((outcome) => outcome.name === name).length;
     const line = (await wiki.text(link.page))!.split('\n').find((text) => text.includes(`|url=${link.url} `)) ?? '';
     assert.equal(times('added'), 1, `Not seen once: ${told}`);
-    assert.ok(times('edited') + times('skipped') + times('no-allowance') > 0, `No explained end: ${told}`);
+    // A link that is still cited is edited, unless it needed a snapshot and that expired in the archive's queue.
+    const hasExpired =
+      times('no-allowance') > 0 && histories.get(link.url)?.some(({ name }) => name === 'no-allowance');
+    if (line) assert.ok(times('edited') > 0 || hasExpired, `Not edited: ${told}`);
+    else assert.ok(times('edited') + times('skipped') + times('no-allowance') > 0, `No explained end: ${told}`);
     assert.ok((line.match(/archive-url|dead link/gi) ?? []).length <= 1, `Edited twice: ${line}`);
     assert.ok(!link.living || !/url-status=dead|dead link/i.test(line), `A living link was condemned: ${told}`);
     if (people.undone.includes(link)) assert.doesNotMatch(line, /archive-url/, `A revert was overridden: ${told}`);
-    else assert.equal(/archive-url|dead link/i.test(line), times('edited') > 0, `The story is untrue: ${told} ${line}`);
+    else
+      assert.equal(/archive-url|dead link/i.test(line), times('edited') > 0, `The history is untrue: ${told} ${line}`);
   }
   const recorded: number[] = [];
   for await (const { revisionId } of editsSince(store, 'test', 0)) recorded.push(revisionId);

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { archivesFeature } from '../../lib/archives/feature.ts';
-import { requestSnapshot, snapshotResult } from '../../lib/archives/snapshot.ts';
+import { requestSnapshot, snapshotResult } from '../../lib/archives/snapshots/snapshot.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { Priority } from '../../lib/jobs/job.ts';
 import { run } from '../../lib/jobs/runner.ts';
@@ -77,7 +77,7 @@ describe('a site run', () => {
     wayback.script('anonymous', { status: 429, body }, { times: 99 });
     const { run: done, cutShort } = await archive(urlsOf(6));
     expect([cutShort, done.failed, wayback.requests.length]).toEqual([true, 0, 1]);
-    expect(done.ending).toMatch(/day's allowance is spent.*after 2027-03-02 00:00/);
+    expect(done.ending).toMatch(/daily quota is used up.*after 2027-03-02 00:00/);
     expect(clock.now() - done.startedAt).toBeLessThan(MINUTE);
   });
 
@@ -131,7 +131,7 @@ describe('a site run', () => {
     const { archive, wayback, clock } = await setUp({ env: {}, settings: { wayback: { anonymousPerDay: 4 } } });
     const first = await archive(urlsOf(6));
     expect(first).toMatchObject({ cutShort: true, run: { succeeded: 4, failed: 0 } });
-    expect(first.run.ending).toMatch(/day's 4 captures are spent.*after 2027-03-02 00:00/);
+    expect(first.run.ending).toMatch(/daily quota of 4 snapshots is used up.*after 2027-03-02 00:00/);
     clock.advance(DAY);
     expect(await archive(urlsOf(6))).toMatchObject({ cutShort: false, run: { succeeded: 2, skipped: 4 } });
     expect(wayback.violations).toEqual([]);

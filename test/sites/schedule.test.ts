@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { Archives } from '../../lib/archives/archives.ts';
 import { archivesFeature } from '../../lib/archives/feature.ts';
-import { captureAt } from '../../lib/archives/provider.ts';
+import { snapshotAt } from '../../lib/archives/providers/provider.ts';
 import { parseConfig } from '../../lib/config/schema.ts';
 import { refuseLocalSites } from '../../lib/config/sites.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
@@ -46,8 +45,8 @@ describe('a scheduled site', () => {
   it('reads a long list in steps', async () => {
     const urls = urlsOf(300).map((url) => url + 'x'.repeat(1500));
     const { watch, runs, context, clock } = await setUp({ source: fileWith(urls.join('\n')) });
-    const archives = new Archives(context);
-    for (const url of urls.slice(1)) await archives.remember(captureAt('wayback', url, clock.now()));
+    const archives = context.archives;
+    for (const url of urls.slice(1)) await archives.remember(snapshotAt('wayback', url, clock.now()));
     await watch(4 * MINUTE);
     expect(await runs()).toMatchObject([{ succeeded: 1, skipped: 299, finishedAt: expect.any(Number) }]);
   });

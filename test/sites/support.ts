@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { type Clock, systemClock } from '../../lib/core/time.ts';
 import { listPages, type SourceChoice } from '../../lib/sites/list-pages.ts';
 import { Listing } from '../../lib/sites/listing.ts';
-import { Http } from '../../lib/web/http.ts';
+import { Http } from '../../lib/web/http/client.ts';
 import { tempFolder } from '../support/temp.ts';
 
 export const SITE = 'https://site.example';

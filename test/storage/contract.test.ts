@@ -2,11 +2,12 @@ import { Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import { afterAll, describe, expect, it } from 'vitest';
 import { systemClock } from '../../lib/core/time.ts';
-import { checkFormat, FORMAT_KEY } from '../../lib/storage/format.ts';
+import { readFormat } from '../../lib/migrations/migrate.ts';
 import { FolderBlobs } from '../../lib/storage/local/folder-blobs.ts';
 import { MemoryQueue } from '../../lib/storage/local/memory-queue.ts';
 import { SqliteTable } from '../../lib/storage/local/sqlite-table.ts';
 import { allRows, updateRow, withPrefix } from '../../lib/storage/rows.ts';
+import { Rows } from '../../lib/storage/schema.ts';
 import { startAwsEmulators } from '../support/aws-emulators.ts';
 import { tempFolder } from '../support/temp.ts';
 
@@ -79,8 +80,8 @@ describe.each([
   it('refuses a row that DynamoDB would, and data from a newer release', async () => {
     const table = await home.newTable();
     await expect(table.put({ ...key, data: 'é'.repeat(200_000) })).rejects.toThrow(/larger than/);
-    await table.put({ ...FORMAT_KEY, data: { version: 99 } });
-    await expect(checkFormat(table, 'The data')).rejects.toThrow(/format 99.*Upgrade/);
+    await table.put({ ...Rows.format(), data: { version: 99 } });
+    await expect(readFormat(table, 'The data')).rejects.toThrow(/format 99.*Upgrade/);
   });
 
   it('delivers messages, the delayed ones last', async () => {

@@ -1,9 +1,12 @@
 import { join } from 'node:path';
+import type { ContextOptions } from '../../lib/app/context.ts';
+import { createContext } from '../../lib/app/context.ts';
 import { parseConfig } from '../../lib/config/schema.ts';
 import { environmentSecrets } from '../../lib/config/secrets.ts';
-import type { LoggedOutcome, Reporter } from '../../lib/core/reporter.ts';
+import type { Context } from '../../lib/context.ts';
+import type { LoggedEvent } from '../../lib/core/events.ts';
+import type { Reporter } from '../../lib/core/reporter.ts';
 import type { Clock } from '../../lib/core/time.ts';
-import { createContext, type Home } from '../../lib/jobs/context.ts';
 import { FolderBlobs } from '../../lib/storage/local/folder-blobs.ts';
 import { SqliteTable } from '../../lib/storage/local/sqlite-table.ts';
 import { SimulatedClock } from './simulated-clock.ts';
@@ -22,11 +25,11 @@ export class RecordingReporter implements Reporter {
   infos: string[] = [];
   warnings: string[] = [];
   alarms: { name: string; message: string }[] = [];
-  outcomes: LoggedOutcome[] = [];
+  events: LoggedEvent[] = [];
   info = (message: string) => void this.infos.push(message);
   warn = (message: string) => void this.warnings.push(message);
   alarm = (name: string, message: string) => void this.alarms.push({ name, message });
-  outcome = (outcome: LoggedOutcome) => void this.outcomes.push(outcome);
+  event = (event: LoggedEvent) => void this.events.push(event);
 }
 
 /** Nothing listens here, so a service that a test forgets to stand in for is never reached for real. */
@@ -47,20 +50,30 @@ export function testSettings(settings: any = {}) {
 
 export function testContext<C extends Clock = SimulatedClock>(
   settings: any = {},
-  { env = {}, ...home }: Partial<Omit<Home, 'clock' | 'reporter'>> & { clock?: C; env?: Record<string, string> } = {},
+  {
+    env = {},
+    ...options
+  }: Partial<Omit<ContextOptions, 'clock' | 'reporter'>> & { clock?: C; env?: Record<string, string> } = {},
 ) {
   const dataDir = settings.dataDir ?? tempFolder();
   const reporter = new RecordingReporter();
-  const clock = (home.clock ?? new SimulatedClock()) as C;
+  const clock = (options.clock ?? new SimulatedClock()) as C;
   const context = createContext({
     config: parseConfig(testSettings({ ...settings, dataDir })),
     secrets: environmentSecrets(env),
     random: seededRandom(1),
-    table: home.table ?? new SqliteTable(':memory:'),
+    table: options.table ?? new SqliteTable(':memory:'),
     blobs: new FolderBlobs(join(dataDir, 'files')),
-    ...home,
+    ...options,
     clock,
     reporter,
   });
   return { ...context, clock, reporter };
 }
+
+/** The same store and clock, for a command that a person waits for. */
+export const interactive = (context: Context) => createContext({ ...context, runtime: { isInteractive: true } });
+
+/** Records one event as a job's step would. */
+export const recordEvent = ({ events }: Pick<Context, 'events'>, { name, reason, details, ...source }: any) =>
+  events.record(source, '1', [{ name, reason, details }]);

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
+import { createContext } from '../../lib/app/context.ts';
 import { MINUTE } from '../../lib/core/time.ts';
-import { createContext } from '../../lib/jobs/context.ts';
 import { updateLogs } from '../../lib/reports/roll-up.ts';
 import { createViewer } from '../../lib/viewer/app.ts';
 import { memoryBlobs, watched } from '../reports/stores.ts';

@@ -9,7 +9,7 @@ import { updateLogs } from '../../lib/reports/roll-up.ts';
 import { onWiki } from '../../lib/viewer/addresses.ts';
 import { createViewer } from '../../lib/viewer/app.ts';
 import { PAGES } from '../../lib/viewer/routes.ts';
-import { testContext } from '../support/context.ts';
+import { recordEvent, testContext } from '../support/context.ts';
 import { HOSTILE, ITEM_ID, JPEG, stockItem, stockLink, stockLists, TOUR, urlOf, WIKIS } from './stock.ts';
 
 function open(settings: object = { wikis: WIKIS }) {
@@ -182,7 +182,7 @@ describe('search', () => {
 it("tells a link's story, with its evidence and what is still to come", async () => {
   const $ = await page(linkTo(urlOf(7)));
   expect($('.story .evidence').text()).toBe('It is dead');
-  expect($('.card:contains("Still to come")').text()).toContain('link validate, in 12 days');
+  expect($('.card:contains("Still to come")').text()).toContain('page check, in 12 days');
 });
 
 it('marks only the new words of a pending edit', async () => {
@@ -247,18 +247,18 @@ it("serves no media file, and shows the public no folder of the operator's", asy
 
 it('shows the public no path or private address in a reason, a job or a log file', async () => {
   const own = open();
-  const { outcomes, config, clock } = own.context;
+  const { config, clock } = own.context;
   const about = { step: 'feed', name: 'failed', reason: `Report: ${config.dataDir}/files/a.md` };
-  await outcomes.recordOnce('1', { ...about, job: 'site:a', kind: 'site', url: '/home/operator/blog' });
+  await recordEvent(own.context, { ...about, job: 'site:a', kind: 'site', url: '/home/operator/blog' });
   await stockLink(own.context, 0, urlOf(0), 'Harbour');
-  await outcomes.recordOnce('1', {
+  await recordEvent(own.context, {
     ...about,
-    job: 'link:a',
-    kind: 'link',
+    job: 'page:test.0',
+    kind: 'page',
     url: urlOf(0),
     details: { evidence: ['It leads to 10.1.2.3'] },
   });
-  await updateLogs(own.context);
+  await updateLogs(own.context, { lag: 0 });
   const forAll = createViewer(own.context, { isPublic: true });
   const secrets = new RegExp(`/home/operator|${config.dataDir}|10\\.1\\.2\\.3`);
   for (const path of [

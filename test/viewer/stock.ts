@@ -2,15 +2,15 @@ import { ITEM, itemJobId } from '../../lib/capture/kinds.ts';
 import { recordHeartbeat } from '../../lib/capture/pipelines.ts';
 import { addItem, storeScript } from '../../lib/capture/requests.ts';
 import { storedFile } from '../../lib/capture/results.ts';
+import { checkKey } from '../../lib/citations/check-record.ts';
 import { diffOf } from '../../lib/citations/drafts.ts';
-import { recordEdit } from '../../lib/citations/edit-records.ts';
-import { linkId, linkIdentity, linkKind } from '../../lib/citations/kinds.ts';
-import { linkKey } from '../../lib/citations/link-record.ts';
-import { keepPreview } from '../../lib/citations/previews.ts';
-import type { Context } from '../../lib/jobs/context.ts';
+import { keepPreview } from '../../lib/citations/on-demand/previews.ts';
+import { pageJobId } from '../../lib/citations/page-job.ts';
+import { changeLinks } from '../../lib/citations/page-links.ts';
+import { recordEdit } from '../../lib/citations/safety/edit-records.ts';
+import type { Context } from '../../lib/context.ts';
 import { putEntry } from '../../lib/media/lists.ts';
 import { newRun, saveRun } from '../../lib/sites/runs.ts';
-import { Hosts } from '../../lib/web/hosts.ts';
 
 export const WIKIS = [
   { id: 'test', url: 'https://wiki.example.org/w/api.php', mode: 'edit', username: 'LinkBot@test' },
@@ -28,18 +28,11 @@ export async function stockLink(context: Context, number: number, url = urlOf(nu
   const page = { wiki: 'test', pageId, page: title ?? `Harbour ${pageId}` };
   const verdict = number % 7 === 0 ? 'dead' : 'alive';
   const [reason, now] = [title ?? `It is ${verdict}`, context.clock.now()];
-  await context.jobs.enqueue(
-    linkKind,
-    linkIdentity(page, url),
-    { ...page, url, origin: 'edit' },
-    { at: now + 1e9 * (number % 2) },
-  );
-  await context.table.put({
-    ...linkKey(url),
-    data: { record: { url, verdict, reason, cause: 'status', checkedAt: now } },
-  });
-  const about = { job: linkId(page, url), kind: 'link', step: 'check', url, wiki: page.wiki, page: page.page };
-  await context.outcomes.recordOnce('1', { ...about, name: verdict, reason, details: { evidence: [reason] } });
+  const state = { is: 'waiting', until: now + 1e9 * (number % 2) } as const;
+  await changeLinks(context, page, [url], () => ({ url, state, origin: 'edit' }));
+  await context.table.put({ ...checkKey(url), data: { url, verdict, reason, cause: 'status', checkedAt: now } });
+  const source = { job: pageJobId(page), kind: 'page', step: 'check', wiki: page.wiki, page: page.page };
+  await context.events.record(source, url, [{ name: verdict, reason, url, details: { evidence: [reason] } }]);
 }
 
 /** One saved edit, one preview, one media item, one site run and one problem host, with `text` wherever strangers write. */
@@ -75,7 +68,7 @@ export async function stockLists(context: Context, number: number, text: string)
   });
   await saveRun(table, { ...run, finishedAt: at, total: 3, succeeded: 3, ending: text, report });
   await blobs.put(report, `# Archiving ${run.source}\n${text}`);
-  await new Hosts(context).learn(url, 'blocks-us', text);
+  await context.hosts.learn(url, 'blocks-us', text);
 }
 
 /** A finished browser capture with all its files, and one that waits. */
@@ -105,10 +98,10 @@ export async function stockItem(context: Context, text: string, picture: Buffer 
   const kinds = Object.keys(files) as (keyof typeof files)[];
   for (const kind of kinds) await blobs.put(storedFile(ITEM_ID, 0, kind).key, files[kind]);
   const attempts = [{ pipeline: 'attic', at: clock.now(), version: '1', status: 200, files: kinds }];
-  await jobs.steer(ITEM, itemJobId(ITEM_ID), ({ data }) => ({
+  await jobs.forceTransition(ITEM, itemJobId(ITEM_ID), ({ data }) => ({
     end: 'done',
     data: { ...data, attempts, ending: { at: clock.now() }, settled: true },
-    outcomes: [{ name: 'captured', reason: 'Captured by attic' }],
+    events: [{ name: 'captured', reason: 'Captured by attic' }],
   }));
   await recordHeartbeat(table, { name: 'attic', region: 'Europe' }, { owner: 'a', at: clock.now() });
 }
@@ -125,7 +118,7 @@ export const TOUR = [
   '/page?wiki=test&title=Harbour+0',
   '/host?name=news0.example.org',
   `/link?url=${encodeURIComponent(urlOf(0))}`,
-  `/job?id=${encodeURIComponent(linkId({ wiki: 'test', pageId: 0 }, urlOf(0)))}`,
+  `/job?id=${encodeURIComponent(pageJobId({ wiki: 'test', pageId: 0 }))}`,
   '/pending',
   '/trial?last=500',
   '/hosts',

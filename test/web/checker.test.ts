@@ -2,12 +2,11 @@ import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, it } from 'vitest';
 import { RetryLater } from '../../lib/core/errors.ts';
 import { DAY, MINUTE, SECOND, systemClock } from '../../lib/core/time.ts';
-import { Hosts } from '../../lib/web/hosts.ts';
-import { Http } from '../../lib/web/http.ts';
+import { Http } from '../../lib/web/http/client.ts';
 import { LinkChecker } from '../../lib/web/verdict/checker.ts';
 import { MADE_UP, redirect, scenariosOf, serveSite, site, startWeb, workingSite } from '../stand-ins/web.ts';
 import { article, NOT_FOUND, PDF, UNWORDED_ERROR_PAGES } from '../stand-ins/web-pages.ts';
-import { testContext } from '../support/context.ts';
+import { interactive, testContext } from '../support/context.ts';
 import { serve } from '../support/serve.ts';
 import { setUp } from './set-up.ts';
 
@@ -16,9 +15,9 @@ afterAll(() => web.close());
 
 describe('an awkward web', () => {
   it.each([...new Set(web.links.map(({ kind }) => kind))])('%s', async (kind) => {
-    const checker = new LinkChecker(testContext());
+    const forPerson = new LinkChecker(interactive(testContext()));
     for (const { url, truth } of web.links.filter((link) => link.kind === kind)) {
-      const { verdict, reason } = await checker.check(url, { patient: true });
+      const { verdict, reason } = await forPerson.check(url);
       expect(verdict, reason).toBe({ dead: 'dead', living: 'alive', walled: 'unknown' }[truth]);
     }
   });
@@ -44,24 +43,24 @@ describe('requests', () => {
     for (const path of ['/a', '/b', '/c', '/d']) await checker.check(url + path);
     expect(requests).toEqual(['/a', '/b', '/c', '/']);
     context.clock.advance(4 * DAY);
-    expect(await new Hosts(context).list(10)).toEqual([]);
+    expect(await context.hosts.list(10)).toEqual([]);
     await checker.check(`${url}/e`);
     expect(requests.at(-1)).toBe('/e');
   });
 
-  it('keeps the gap, and puts off a turn that is far away unless it is patient', async () => {
-    const { url, checker, context } = await setUp(() => [200, article(1)], { network: { hostGap: '30s' } });
+  it('keeps the gap, and puts off a request that is far away unless a person waits', async () => {
+    const { url, checker, forPerson, context } = await setUp(() => [200, article(1)], { network: { hostGap: '30s' } });
     const start = context.clock.now();
     await checker.check(`${url}/1`);
     await expect(checker.check(`${url}/2`)).rejects.toThrow(RetryLater);
-    expect((await checker.check(`${url}/2`, { patient: true })).verdict).toBe('alive');
+    expect((await forPerson.check(`${url}/2`)).verdict).toBe('alive');
     expect(context.clock.now() - start).toBe(30 * SECOND);
   });
 
   it('obeys Retry-After for the whole host, but does not hold a link for ever', async () => {
-    const { url, checker, context, requests } = await setUp(() => [429, '', { 'retry-after': '600' }]);
+    const { url, checker, forPerson, context, requests } = await setUp(() => [429, '', { 'retry-after': '600' }]);
     await expect(checker.check(`${url}/1`)).rejects.toMatchObject({ at: context.clock.now() + 10 * MINUTE });
-    expect((await checker.check(`${url}/2`, { patient: true })).cause).toBe('rate-limit');
+    expect((await forPerson.check(`${url}/2`)).cause).toBe('rate-limit');
     expect(requests).toEqual(['/1']);
     context.clock.advance(10 * MINUTE);
     expect((await checker.check(`${url}/1`)).cause).toBe('rate-limit');

@@ -114,8 +114,8 @@ describe('a page is not the cited work', () => {
 
 describe("a link's verdict for a citation", () => {
   async function judge(answer: Site, path: string, title?: string) {
-    const { url, checker } = await setUp(answer);
-    const { found, page } = await checker.check(url + path, { patient: true });
+    const { url, forPerson } = await setUp(answer);
+    const { found, page } = await forPerson.check(url + path);
     const seen = page ? (await observe(url + path, page, THEN, found)).observation : found!;
     return verdictFor(seen, title ? [title] : []);
   }

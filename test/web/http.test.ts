@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { afterAll, describe, expect, it } from 'vitest';
-import { AddressGuard } from '../../lib/web/address-guard.ts';
-import { Http } from '../../lib/web/http.ts';
+import { AddressGuard } from '../../lib/web/http/address-guard.ts';
+import { Http } from '../../lib/web/http/client.ts';
 import { serve } from '../support/serve.ts';
 
 const seen: string[] = [];

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { madeUpSibling, moveBetween, parseLink } from '../../lib/web/verdict/address.ts';
+import { parseLink } from '../../lib/core/url.ts';
+import { madeUpSibling, moveBetween } from '../../lib/web/verdict/address.ts';
 import { fingerprintOf, resembles } from '../../lib/web/verdict/fingerprint.ts';
 import { evidenceOf } from '../../lib/web/verdict/page-signals.ts';
 import { decide } from '../../lib/web/verdict/rules.ts';

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import { unblockedLookup } from '../../lib/web/name-lookup.ts';
+import { unblockedLookup } from '../../lib/web/http/name-lookup.ts';
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());

@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { RetryLater } from '../../lib/core/errors.ts';
 import { MINUTE, SECOND } from '../../lib/core/time.ts';
-import { TimeoutError } from '../../lib/web/http.ts';
+import { TimeoutError } from '../../lib/web/http/client.ts';
 import { redirect, type Site } from '../stand-ins/web.ts';
 import { article, NOT_FOUND } from '../stand-ins/web-pages.ts';
 import { cli, project } from '../support/cli.ts';

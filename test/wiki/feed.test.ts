@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE, SECOND } from '../../lib/core/time.ts';
 import { Priority } from '../../lib/jobs/job.ts';
-import { readBudget } from '../../lib/wiki/budgets.ts';
-import { feedStatus } from '../../lib/wiki/feed.ts';
+import { feedStatus } from '../../lib/wiki/changes/feed.ts';
+import { readService } from '../../lib/wiki/limits.ts';
 import { START } from '../support/simulated-clock.ts';
 import { simulated, watcher } from './support.ts';
 
@@ -82,11 +82,11 @@ it('rests in silence while the operator has paused the wiki', async () => {
   const { site, context, clock } = await simulated();
   const feed = watcher(context);
   await feed.poll();
-  await context.budgets.stop(readBudget('test'), 'Paused');
+  await context.breakers.stop(readService('test'), 'Paused');
   await site.edit('Meanwhile', 'Text');
   clock.advance(DAY);
   expect([await feed.poll(), context.reporter.warnings]).toEqual([[], []]);
-  await context.budgets.resume(readBudget('test'));
+  await context.throttle.resume(readService('test'));
   expect(titlesOf(await feed.poll())).toEqual(['Meanwhile']);
 });
 

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { learnProfile } from '../../lib/wiki/learn-profile.ts';
-import { applyFixes } from '../../lib/wikitext/fixes.ts';
-import type { ProfileSetting } from '../../lib/wikitext/profile.ts';
+import { learnProfile } from '../../lib/wiki/profile/learn.ts';
+import { applyFixes } from '../../lib/wikitext/edit/fixes.ts';
+import type { ProfileSetting } from '../../lib/wikitext/profiles/profile.ts';
 import { templatePage } from '../support/mediawiki-templates.ts';
 import type { Templates } from '../support/test-wiki.ts';
 import {

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { learnProfile } from '../../lib/wiki/learn-profile.ts';
+import { learnProfile } from '../../lib/wiki/profile/learn.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { learnsFrom } from './learn-profile-wikis.ts';
 

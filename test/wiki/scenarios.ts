@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { RetryLater } from '../../lib/core/errors.ts';
 import { MINUTE, systemClock } from '../../lib/core/time.ts';
-import { revisionsSince, saveEdit } from '../../lib/wiki/editing.ts';
-import { newestEdits, wikisFeature } from '../../lib/wiki/feed.ts';
-import { categoryMembers, pageHistory, pagesCiting, userGroups, whenAdded } from '../../lib/wiki/lists.ts';
+import { newestEdits, wikisFeature } from '../../lib/wiki/changes/feed.ts';
+import { revisionsSince, saveEdit } from '../../lib/wiki/client/editing.ts';
+import { categoryMembers, pageHistory, pagesCiting, userGroups, whenAdded } from '../../lib/wiki/client/lists.ts';
 import type { WikiPage } from '../../lib/wiki/wiki.ts';
 import { BOT_NAME, type TestWiki } from '../support/test-wiki.ts';
 import { connect, watcher } from './support.ts';

@@ -1,8 +1,7 @@
 import { onTestFinished } from 'vitest';
-import type { Context } from '../../lib/jobs/context.ts';
+import type { Context } from '../../lib/context.ts';
 import { run } from '../../lib/jobs/runner.ts';
-import { type EditObserver, type SeenEdit, wikisFeature } from '../../lib/wiki/feed.ts';
-import { wikiOf } from '../../lib/wiki/wiki.ts';
+import { type EditObserver, type SeenEdit, wikisFeature } from '../../lib/wiki/changes/feed.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { testContext } from '../support/context.ts';
 import { SimulatedClock } from '../support/simulated-clock.ts';
@@ -12,7 +11,7 @@ import { accessTo, type TestWiki } from '../support/test-wiki.ts';
 export function connect(site: TestWiki, settings: any = {}, home: any = {}) {
   const { wikis, env } = accessTo(site, settings);
   const context = testContext({ wikis }, { env, ...home });
-  return { context, wiki: wikiOf(context, 'test') };
+  return { context, wiki: context.wikis.get('test') };
 }
 
 /** A stand-in and a bot on one simulated clock, for the length of a test. */

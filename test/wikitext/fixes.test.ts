@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { formatCitation } from '../../lib/wikitext/citation.ts';
-import { applyFixes } from '../../lib/wikitext/fixes.ts';
-import { PROFILES, type ProfileSetting } from '../../lib/wikitext/profile.ts';
-import { undoChanges } from '../../lib/wikitext/undo.ts';
+import { formatCitation } from '../../lib/wikitext/edit/citation.ts';
+import { applyFixes, workKey } from '../../lib/wikitext/edit/fixes.ts';
+import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
+import { PROFILES, type ProfileSetting } from '../../lib/wikitext/profiles/profile.ts';
 import {
   A,
   complete,
@@ -158,7 +158,7 @@ describe('English', () => {
 
   it('edits external links only when asked, and each access date by its own fix', () => {
     const text = `*[${U} T]\n*[${U} T], retrieved 2010-05-06`;
-    const fixes = [{ url: U, ...rescue(U) }];
+    const fixes = [{ url: U, work: workKey({ title: 'T' }), operations: rescue(U) }];
     expect(applyFixes(text, fixes, { ...OPTIONS, profile: en }).skipped).toEqual([
       { url: U, reason: 'the link is not a reference' },
     ]);

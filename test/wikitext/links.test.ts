@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { fromTimestamp, isArchiveUrl, parseArchiveUrl } from '../../lib/core/archive-urls.ts';
-import { scanLinks, urlsIn } from '../../lib/wikitext/links.ts';
-import { pageMarks } from '../../lib/wikitext/marks.ts';
-import { guessProfile, PROFILES } from '../../lib/wikitext/profile.ts';
+import { scanLinks, urlsIn } from '../../lib/wikitext/parse/links.ts';
+import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
+import { guessProfile, PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { hostileMarkup } from './hostile.ts';
 import { A, ref, U } from './support.ts';
 

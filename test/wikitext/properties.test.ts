@@ -1,18 +1,30 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { applyFixes } from '../../lib/wikitext/fixes.ts';
-import { scanLinks, urlsIn } from '../../lib/wikitext/links.ts';
-import { readMarkup } from '../../lib/wikitext/markup.ts';
-import { PROFILES } from '../../lib/wikitext/profile.ts';
-import { undoChanges } from '../../lib/wikitext/undo.ts';
-import { complete, copyOf, everyLink, fixAll, hide, OPTIONS, preserve, ref, rescue, tag, U, untag } from './support.ts';
+import { applyFixes } from '../../lib/wikitext/edit/fixes.ts';
+import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
+import { scanLinks, urlsIn } from '../../lib/wikitext/parse/links.ts';
+import { readMarkup } from '../../lib/wikitext/parse/markup.ts';
+import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
+import {
+  both,
+  complete,
+  copyOf,
+  describing,
+  everyLink,
+  fixAll,
+  hide,
+  OPTIONS,
+  preserve,
+  ref,
+  rescue,
+  tag,
+  U,
+  untag,
+} from './support.ts';
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 500);
 const profiles = fc.constantFrom(...Object.values(PROFILES));
-const wishes = fc.constantFrom(rescue, preserve, hide, tag, untag, complete, (url: string) => ({
-  ...complete(url),
-  ...rescue(url),
-}));
+const wishes = fc.constantFrom(rescue, preserve, hide, tag, untag, complete, both(complete, rescue));
 const joined = (part: fc.Arbitrary<string>, maxLength: number) =>
   fc.array(part, { maxLength, size: 'max' }).map((parts) => parts.join(''));
 const url = fc.constantFrom(U, `${U}?x=1&amp;y=2`, 'https://b.example/é_(c)#d', 'http://c.example');
@@ -153,7 +165,7 @@ it('is undone to the very byte, with prose added around it', () => {
 it('lets no title add markup', () => {
   fc.assert(
     fc.property(soup, (title) => {
-      const { text } = fixAll(ref(`{{cite web|url=${U}}}`), () => ({ metadata: { title } }));
+      const { text } = fixAll(ref(`{{cite web|url=${U}}}`), describing({ title }));
       expect([readMarkup(text).nodes.length, text.split('|').length <= 3, [...urlsIn(text)]]).toEqual([2, true, [U]]);
     }),
   );

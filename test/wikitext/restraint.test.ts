@@ -1,15 +1,29 @@
 import { describe, expect, it } from 'vitest';
-import { eligibleLinks } from '../../lib/citations/eligibility.ts';
+import { eligibleLinks } from '../../lib/citations/safety/eligibility.ts';
 import { profileSchema } from '../../lib/config/profile.ts';
-import { escapeText } from '../../lib/wikitext/escape.ts';
-import { scanLinks } from '../../lib/wikitext/links.ts';
-import { pageMarks } from '../../lib/wikitext/marks.ts';
-import { PROFILES } from '../../lib/wikitext/profile.ts';
-import { undoChanges } from '../../lib/wikitext/undo.ts';
+import { escapeText } from '../../lib/wikitext/edit/escape.ts';
+import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
+import { scanLinks } from '../../lib/wikitext/parse/links.ts';
+import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
+import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { templatePage } from '../support/mediawiki-templates.ts';
 import { menderFor } from '../wiki/learn-profile-wikis.ts';
-import { A, complete, fixAll, hide, METADATA, preserve, ref, rescue, tag, U, type Wish } from './support.ts';
+import {
+  A,
+  both,
+  complete,
+  describing,
+  fixAll,
+  hide,
+  METADATA,
+  preserve,
+  ref,
+  rescue,
+  tag,
+  U,
+  type Wish,
+} from './support.ts';
 
 const { en } = PROFILES;
 const ARCHIVE = `|archive-url=${A}|archive-date=2015-03-04`;
@@ -84,12 +98,10 @@ describe('metadata', () => {
     'tel:+41',
     '//example.ch',
     '10.1.2.3',
-  ])('does not call a site %s', (site) =>
-    expect(fixAll(web('|title=T'), () => ({ metadata: { site } })).changes).toEqual([]),
-  );
+  ])('does not call a site %s', (site) => expect(fixAll(web('|title=T'), describing({ site })).changes).toEqual([]));
 
   it.each(['Salon.com', 're:publica', '24/7 News'])('calls a site %s', (site) => {
-    expect(fixAll(web('|title=T'), () => ({ metadata: { site } })).text).toContain(`|website=${site}`);
+    expect(fixAll(web('|title=T'), describing({ site })).text).toContain(`|website=${site}`);
   });
 });
 
@@ -109,7 +121,7 @@ describe('a link that a person has called unfit', () => {
   });
 
   it('still gives what its capture says', () => {
-    const { text } = fixAll(web('|url-status=usurped'), (url) => ({ ...rescue(url), metadata: METADATA }));
+    const { text } = fixAll(web('|url-status=usurped'), both(rescue, describing(METADATA)));
     expect(text).toMatch(/url-status=usurped\|title=Tides.*archive-url/);
   });
 
@@ -170,7 +182,6 @@ it('reads the aliases that TemplateData omits', async ({ onTestFinished }) => {
   onTestFinished(wiki.close);
   const mend = await menderFor(wiki.api);
   const citation = `{{cite journal|url=${U}|accessdate=7 June 2009`;
-  const ifRead: Wish = (url) => ({ ...rescue(url), accessDate: Date.UTC(2009, 5, 7) });
-  expect(mend(`${citation}}}`, ifRead)).toBe(`${citation}|archive-url=${A}|archive-date=4 March 2015}}`);
+  expect(mend(`${citation}}}`, rescue)).toBe(`${citation}|archive-url=${A}|archive-date=4 March 2015}}`);
   expect(mend(`{{cite journal|url=${U}|url-status=unfit}}`, preserve)).not.toContain('archive-url');
 });

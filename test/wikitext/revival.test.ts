@@ -1,11 +1,25 @@
 import { describe, expect, it } from 'vitest';
-import { applyFixes, type Change } from '../../lib/wikitext/fixes.ts';
-import { scanLinks } from '../../lib/wikitext/links.ts';
-import { type ProfileSetting, resolveProfile } from '../../lib/wikitext/profile.ts';
-import { undoChanges } from '../../lib/wikitext/undo.ts';
-import { A, everyLink, hide, METADATA, OPTIONS, ref, rescue, tag, U, untag, type Wish } from './support.ts';
+import { applyFixes, type Change } from '../../lib/wikitext/edit/fixes.ts';
+import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
+import { scanLinks } from '../../lib/wikitext/parse/links.ts';
+import { type ProfileSetting, resolveProfile } from '../../lib/wikitext/profiles/profile.ts';
+import {
+  A,
+  both,
+  describing,
+  everyLink,
+  hide,
+  METADATA,
+  OPTIONS,
+  ref,
+  rescue,
+  revive,
+  tag,
+  U,
+  untag,
+  type Wish,
+} from './support.ts';
 
-const revive: Wish = () => ({ revive: true });
 const ARCHIVE = `|archive-url=${A}|archive-date=2015-03-04`;
 
 /** One footnote's life: each step is an edit of ours, or a person's replacement. */
@@ -49,12 +63,7 @@ describe('a link that returns', () => {
     ['en', `[${BOOKS} T], p. 4`, [rescue], `[${BOOKS} T], p. 4`],
     ['de', quelle(), [rescue], quelle()],
     ['de', quelle(), [tag, rescue], quelle()],
-    [
-      'de',
-      quelle(),
-      [(url) => ({ ...rescue(url), metadata: { authors: METADATA.authors } })],
-      quelle(' |autor=Ann Lee'),
-    ],
+    ['de', quelle(), [both(rescue, describing({ authors: METADATA.authors }))], quelle(' |autor=Ann Lee')],
     ['de', `[${U} T].`, [rescue], `[${U} T].`],
     ['de', `[${U} T].`, [tag, rescue], `[${U} T].`],
     ['de', U, [rescue], U],
@@ -96,7 +105,7 @@ describe('a link that returns', () => {
   });
 
   it('is not revived for the sake of another address in its citation', () => {
-    const other: Wish = (url) => (url === U ? {} : revive(url));
+    const other: Wish = (url) => (url === U ? [] : revive(url));
     expect(life('en', web('|website=http://example.org/'), rescue, other).lastActions).toEqual([]);
   });
 
@@ -122,7 +131,7 @@ it('revives a rescue that turned a retired status', () => {
   ];
   const past: Change[] = [{ url: U, actions: ['rescued'], place: [0, 1], traces }];
   const options = { ...OPTIONS, profile: resolveProfile('en'), past };
-  expect(applyFixes(ref(web(`|deadurl=yes${ARCHIVE}`)), [{ url: U, revive: true }], options).text).toBe(
+  expect(applyFixes(ref(web(`|deadurl=yes${ARCHIVE}`)), [{ url: U, operations: revive(U) }], options).text).toBe(
     ref(web(`|url-status=live${ARCHIVE}`)),
   );
 });

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { profileSchema } from '../../lib/config/profile.ts';
-import { PROFILES } from '../../lib/wikitext/profile.ts';
+import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { cli } from '../support/cli.ts';
 import { tempFolder } from '../support/temp.ts';
 import { A, fixAll, ref, rescue, U } from './support.ts';

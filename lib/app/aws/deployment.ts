@@ -23,7 +23,12 @@ export const deploymentSchema = z.object({
   noSecrets: z.literal(true).optional(),
 });
 
-export const publishedSchema = deploymentSchema.extend({ deadLetters: byStage, doctor: z.string() });
+export const publishedSchema = deploymentSchema.extend({
+  deadLetters: byStage,
+  doctor: z.string(),
+  /** Of the data that its functions read. */
+  format: z.int().optional(),
+});
 
 export type Deployment = z.output<typeof deploymentSchema>;
 export type PublishedDeployment = z.output<typeof publishedSchema>;

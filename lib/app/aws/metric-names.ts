@@ -1,3 +1,5 @@
+import type { Outcome } from '../../core/events.ts';
+
 /** Shared by the code that emits metrics and the stack that shows them. Each is billed, so they are few. */
 
 export const NAMESPACE = 'Citekeeper';
@@ -12,9 +14,9 @@ export const Gauge = {
   worstFeedLag: 'WorstFeedLag',
   /** Services that are paused, stopped or resting after trouble. It shows what outlasts its alarm. */
   paused: 'Paused',
-  /** Jobs that are due and not handed out, by `lane`. */
+  /** Jobs that are due and not handed out, by pool. The dimension is named `lane`. */
   waiting: 'Waiting',
-  /** Seconds that the oldest of them has been due, by `lane`. */
+  /** Seconds that the oldest of them has been due, by pool. */
   longestWait: 'LongestWait',
 } as const;
 
@@ -35,6 +37,6 @@ export const COUNTED_OUTCOMES = [
   'skipped',
   'no-allowance',
   'failed',
-] as const;
+] as const satisfies Outcome[];
 
 export type CountedOutcome = (typeof COUNTED_OUTCOMES)[number];

@@ -1,7 +1,7 @@
 import { InvokeCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { z } from 'zod';
 import type { Finding } from '../../jobs/feature.ts';
-import { withStack } from './stack-home.ts';
+import { withStack } from './stack-backend.ts';
 
 const findings = z.array(
   z.object({ subject: z.string(), level: z.enum(['ok', 'warning', 'failure']), message: z.string() }),

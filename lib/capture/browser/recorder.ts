@@ -7,7 +7,7 @@ import type { Duplex } from 'node:stream';
 import bytes from 'bytes';
 import { codeOf } from '../../core/errors.ts';
 import { type Clock, SECOND } from '../../core/time.ts';
-import { type AddressGuard, BlockedAddressError } from '../../web/address-guard.ts';
+import { type AddressGuard, BlockedAddressError } from '../../web/http/address-guard.ts';
 import {
   type Exchange,
   headerValues,

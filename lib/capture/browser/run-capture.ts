@@ -2,7 +2,7 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Dispatcher } from 'undici';
 import { VERSION } from '../../core/version.ts';
-import { HttpResponse } from '../../web/http-response.ts';
+import { HttpResponse } from '../../web/http/response.ts';
 import { base85 } from '../warc/base85.ts';
 import { type Exchange, headerValues } from '../warc/exchange.ts';
 import { verifyWarc } from '../warc/verify.ts';

@@ -1,5 +1,5 @@
 import { CookieJar } from 'tough-cookie';
-import { REDIRECTS, redirectTarget } from '../../web/http.ts';
+import { REDIRECTS, redirectTarget } from '../../web/http/client.ts';
 import { type Exchange, headerValues, mediaType } from '../warc/exchange.ts';
 import type { Download, Recorder } from './recorder.ts';
 import { navigationHeaders } from './request-headers.ts';

@@ -1,4 +1,4 @@
-import type { Context } from '../../jobs/context.ts';
+import type { Context } from '../../context.ts';
 import type { UserAgentChoice } from './user-agents.ts';
 
 export type CaptureContext = Pick<Context, 'http' | 'clock' | 'config' | 'reporter'>;

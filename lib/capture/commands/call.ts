@@ -1,6 +1,6 @@
+import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { shorten } from '../../core/text.ts';
-import type { Context } from '../../jobs/context.ts';
 import { type Item, readItem } from '../item.ts';
 import { isItemId } from '../kinds.ts';
 import { type CommandName, ROLES, type Role } from './catalog.ts';

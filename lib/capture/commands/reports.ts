@@ -1,8 +1,8 @@
 import ms from 'ms';
+import type { Context } from '../../context.ts';
 import { plural, shorten } from '../../core/text.ts';
 import { isoSecond, SECOND } from '../../core/time.ts';
 import { showCount } from '../../jobs/backlog.ts';
-import type { Context } from '../../jobs/context.ts';
 import {
   filesOf,
   holderOf,

@@ -1,11 +1,11 @@
 import { isAbsolute, relative, resolve } from 'node:path';
 import bytes from 'bytes';
-import { type Exported, exportTo } from '../../app/backup-export.ts';
-import { type ImportOptions, importFrom } from '../../app/backup-import.ts';
-import { hasLocalStore } from '../../app/local-home.ts';
+import { type Exported, exportTo } from '../../app/backup/export.ts';
+import { type ImportOptions, importFrom } from '../../app/backup/import.ts';
+import { hasLocalStore } from '../../app/local-backend.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
-import { configOf } from '../home.ts';
+import { configOf } from '../backend.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import type { ExitStatus, Run } from '../usage/action.ts';

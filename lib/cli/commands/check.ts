@@ -47,13 +47,13 @@ export const check: Run<{ from?: string; evidence?: boolean }> = async (args, op
     process.stdout.uncork();
   };
 
-  await withContext(options, { store: 'scratch' }, async (context) => {
+  await withContext(options, { store: 'scratch', interactive: true }, async (context) => {
     const requests = context.config.network.concurrency;
     const checker = new LinkChecker(context, requestsAtOnce(requests));
     // While some checks judge their pages, others are ready to take their place on the network.
     const concurrency = 2 * requests;
     const look = async (url: string): Promise<Result> => {
-      const { page: _, isSpared: __, found, ...result } = await checker.check(url, { patient: true });
+      const { page: _, isSpared: __, found, ...result } = await checker.check(url);
       return { ...result, signals: found?.signals };
     };
     // A later link may yet show that the host serves us.

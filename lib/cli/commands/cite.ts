@@ -1,20 +1,19 @@
 import { pMapIterable } from 'p-map';
-import { Archives } from '../../archives/archives.ts';
+import type { Archives } from '../../archives/archives.ts';
+import type { Context } from '../../context.ts';
 import { messageOf } from '../../core/errors.ts';
-import { isoDay } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
 import { extractMetadata, type Metadata } from '../../web/metadata/extract.ts';
 import { isPdf } from '../../web/metadata/sources.ts';
 import type { Page } from '../../web/page.ts';
 import { type Check, LinkChecker } from '../../web/verdict/checker.ts';
 import { fingerprintOf } from '../../web/verdict/fingerprint.ts';
-import { budgetOf } from '../../web/verdict/visitor.ts';
+import { hostLimit, hostService } from '../../web/verdict/visitor.ts';
 import { identify } from '../../web/work/cited-work.ts';
 import { observe } from '../../web/work/observation.ts';
-import { formatCitation } from '../../wikitext/citation.ts';
-import type { Archive } from '../../wikitext/fix-types.ts';
-import { applyFixes } from '../../wikitext/fixes.ts';
-import { type Profile, type ProfileSetting, resolveProfile } from '../../wikitext/profile.ts';
+import { formatCitation } from '../../wikitext/edit/citation.ts';
+import type { Archive, Fix } from '../../wikitext/edit/fix-types.ts';
+import { applyFixes } from '../../wikitext/edit/fixes.ts';
+import { type Profile, type ProfileSetting, resolveProfile } from '../../wikitext/profiles/profile.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import { urlsFrom } from '../url-list.ts';
@@ -38,7 +37,7 @@ const MAX_WORKERS = 24;
 export const cite: Run<{ from?: string; profile: ProfileSetting }> = async (args, options) => {
   const urls = await urlsFrom(args, options.from);
   const profile = resolveProfile(options.profile);
-  return withContext(options, { store: 'scratch' }, async (context) => {
+  return withContext(options, { store: 'scratch', interactive: true }, async (context) => {
     const reader = new Reader(context);
     const concurrency = Math.min(context.config.network.concurrency, MAX_WORKERS);
     const readings = pMapIterable(urls, async (url) => ({ url, ...(await reader.read(url)) }), {
@@ -68,8 +67,7 @@ function citationOf(
 ): string {
   const citation = formatCitation(source, profile, now);
   if (!archive) return citation;
-  // Only templates carry an access date.
-  const fixes = [Date.parse(isoDay(now)), undefined].map((accessDate) => ({ url: source.url, accessDate, archive }));
+  const fixes: Fix[] = [{ url: source.url, operations: [{ type: 'add-archive', archive }] }];
   const { text } = applyFixes(`<ref>${citation}</ref>`, fixes, { profile, bot: 'Citekeeper', now, links: 'all' });
   return text.slice('<ref>'.length, -'</ref>'.length);
 }
@@ -80,11 +78,11 @@ class Reader {
 
   constructor(private readonly context: Context) {
     this.checker = new LinkChecker(context);
-    this.archives = new Archives(context, { patient: true });
+    this.archives = context.archives;
   }
 
   async read(url: string): Promise<Reading> {
-    const check = await this.checker.check(url, { patient: true });
+    const check = await this.checker.check(url);
     if (check.verdict === 'dead') return this.readCapture(url, check);
     const { page, reason, verdict, cause, found } = check;
     if (!page || (verdict === 'unknown' && !MAY_DESCRIBE_ARTICLE.has(cause))) return { reason };
@@ -126,9 +124,9 @@ class Reader {
 
   /** A check reads only a file's start, and most PDFs keep their properties at the end. */
   private async whole(start: Page): Promise<Page> {
-    const { http, budgets, config } = this.context;
+    const { http, throttle, config } = this.context;
     const beforeHop = (hop: URL): Promise<void> =>
-      budgets.take({ name: budgetOf(hop), gap: config.network.hostGap }, Number.POSITIVE_INFINITY);
+      throttle.acquire(hostLimit(config, hostService(hop)), { maxWait: Number.POSITIVE_INFINITY });
     try {
       const response = await http.open(start.url, { beforeHop });
       const page = { ...start, ...(await response.bytes(MAX_PDF_BYTES)) };

@@ -1,8 +1,8 @@
-import { FIRST_LOOK, type FirstLook, firstLook } from '../../citations/first-look.ts';
+import { FIRST_LOOK, type FirstLook, firstLook } from '../../citations/on-demand/first-look.ts';
 import { type Config, parseConfig } from '../../config/schema.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
-import { PRIVATE_WIKI, wikiOf } from '../../wiki/wiki.ts';
+import { PRIVATE_WIKI } from '../../wiki/wiki.ts';
 import { printJson, say, terminalReporter } from '../output.ts';
 import { withContext } from '../session.ts';
 import { showEdit } from '../show-work.ts';
@@ -17,9 +17,9 @@ export function showFirstLook(address: string, options: GlobalOptions): Promise<
   const reporter = { ...terminalReporter(), warn: () => {}, alarm: () => {} };
   return withContext(
     options,
-    { store: 'scratch', contact: true, adjust, reporter },
+    { store: 'scratch', interactive: true, contact: true, adjust, reporter },
     async (context): Promise<ExitStatus> => {
-      const wiki = wikiOf(context, 'first-look');
+      const wiki = context.wikis.get('first-look');
       await wiki.login();
       if (!(await wiki.sharesLinks())) throw new UsageError(`${PRIVATE_WIKI} "citekeeper init" writes the config.`);
       const { name } = await wiki.site();

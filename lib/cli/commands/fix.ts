@@ -1,18 +1,19 @@
 import { chmod, realpath, rename, stat, writeFile } from 'node:fs/promises';
+import pMap from 'p-map';
 import { diffOf } from '../../citations/drafts.ts';
-import { type Cited, eligibleLinks } from '../../citations/eligibility.ts';
-import { withinTasks } from '../../citations/permissions.ts';
-import { type ReviewedLink, Reviewer } from '../../citations/review.ts';
+import { type ReviewedLink, Reviewer } from '../../citations/on-demand/review.ts';
+import { fixesOf } from '../../citations/repairs/plan.ts';
+import { type Cited, eligibleLinks } from '../../citations/safety/eligibility.ts';
 import { describeChanges } from '../../citations/summary.ts';
 import { profileSchema } from '../../config/profile.ts';
 import { DEFAULT_TASKS, TASKS, type TaskName, type WikiConfig } from '../../config/wikis.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { SECOND } from '../../core/time.ts';
-import { applyFixes } from '../../wikitext/fixes.ts';
-import { scanLinks } from '../../wikitext/links.ts';
-import { pageMarks } from '../../wikitext/marks.ts';
-import { guessProfile, type Profile, resolveProfile } from '../../wikitext/profile.ts';
+import { applyFixes } from '../../wikitext/edit/fixes.ts';
+import { scanLinks } from '../../wikitext/parse/links.ts';
+import { pageMarks } from '../../wikitext/parse/marks.ts';
+import { guessProfile, type Profile, resolveProfile } from '../../wikitext/profiles/profile.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
@@ -27,7 +28,7 @@ export const fix: Run<{ write?: boolean; profile?: string; task?: string[] }> = 
   const inputs: { file: string; text: string }[] = [];
   for (const file of new Set(files)) inputs.push({ file, text: await readWikitext(file) });
 
-  return withContext(options, { store: 'scratch', contact: true }, async (context) => {
+  return withContext(options, { store: 'scratch', interactive: true, contact: true }, async (context) => {
     const reviewer = new Reviewer(context, tasks);
     let failed = false;
     const noting = setInterval(() => {
@@ -35,21 +36,26 @@ export const fix: Run<{ write?: boolean; profile?: string; task?: string[] }> = 
     }, 15 * SECOND).unref();
     for (const { file, text } of inputs) {
       const conventions = withCataloguesOf(context.config.wikis, profile ?? guessProfile(text));
-      const links = await reviewer.reviewAll(linksToReview(file, text, conventions), ({ verdict, url, reason }) => {
-        say(`${verdict.padEnd(8)} ${url}: ${reason}`);
+      const review = async ({ url, cited }: { url: string; cited: Cited }): Promise<ReviewedLink> => {
+        const link = await reviewer.review(url, cited);
+        say(`${link.verdict.padEnd(8)} ${url}: ${link.reason}`);
+        return link;
+      };
+      const links = await pMap(linksToReview(file, text, conventions), review, {
+        concurrency: context.config.network.concurrency,
       });
       const unasked = links.filter((link) => link.failed).length;
       failed ||= unasked > 0;
       // Checking takes a while, in which the file may have been edited.
       const current = options.write ? await readWikitext(file) : text;
-      const mended = mend(current, links, tasks, conventions, context.clock.now());
-      say(`${file}: ${describeChanges(mended.changes) || 'nothing changed'}`);
-      if (unasked > 0) say(`The archive could not be asked about ${plural(unasked, 'link')}. Run this again later.`);
-      if (options.write && mended.text !== current) await replaceFile(file, mended.text);
+      const fixed = applyPlans(current, links, tasks, conventions, context.clock.now());
+      say(`${file}: ${describeChanges(fixed.changes) || 'nothing changed'}`);
+      if (unasked > 0) say(`Requests to the archive failed for ${plural(unasked, 'link')}. Run this again later.`);
+      if (options.write && fixed.text !== current) await replaceFile(file, fixed.text);
       if (options.json)
-        printJson({ file, text: mended.text, changes: mended.changes.map(({ url, actions }) => ({ url, actions })) });
-      else if (!options.write) process.stdout.write(mended.text);
-      else if (mended.text !== current) print(diffOf(file, current, mended.text));
+        printJson({ file, text: fixed.text, changes: fixed.changes.map(({ url, actions }) => ({ url, actions })) });
+      else if (!options.write) process.stdout.write(fixed.text);
+      else if (fixed.text !== current) print(diffOf(file, current, fixed.text));
     }
     clearInterval(noting);
     return failed ? 1 : 0;
@@ -73,14 +79,14 @@ function linksToReview(file: string, text: string, profile: Profile): { url: str
   return [];
 }
 
-function mend(
+function applyPlans(
   text: string,
   links: ReviewedLink[],
   tasks: readonly TaskName[],
   profile: Profile,
   now: number,
 ): ReturnType<typeof applyFixes> {
-  const fixes = links.flatMap(({ plan }) => plan?.fixes ?? []).map((fix) => withinTasks(fix, tasks));
+  const fixes = links.flatMap(({ url, plan }) => fixesOf(url, plan, tasks));
   return applyFixes(text, fixes, { profile, bot: BOT, now, links: 'references' });
 }
 

@@ -1,7 +1,7 @@
 import { parseHost } from '../../config/hosts.ts';
 import { UsageError } from '../../core/errors.ts';
 import { isoDay, isoSecond } from '../../core/time.ts';
-import { HABITS, type Habit, type HostHabit, Hosts } from '../../web/hosts.ts';
+import { HABITS, type Habit, type HostHabit } from '../../web/hosts.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
@@ -33,7 +33,7 @@ export const hosts: Run<Options> = async ([named], options) => {
   if (!host && (forget || overrides.length > 0)) throw new UsageError('Name the host to change, such as example.org.');
 
   await withContext(options, { store: overrides.length > 0 ? 'kept' : 'any' }, async (context) => {
-    const known = new Hosts(context);
+    const known = context.hosts;
     if (host && forget) await known.forget(host);
     if (host) for (const { habit, holds } of overrides) await known.override(host, habit, holds);
     const habits = host ? await known.of(host) : await known.list(limit + 1);

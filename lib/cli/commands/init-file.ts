@@ -1,13 +1,13 @@
 import { stringify } from 'yaml';
 import { wikiSecretName } from '../../config/secrets.ts';
 import { oneLine } from '../../core/text.ts';
-import type { Site } from '../../wiki/site.ts';
+import type { SiteInfo } from '../../wiki/client/site.ts';
 
 /** What `init` has learned. A private wiki gives only its address. */
 export interface WikiFacts {
   id: string;
   api: string;
-  site?: Site;
+  site?: SiteInfo;
   referencesAreRare?: boolean;
 }
 

@@ -1,5 +1,5 @@
 import { parse } from 'tldts';
-import { hasLocalStore, openLocalStore } from '../../app/local-home.ts';
+import { hasLocalStore, openLocalStore } from '../../app/local-backend.ts';
 import { otherAddress } from '../../app/wiki-addresses.ts';
 import { loadConfig } from '../../config/file.ts';
 import { parseConfig } from '../../config/schema.ts';

@@ -1,15 +1,14 @@
 import { existsSync, writeFileSync } from 'node:fs';
-import { openScratchStore } from '../../app/local-home.ts';
+import { createContext } from '../../app/context.ts';
+import { openScratchStore } from '../../app/local-backend.ts';
 import { checkWikimediaContact } from '../../app/wikimedia-contact.ts';
 import { DEFAULT_CONFIG_FILE } from '../../config/file.ts';
 import { parseConfig } from '../../config/schema.ts';
 import { environmentSecrets, wikiSecretName } from '../../config/secrets.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { systemClock } from '../../core/time.ts';
-import { createContext } from '../../jobs/context.ts';
 import { referencesAreRare } from '../../wiki/survey.ts';
-import { wikiOf } from '../../wiki/wiki.ts';
-import { askForContact } from '../home.ts';
+import { askForContact } from '../backend.ts';
 import { printJson, say, terminalReporter } from '../output.ts';
 import type { Run } from '../usage/action.ts';
 import { configText, type WikiFacts } from './init-file.ts';
@@ -37,10 +36,10 @@ async function askWiki(url: URL, contact: string | undefined, file: string): Pro
     clock: systemClock,
     random: Math.random,
   });
-  const wiki = wikiOf(context, 'new');
+  const wiki = context.wikis.get('new');
   try {
     const api = await wiki.api.address();
-    const id = await chooseId(api, file, () => wikiOf(context, 'root').api.address());
+    const id = await chooseId(api, file, () => context.wikis.get('root').api.address());
     try {
       return { id, api, site: await wiki.site(), referencesAreRare: await referencesAreRare(wiki) };
     } catch (error) {

@@ -1,8 +1,8 @@
+import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { shorten } from '../../core/text.ts';
 import { MINUTE, readableTime, SECOND } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
-import { isFinished, type Job, jobId, Priority } from '../../jobs/job.ts';
+import { isFinished, type Job, jobId, lastNote, Priority } from '../../jobs/job.ts';
 import { run } from '../../jobs/runner.ts';
 import { locateCopy } from '../../media/copies.ts';
 import { startBackfill, sweepWorkers } from '../../media/discovery/sweeps.ts';
@@ -16,7 +16,7 @@ import { recognise } from '../../media/links/recognise.ts';
 import { mediaEntry, mediaNotices } from '../../media/lists.ts';
 import { GET_YT_DLP } from '../../media/probes.ts';
 import { unpark } from '../../media/upkeep.ts';
-import { budgetsOf } from '../../wiki/budgets.ts';
+import { limitsOf } from '../../wiki/limits.ts';
 import { chosenWiki } from '../choices.ts';
 import { print, printJson, say } from '../output.ts';
 import { reach } from '../preflight.ts';
@@ -52,7 +52,7 @@ async function report(context: Context, given: string, id: string, json: boolean
   const entry = job.data.listed || isFinished(job) ? await mediaEntry(context.table, item) : undefined;
   const status = entry?.list ?? (job.state === 'failed' ? 'failed' : 'waiting');
   const folder = status === 'preserved' && isSingle(job.data) ? locateCopy(context.blobs, item) : undefined;
-  const last = job.history.at(-1)?.text ?? 'Another process has it, or it has not had its turn';
+  const last = lastNote(job) ?? 'Another process has it, or it has not had its turn';
   const { reason = last, archive, title } = entry ?? {};
   if (json) printJson({ url: given, id: item, status, reason, title, folder, archive });
   else print([`${status.padEnd(12)} ${given}: ${reason}`, folder, archive].filter(Boolean).join('\n  '));
@@ -101,7 +101,7 @@ export function backfill(options: MediaOptions): Promise<ExitStatus> {
       say(`The stack sweeps ${wiki.id}, and leaves the downloads to "citekeeper worker".`);
       return 0;
     }
-    const sweeping = { workers: sweepWorkers(context), budgets: [budgetsOf(wiki).read] };
+    const sweeping = { workers: sweepWorkers(context), budgets: [limitsOf(wiki).read] };
     await run(context, downloads ? [sweeping, downloadsFeature(context)] : [sweeping], {
       stop: stopSignal(),
       untilIdleFor: patience(context),

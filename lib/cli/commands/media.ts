@@ -1,7 +1,7 @@
 import { UsageError } from '../../core/errors.ts';
 import { entryJson, entryLine, LIST_TITLES, LISTS, mediaList, mediaNotices } from '../../media/lists.ts';
-import { openHome } from '../home.ts';
 import { print, say } from '../output.ts';
+import { withContext } from '../session.ts';
 import type { ExitStatus, GlobalOptions, Run } from '../usage/action.ts';
 
 export interface MediaOptions extends GlobalOptions {
@@ -23,20 +23,17 @@ export const media: Run<MediaOptions> = async (urls, options) => {
 async function printLists(options: MediaOptions): Promise<ExitStatus> {
   const lists = LISTS.filter((list) => options.list === true || options.list === list);
   if (lists.length === 0) throw new UsageError(`--list must be one of ${LISTS.join(', ')}, not "${options.list}".`);
-  const home = await openHome(options, { store: 'any' });
-  try {
+  return withContext(options, { store: 'any' }, async (context): Promise<ExitStatus> => {
     for (const list of lists) {
-      let page = await mediaList(home.table, list);
+      let page = await mediaList(context.table, list);
       if (!options.json) print(`${LIST_TITLES[list]}:${page.entries.length === 0 ? ' none' : ''}`);
       for (;;) {
         for (const entry of page.entries) print(options.json ? entryJson(entry) : `  ${entryLine(entry)}`);
         if (!page.next) break;
-        page = await mediaList(home.table, list, { from: page.next });
+        page = await mediaList(context.table, list, { from: page.next });
       }
     }
-    for (const notice of await mediaNotices(home, Date.now())) say(notice);
+    for (const notice of await mediaNotices(context, Date.now())) say(notice);
     return 0;
-  } finally {
-    home.close();
-  }
+  });
 }

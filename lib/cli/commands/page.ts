@@ -1,17 +1,24 @@
 import { pipelineFeatures } from '../../app/features.ts';
-import { isReady, linksOfPage } from '../../citations/gathering.ts';
-import { isLook } from '../../citations/kinds.ts';
-import { PageReader } from '../../citations/page-reading.ts';
-import { previewEdit } from '../../citations/previews.ts';
-import { SweepProgress } from '../../citations/sweep-progress.ts';
-import { MAX_TITLES, onDemandGroup, type PageSource, type SweptPage, startSweep } from '../../citations/sweeps.ts';
+import { planOf } from '../../citations/decide.ts';
+import { statusOfLink } from '../../citations/link-status.ts';
+import { previewEdit } from '../../citations/on-demand/previews.ts';
+import { SweepProgress } from '../../citations/on-demand/sweep-progress.ts';
+import {
+  MAX_TITLES,
+  onDemandGroup,
+  type PageSource,
+  type SweptPage,
+  startSweep,
+} from '../../citations/on-demand/sweeps.ts';
+import { jobsOfPage } from '../../citations/page-links.ts';
+import { PageReader } from '../../citations/page-reader.ts';
 import type { WikiConfig } from '../../config/wikis.ts';
+import type { Context } from '../../context.ts';
 import { messageOf, RetryLater, UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
-import { MINUTE, readableTime, SECOND } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
-import { isFinished } from '../../jobs/job.ts';
+import { MINUTE, SECOND } from '../../core/time.ts';
 import { run } from '../../jobs/runner.ts';
+import { describeStatus } from '../../jobs/status.ts';
 import { chosenWiki } from '../choices.ts';
 import { say } from '../output.ts';
 import { preflight } from '../preflight.ts';
@@ -42,7 +49,7 @@ export const page: Run<Options> = async (titles, options) => {
     const showSettled = async (evenIfBusy: boolean): Promise<boolean> => {
       for await (const swept of progress.settledPages(evenIfBusy)) {
         say(`[${progress.settled}/${progress.total}] ${swept.title}${swept.reason ? `: ${swept.reason}` : ''}`);
-        if (swept.reason?.startsWith('There is no such')) missing++;
+        if (swept.isMissing) missing++;
         if (!(await showUnsaved(context, wiki, swept, options))) undrafted++;
         await showWaiting(context, wiki, swept, options);
       }
@@ -62,7 +69,7 @@ export const page: Run<Options> = async (titles, options) => {
         {
           stop,
           untilIdleFor: MINUTE,
-          accepts: ({ group, kind }) => group === onDemandGroup(wiki.id) || kind === 'edit' || kind === 'snapshot',
+          accepts: ({ group, kind }) => group === onDemandGroup(wiki.id) || kind === 'snapshot',
           until: throttled(() => showSettled(false)),
         },
       );
@@ -70,7 +77,7 @@ export const page: Run<Options> = async (titles, options) => {
     }
     if (progress.isOver && progress.settled === 0) say('No page matches.');
     if (wiki.mode !== 'edit')
-      say(`${wiki.id} is in ${wiki.mode} mode, so this was only a look. To save, run it again in edit mode.`);
+      say(`${wiki.id} is in ${wiki.mode} mode, so this was a dry run. To save, run it again in edit mode.`);
     if (!progress.isOver)
       say('Not all pages are done. The same command goes on from here, and so does "citekeeper watch".');
     if (undrafted > 0)
@@ -84,13 +91,13 @@ function sourcesOf(titles: string[], { category = [], domain = [] }: Options): P
   const sources: PageSource[] = [
     ...(titles.length > 0 ? [{ titles: [...new Set(titles)] }] : []),
     ...category.map((name) => ({ category: name })),
-    ...domain.map((name) => ({ domain: hostOf(name) })),
+    ...domain.map((name) => ({ domain: domainOf(name) })),
   ];
   if (sources.length === 0) throw new UsageError('Name a page, a --category or a --domain.');
   return sources;
 }
 
-function hostOf(name: string): string {
+function domainOf(name: string): string {
   const host = URL.parse(name.includes('://') ? name : `https://${name.replace(/^\*\./, '')}`)?.hostname;
   if (!host) throw new UsageError(`--domain must be a name such as example.org, not "${name}".`);
   return host;
@@ -128,25 +135,26 @@ async function showUnsaved(
 async function showWaiting(
   context: Context,
   { id: wiki, mode }: WikiConfig,
-  { title, pageId }: SweptPage,
+  { pageId }: SweptPage,
   options: { stack?: string },
 ): Promise<void> {
   if (pageId === undefined) return;
-  const ref = { wiki, pageId, page: title };
-  const links = (await linksOfPage(context, ref)).filter(({ data }) => isLook(data) === (mode !== 'edit'));
-  const unconfirmed = links.filter(({ data }) => data.provisional?.startsWith('dead')).length;
+  const now = context.clock.now();
+  const parts = (await jobsOfPage(context, { wiki, pageId })).filter(({ data }) => (data.dryRunIn ?? 'edit') === mode);
+  const links = parts.flatMap((job) => job.data.links.filter(({ request }) => request).map((link) => ({ job, link })));
+  const unconfirmed = links.filter(({ link }) => link.state.is === 'failing').length;
   if (unconfirmed > 0)
     say(`${plural(unconfirmed, 'dead link')} not confirmed yet. If you have checked, add --reviewed.`);
-  for (const link of links.filter(({ data }) => data.origin === 'request')) {
-    const lastWord = link.history.at(-1)?.text;
-    if (options.stack) say(`  ${link.data.url}: ${lastWord}`);
-    else if (link.step === 'lapse') {
-      if (!link.data.plan) say(`  ${link.data.url} is not settled. ${lastWord ?? ''}`);
-    } else if (isReady(link))
-      say(`  ${link.data.url} is ready. "citekeeper watch" saves it once the page may be edited.`);
-    else if (!isFinished(link) && link.state !== 'held' && !link.data.provisional && link.data.rechecks === undefined) {
-      const when = link.step === 'validate' ? `on ${readableTime(link.dueAt)}` : 'when its turn comes';
-      say(`  ${link.data.url} is not settled. "citekeeper watch" goes on with it ${when}. ${lastWord ?? ''}`);
-    }
+  for (const { job, link } of links) {
+    const { url, state, note = '' } = link;
+    const status = describeStatus(statusOfLink(job, link, now));
+    if (options.stack) say(`  ${url}: ${status}`);
+    else if (state.is === 'ready') say(`  ${url} is ready. "citekeeper watch" saves it once the page may be edited.`);
+    else if (state.is === 'done' || state.is === 'watched' || state.is === 'failing') continue;
+    else if (mode !== 'edit') {
+      if (!planOf(link))
+        say(`  ${url} is not settled. ${state.is === 'blocked' && state.reason !== 'preview' ? '' : note}`);
+    } else if (state.is !== 'blocked')
+      say(`  ${url} is not settled, and "citekeeper watch" goes on with it. It is ${status}`);
   }
 }

@@ -4,12 +4,12 @@ import { withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
 
 export const pause: Run<PauseScope> = (_, options) =>
-  withContext(options, { store: 'kept' }, async ({ config, budgets }) => {
+  withContext(options, { store: 'kept' }, async ({ config, breakers }) => {
     const paused = pausable(config, options);
     for (const name of paused) {
       // An earlier stop keeps its reason, which may be a warning that the operator has not seen yet.
-      if (!(await budgets.state(name)).stopped)
-        await budgets.stop(name, 'The operator paused it until "citekeeper resume"');
+      if (!(await breakers.state(name)).stopped)
+        await breakers.stop(name, 'The operator paused it until "citekeeper resume"');
     }
     const wikis = options.wiki ?? 'every wiki';
     const what = options.edits ? `editing on ${wikis}` : `${wikis}${options.wiki ? '' : ' and the Wayback Machine'}`;
@@ -19,11 +19,11 @@ export const pause: Run<PauseScope> = (_, options) =>
   });
 
 export const resume: Run<{ wiki?: string }> = (_, options) =>
-  withContext(options, { store: 'kept' }, async ({ config, budgets }) => {
+  withContext(options, { store: 'kept' }, async ({ config, breakers, throttle }) => {
     let lifted = 0;
     for (const name of resumable(config, options)) {
-      const state = await budgets.state(name);
-      if (!(await budgets.resume(name))) continue;
+      const state = await breakers.state(name);
+      if (!(await throttle.resume(name))) continue;
       lifted++;
       const reason = state.stopped?.reason ?? state.reason;
       if (options.json) printJson({ resumed: name, reason });

@@ -1,7 +1,7 @@
 import bytes from 'bytes';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
-import { FileQuota, isItemName, isPurged } from '../../storage/file-quota.ts';
+import { isItemName, isPurged } from '../../limits/file-quota.ts';
 import { print, printJson } from '../output.ts';
 import { withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
@@ -10,7 +10,7 @@ export const purge: Run<{ force?: boolean }> = ([item = ''], options) =>
   withContext(options, { store: 'existing' }, async (context) => {
     if (!isItemName(item))
       throw new UsageError(`"${item}" is not an item's id: that is its folder's name in media/ or captures/.`);
-    const quota = new FileQuota(context);
+    const quota = context.fileQuota;
     const files = await quota.filesOf(item);
     if (files.length === 0 && !options.force && !(await isPurged(context.table, item))) {
       throw new UsageError(`No files are stored for ${item}. Check the id, or add --force to bar it all the same.`);

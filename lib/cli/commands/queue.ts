@@ -4,7 +4,7 @@ import type { CaptureOptions, CommandName } from '../../capture/commands/catalog
 import { perform } from '../../capture/commands/perform.ts';
 import { fillStash } from '../../capture/commands/queueing.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
-import type { Needs } from '../home.ts';
+import type { Needs } from '../backend.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import { urlsFrom } from '../url-list.ts';

@@ -1,15 +1,17 @@
+import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural, shorten } from '../../core/text.ts';
-import type { Context } from '../../jobs/context.ts';
-import { FAILED, jobIdOf } from '../../jobs/places.ts';
+import { jobIdOf } from '../../jobs/index-keys.ts';
 import { allEntries, LAST, sortable } from '../../storage/rows.ts';
+import { Index } from '../../storage/schema.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
 
 /** Only those that have failed by now, so that one which fails again at once is not met twice. */
 async function* failedJobs({ table, clock }: Context): AsyncGenerator<string> {
-  for await (const { row } of allEntries(table, FAILED, { to: sortable(clock.now()) + LAST })) yield jobIdOf(row);
+  for await (const { row } of allEntries(table, Index.failed(), { to: sortable(clock.now()) + LAST }))
+    yield jobIdOf(row);
 }
 
 async function checkFailed({ jobs }: Context, id: string): Promise<void> {
@@ -19,7 +21,7 @@ async function checkFailed({ jobs }: Context, id: string): Promise<void> {
 }
 
 async function retryDeadLetters({ jobs }: Context, stack: string, json?: boolean): Promise<number> {
-  const { withStack } = await import('../../app/aws/stack-home.ts');
+  const { withStack } = await import('../../app/aws/stack-backend.ts');
   const { redrive } = await import('../../app/aws/dead-letters.ts');
   // Any other job has been handed out again by the schedule since.
   const awaitsMessage = async (id: string): Promise<boolean> => (await jobs.get(id))?.state === 'queued';

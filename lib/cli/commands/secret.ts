@@ -4,7 +4,7 @@ import { buffer } from 'node:stream/consumers';
 import { WEBHOOK_SECRET } from '../../app/alarm-webhook.ts';
 import { PROXY_SECRET } from '../../app/aws/deployment.ts';
 import { SsmSecrets } from '../../app/aws/ssm-secrets.ts';
-import { clientsFor } from '../../app/aws/stack-home.ts';
+import { clientsFor } from '../../app/aws/stack-backend.ts';
 import { archiveKeys } from '../../config/secrets.ts';
 import { UsageError } from '../../core/errors.ts';
 import { decodeText } from '../../core/read-text.ts';

@@ -1,6 +1,6 @@
+import type { Context } from '../../context.ts';
 import { plural } from '../../core/text.ts';
 import { DAY, SECOND } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
 import { importLog, loggedPages, logText, writeLog } from '../../sites/archive-log.ts';
 import type { Pace } from '../../sites/feeder.ts';
 import { listPages, type SourceChoice } from '../../sites/list-pages.ts';

@@ -5,7 +5,7 @@ import { systemClock } from '../../core/time.ts';
 import type { Pace } from '../../sites/feeder.ts';
 import { listPages, type SourceChoice } from '../../sites/list-pages.ts';
 import type { SitePage } from '../../sites/listing.ts';
-import type { Http } from '../../web/http.ts';
+import type { Http } from '../../web/http/client.ts';
 import { say } from '../output.ts';
 import type { GlobalOptions, Run } from '../usage/action.ts';
 
@@ -55,7 +55,7 @@ function spanOf(flag: string, text: string | undefined): number | undefined {
 async function list(choice: SourceChoice, options: SiteOptions & GlobalOptions): Promise<void> {
   let client: Promise<Http> | undefined;
   const connect = async (): Promise<Http> => {
-    const [{ Http }, { configOf }] = await Promise.all([import('../../web/http.ts'), import('../home.ts')]);
+    const [{ Http }, { configOf }] = await Promise.all([import('../../web/http/client.ts'), import('../backend.ts')]);
     const { network, contact } = configOf(options);
     return new Http({ ...network, contact });
   };

@@ -1,8 +1,7 @@
-import { undoSince } from '../../citations/undo.ts';
+import { undoSince } from '../../citations/safety/undo.ts';
 import { plural } from '../../core/text.ts';
 import { readableTime } from '../../core/time.ts';
-import { readBudget } from '../../wiki/budgets.ts';
-import { wikiOf } from '../../wiki/wiki.ts';
+import { readService } from '../../wiki/limits.ts';
 import { chosenWiki, parseSince } from '../choices.ts';
 import { say, terminalReporter } from '../output.ts';
 import { stopSignal, withContext } from '../session.ts';
@@ -14,8 +13,8 @@ export const undo: Run<{ since: string; wiki?: string; dryRun?: boolean }> = (_,
   // Whatever stops an edit is thrown and printed, so the warning about it would only repeat that.
   const reporter = { ...terminalReporter(), warn: () => {} };
   return withContext(options, { store: 'kept', contact: true, reporter }, async (context) => {
-    const wiki = wikiOf(context, chosenWiki(context.config, options.wiki).id);
-    if ((await context.budgets.state(readBudget(wiki.id))).stopped) {
+    const wiki = context.wikis.get(chosenWiki(context.config, options.wiki).id);
+    if ((await context.breakers.state(readService(wiki.id))).stopped) {
       say(
         `${wiki.id} is paused, so its pages cannot be read. Run "citekeeper resume" and at once "citekeeper pause --edits", under which undo works.`,
       );

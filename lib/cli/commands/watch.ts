@@ -1,14 +1,14 @@
 import { pipelineFeatures } from '../../app/features.ts';
 import { capturePipeline } from '../../capture/feature.ts';
+import { waitingLinks } from '../../citations/link-status.ts';
+import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { MINUTE, readableTime } from '../../core/time.ts';
-import { backlogOf, showCount } from '../../jobs/backlog.ts';
-import type { Context } from '../../jobs/context.ts';
+import { showCount } from '../../jobs/backlog.ts';
 import { run } from '../../jobs/runner.ts';
 import { mediaNotices } from '../../media/lists.ts';
-import { readBudget } from '../../wiki/budgets.ts';
-import { feedStatus } from '../../wiki/feed-status.ts';
+import { feedStatus } from '../../wiki/changes/feed-status.ts';
 import { parseSince, requireWikis } from '../choices.ts';
 import { say } from '../output.ts';
 import { preflight } from '../preflight.ts';
@@ -63,11 +63,8 @@ async function sumUp(context: Context, log: WorkLog): Promise<void> {
         feed.changes > 0 ? `none of ${plural(feed.changes, 'new change')} added a link` : 'there were no new changes';
       say(`${id}: nothing to do, since ${why} in namespace ${namespaces.join(', ')}. --since 3d reads further back.`);
     }
-    const lines = await backlogOf(context.table, readBudget(id), context.clock.now());
-    const waiting = lines.filter(({ kind, later }) => kind === 'link' && later > 0);
-    if (waiting.length === 0) continue;
-    const count = waiting.reduce((sum, { later }) => sum + later, 0);
-    const firstAt = Math.min(...waiting.map((line) => line.firstAt));
+    const { count, firstAt } = await waitingLinks(context, id);
+    if (count === 0) continue;
     say(
       `${id}: ${showCount(count)} ${count === 1 ? 'link waits' : 'links wait'}. The first comes due on ${readableTime(firstAt)}.`,
     );

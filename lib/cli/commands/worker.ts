@@ -3,7 +3,7 @@ import { checkWikimediaContact } from '../../app/wikimedia-contact.ts';
 import { captureFeature, capturePipeline, missingBrowser } from '../../capture/feature.ts';
 import { UsageError } from '../../core/errors.ts';
 import { MINUTE, SECOND } from '../../core/time.ts';
-import type { Lane } from '../../jobs/job.ts';
+import type { Pool } from '../../jobs/job.ts';
 import { run } from '../../jobs/runner.ts';
 import { downloadsFeature } from '../../media/feature.ts';
 import { say } from '../output.ts';
@@ -11,7 +11,7 @@ import { stopSignal, withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
 import { WorkLog } from '../work-log.ts';
 
-const LANES_OF: Record<string, Lane[]> = {
+const LANES_OF: Record<string, Pool[]> = {
   media: ['media', 'media-long'],
   capture: ['capture'],
   validate: ['validate'],
@@ -26,27 +26,27 @@ export const worker: Run<{ pipeline?: string; only?: string[]; once?: boolean }>
       ...['media', 'capture'],
       ...(options.stack ? context.config.aws.elsewhere : []),
     ];
-    const lanes = names.flatMap((name) => {
+    const pools = names.flatMap((name) => {
       if (!Object.hasOwn(LANES_OF, name)) {
         throw new UsageError(`--only must be one of ${Object.keys(LANES_OF).join(', ')}, not "${name}".`);
       }
       return LANES_OF[name] ?? [];
     });
-    if (lanes.includes('validate') || lanes.includes('edit')) checkWikimediaContact(context.config);
-    const noBrowser = lanes.includes('capture') && missingBrowser(context.config);
+    if (pools.includes('validate') || pools.includes('edit')) checkWikimediaContact(context.config);
+    const noBrowser = pools.includes('capture') && missingBrowser(context.config);
     if (noBrowser && (options.only || options.pipeline)) throw new UsageError(noBrowser);
     if (noBrowser) say(noBrowser);
     // Polling the wikis is left to `watch` or the stack.
     const features = [
       ...pipelineFeatures(context).map((feature) => ({ ...feature, tasks: [] })),
-      ...(lanes.includes('media') ? [{ tasks: downloadsFeature(context).tasks }] : []),
-      ...(lanes.includes('capture')
+      ...(pools.includes('media') ? [{ tasks: downloadsFeature(context).tasks }] : []),
+      ...(pools.includes('capture')
         ? [{ tasks: captureFeature(context).tasks }, capturePipeline(context, { name: options.pipeline })]
         : []),
     ];
     say(`Working on ${names.join(', ')}.`);
     const { failedTasks } = await run(context, features, {
-      lanes,
+      pools,
       stop: stopSignal(),
       untilIdleFor: options.once ? MINUTE : undefined,
       // Each look at a stack's table is billed.

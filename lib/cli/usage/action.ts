@@ -22,7 +22,7 @@ export function action<Options>(load: () => Promise<Run<Options>>): (this: Comma
 
 /** A `preAction` hook. */
 export async function needsConfig(command: Command): Promise<void> {
-  (await import('../home.ts')).requireConfig(command.optsWithGlobals<GlobalOptions>());
+  (await import('../backend.ts')).requireConfig(command.optsWithGlobals<GlobalOptions>());
 }
 
 export function wholeNumber(text: string): number {

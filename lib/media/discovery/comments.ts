@@ -1,7 +1,7 @@
 import { Parser } from 'htmlparser2';
 import { z } from 'zod';
 import { isoSecond } from '../../core/time.ts';
-import { shaped, timestamp } from '../../wiki/replies.ts';
+import { shaped, timestamp } from '../../wiki/client/replies.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
 import type { Post, Source } from './source.ts';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SECOND } from '../../core/time.ts';
 import { isWikimedia } from '../../wiki/address.ts';
-import { shaped } from '../../wiki/replies.ts';
+import { shaped } from '../../wiki/client/replies.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
 import type { Source } from './source.ts';
 

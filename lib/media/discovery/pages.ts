@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { BATCH, shaped } from '../../wiki/replies.ts';
-import { readRevisions, WITH_TEXT } from '../../wiki/revisions.ts';
+import { BATCH, shaped } from '../../wiki/client/replies.ts';
+import { readRevisions, WITH_TEXT } from '../../wiki/client/revisions.ts';
 import type { Source } from './source.ts';
 
 const listReply = z.object({ query: z.object({ allpages: z.array(z.object({ pageid: z.int() })) }) });

@@ -2,12 +2,13 @@ import { messageOf, RetryLater, StoreFullError } from '../../core/errors.ts';
 import { DAY, HOUR, MINUTE, readableTime } from '../../core/time.ts';
 import { Priority } from '../../jobs/job.ts';
 import type { Task } from '../../jobs/tasks.ts';
-import { isAhead } from '../../jobs/wrong-clock.ts';
-import { readBudget } from '../../wiki/budgets.ts';
+import { Rows } from '../../storage/schema.ts';
+import { isAhead } from '../../storage/wrong-clock.ts';
+import { readService } from '../../wiki/limits.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
 import { SOURCES, type SourceName, sweepKind, takePosts } from './sweeps.ts';
 
-interface Cursor {
+export interface PostsCursor {
   /** Where the next poll reads back to. */
   from: number;
   /** The posts since then that have been taken. */
@@ -26,7 +27,7 @@ const ALARM_AFTER = HOUR;
 const AFTER_WRONG_CLOCK = 7 * DAY;
 
 /** One request a poll. What does not fit in its reply is left to a job, so any number of new posts is read through. */
-async function readOn(wiki: Wiki, source: SourceName, cursor: Cursor): Promise<Cursor> {
+async function readOn(wiki: Wiki, source: SourceName, cursor: PostsCursor): Promise<PostsCursor> {
   const { jobs, clock } = wiki.context;
   const part = await SOURCES[source](wiki, cursor.from);
   if (!part) return { ...cursor, restUntil: clock.now() + REST_WITHOUT_SOURCE, failingSince: undefined };
@@ -42,22 +43,22 @@ async function readOn(wiki: Wiki, source: SourceName, cursor: Cursor): Promise<C
 }
 
 /** Drops what a clock that ran ahead has left. */
-function present(cursor: Cursor, now: number): Cursor {
+function present(cursor: PostsCursor, now: number): PostsCursor {
   const { from, seen, restUntil = 0, failingSince } = cursor;
   if (isAhead(from, now)) return { from: now - AFTER_WRONG_CLOCK, seen: [] };
   return isAhead(restUntil - REST_WITHOUT_SOURCE, now) || isAhead(failingSince, now) ? { from, seen } : cursor;
 }
 
 export function pollTask(wiki: Wiki, source: SourceName): Task {
-  const { table, clock, budgets, reporter } = wiki.context;
-  const key = { pk: `media-feed#${wiki.id}`, sk: source };
+  const { table, clock, breakers, reporter } = wiki.context;
+  const key = Rows.postsCursor(wiki.id, source);
   return {
     name: `${source} of ${wiki.id}`,
     async run() {
       const now = clock.now();
-      const stored = (await table.get<Cursor>(key))?.data;
+      const stored = (await table.get<PostsCursor>(key))?.data;
       const cursor = stored ? present(stored, now) : { from: now - FIRST_RUN, seen: [] };
-      if ((cursor.restUntil ?? 0) > now || (await budgets.state(readBudget(wiki.id))).stopped) return;
+      if ((cursor.restUntil ?? 0) > now || (await breakers.state(readService(wiki.id))).stopped) return;
       try {
         const data = await readOn(wiki, source, cursor);
         if (JSON.stringify(data) !== JSON.stringify(stored)) await table.put({ ...key, data });
@@ -66,7 +67,10 @@ export function pollTask(wiki: Wiki, source: SourceName): Task {
         // The poll of the wiki's changes reports trouble that is the whole wiki's.
         if (error instanceof RetryLater) return void (stored ?? (await table.put({ ...key, data: cursor })));
         const { failingSince = now } = cursor;
-        await table.put<Cursor>({ ...key, data: { ...cursor, failingSince, restUntil: now + REST_AFTER_FAILURE } });
+        await table.put<PostsCursor>({
+          ...key,
+          data: { ...cursor, failingSince, restUntil: now + REST_AFTER_FAILURE },
+        });
         if (now - failingSince < ALARM_AFTER) throw error;
         const message = `The ${source} of "${wiki.id}" have not been read since ${readableTime(failingSince)}. ${messageOf(error)}`;
         reporter.alarm('feed-failing', message);

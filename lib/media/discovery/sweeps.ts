@@ -1,7 +1,7 @@
-import type { Context } from '../../jobs/context.ts';
+import type { Context } from '../../context.ts';
 import { defineWorker, type JobKind, Priority, type Worker } from '../../jobs/job.ts';
-import { readBudget } from '../../wiki/budgets.ts';
-import { type Wiki, wikiOf } from '../../wiki/wiki.ts';
+import { readService } from '../../wiki/limits.ts';
+import type { Wiki } from '../../wiki/wiki.ts';
 import { takePosted } from '../intake.ts';
 import { mediaIn } from '../links/find.ts';
 import { readCommentLog, wholeComment } from './comments.ts';
@@ -26,7 +26,7 @@ interface Sweep {
 
 type CutComment = { wiki: string; page: string } & NonNullable<Post['cut']>;
 
-const steps = { read: { lane: 'validate', budget: ({ wiki }: { wiki: string }) => readBudget(wiki) } } as const;
+const steps = { read: { pool: 'validate', queue: ({ wiki }: { wiki: string }) => readService(wiki) } } as const;
 
 export const sweepKind: JobKind<Sweep, 'read'> = { name: 'media-sweep', first: 'read', steps };
 const commentKind: JobKind<CutComment, 'read'> = { name: 'media-comment', first: 'read', steps };
@@ -57,7 +57,7 @@ export function sweepWorkers(context: Context): Worker[] {
   return [
     defineWorker(sweepKind, {
       async read({ data, priority }) {
-        const wiki = wikiOf(context, data.wiki);
+        const wiki = context.wikis.get(data.wiki);
         const { posts = [], next } = (await SOURCES[data.source](wiki, data.from, data.position)) ?? {};
         await takePosts(wiki, posts, priority);
         return next ? { next: 'read', data: { ...data, position: next } } : { end: 'done' };
@@ -65,7 +65,7 @@ export function sweepWorkers(context: Context): Worker[] {
     }),
     defineWorker(commentKind, {
       async read({ data, priority }) {
-        const wiki = wikiOf(context, data.wiki);
+        const wiki = context.wikis.get(data.wiki);
         const text = await wholeComment(wiki, data);
         await takePosted(wiki, data.page, mediaIn(text ?? '').values(), priority);
         return { end: 'done', note: text === undefined ? 'The comment is no longer there' : undefined };

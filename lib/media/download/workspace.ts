@@ -1,8 +1,8 @@
 import { mkdir, mkdtemp, readdir, rm, stat, statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import bytes from 'bytes';
+import type { Context } from '../../context.ts';
 import { codeOf } from '../../core/errors.ts';
-import type { Context } from '../../jobs/context.ts';
 import { ownerIsGone } from '../../jobs/owner.ts';
 import { DownloadTrouble } from './trouble.ts';
 

@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import {
   type AttributeValue,
   DeleteItemCommand,
@@ -17,12 +18,18 @@ type Item = Record<string, AttributeValue>;
 const keyOf = ({ pk, sk }: Key): Item => ({ pk: { S: pk }, sk: { S: sk } });
 const text = (item: Item, name: string): string => item[name]?.S ?? '';
 
+/** A write is billed by the kilobyte, keys included. Smaller rows stay readable in the console. */
+const DEFLATE_FROM = 700;
+
+const packed = (json: string): AttributeValue =>
+  json.length < DEFLATE_FROM ? { S: json } : { B: deflateRawSync(json) };
+
 function toRow<Data>(item: Item): Row<Data> {
   const row: Row<Data> = {
     pk: text(item, 'pk'),
     sk: text(item, 'sk'),
     version: text(item, 'v'),
-    data: JSON.parse(text(item, 'd')),
+    data: JSON.parse(item.d?.B ? inflateRawSync(item.d.B).toString() : text(item, 'd')),
   };
   if (item.ipk) row.index = { pk: text(item, 'ipk'), sk: text(item, 'isk') };
   if (item.expires) row.expiresAt = Number(item.expires.N) * 1000;
@@ -57,7 +64,7 @@ export class DynamoTable implements Table {
     const Item: Item = {
       ...keyOf(row),
       v: { S: version },
-      d: { S: serialize(row) },
+      d: packed(serialize(row)),
       ...(row.index && { ipk: { S: row.index.pk }, isk: { S: row.index.sk } }),
       ...(row.expiresAt !== undefined && { expires: { N: String(Math.ceil(row.expiresAt / 1000)) } }),
     };
@@ -94,8 +101,8 @@ export class DynamoTable implements Table {
     }));
   }
 
-  async *scan(): AsyncIterable<Row<unknown>> {
-    let ExclusiveStartKey: Item | undefined;
+  async *scan(after?: Key): AsyncIterable<Row<unknown>> {
+    let ExclusiveStartKey = after && keyOf(after);
     do {
       const page = await this.client.send(
         new ScanCommand({ TableName: this.name, ConsistentRead: true, ExclusiveStartKey }),

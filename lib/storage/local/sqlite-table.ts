@@ -16,6 +16,12 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS rows_index ON rows (ipk, isk, pk, sk) WHERE ipk IS NOT NULL;
   CREATE INDEX IF NOT EXISTS rows_expiry ON rows (expires) WHERE expires IS NOT NULL;`;
 
+/** After a burst, the write-ahead log shrinks to this many bytes. */
+const WAL_KEPT = 4 * 1024 * 1024;
+/** Free pages that are left for new rows: a megabyte. */
+const SPARE_PAGES = 256;
+const REMOVED_AT_ONCE = 20_000;
+
 const COLUMNS = 'version, data, ipk, isk, expires';
 const INSERT = `INSERT INTO rows (${COLUMNS}, pk, sk) VALUES (?, ?, ?, ?, ?, ?, ?)`;
 const PUT = `${INSERT} ON CONFLICT DO UPDATE SET (${COLUMNS}) = (${COLUMNS.replace(/\w+/g, 'excluded.$&')})`;
@@ -60,10 +66,13 @@ export class SqliteTable implements Table {
   constructor(private readonly file: string) {
     this.database = new Database(file, { timeout: 30_000 });
     try {
+      // It takes effect in a new file, or at the next VACUUM.
+      this.database.pragma('auto_vacuum = INCREMENTAL');
       // With a write-ahead log, NORMAL loses nothing when a process dies, and several processes can share the file.
       this.database.pragma('journal_mode = WAL');
       this.database.pragma('synchronous = NORMAL');
       this.database.pragma('wal_autocheckpoint = 8000');
+      this.database.pragma(`journal_size_limit = ${WAL_KEPT}`);
       this.database.exec(SCHEMA);
     } catch (error) {
       this.database.close();
@@ -106,8 +115,8 @@ export class SqliteTable implements Table {
     }));
   }
 
-  async *scan(): AsyncIterable<Row<unknown>> {
-    for (let last: Key | undefined = { pk: '', sk: '' }; last; ) {
+  async *scan(after: Key = { pk: '', sk: '' }): AsyncIterable<Row<unknown>> {
+    for (let last: Key | undefined = after; last; ) {
       const { pk, sk }: Key = last;
       const page: Row<unknown>[] = this.read(() => this.sql<KeyedStored>(SCAN).all(pk, sk).map(keyedRow));
       last = page.at(-1);
@@ -124,9 +133,21 @@ export class SqliteTable implements Table {
     if (this.read(() => this.sql(FIND_BROKEN).get())) throw this.damaged('a record cannot be read');
   }
 
-  /** What DynamoDB's time to live does by itself. */
+  /** What DynamoDB's time to live does by itself. The space goes back to the disk. */
   async removeExpired(now: number): Promise<void> {
-    await this.write('DELETE FROM rows WHERE rowid IN (SELECT rowid FROM rows WHERE expires < ? LIMIT 20000)', [now]);
+    const sql = 'DELETE FROM rows WHERE rowid IN (SELECT rowid FROM rows WHERE expires < ? LIMIT ?)';
+    while (await this.write(sql, [now, REMOVED_AT_ONCE]));
+    const spare = Number(this.database.pragma('freelist_count', { simple: true })) - SPARE_PAGES;
+    if (spare > 0)
+      await this.commits
+        .add(() => this.database.pragma(`incremental_vacuum(${spare})`))
+        .catch((error) => this.explain(error));
+  }
+
+  /** For migrations. */
+  execute(sql: string): void {
+    this.commits.flush();
+    this.read(() => this.database.exec(sql));
   }
 
   close(): void {

@@ -1,6 +1,6 @@
 import { html, raw } from 'hono/html';
-import { type EditRecord, editsSince } from '../../citations/edit-records.ts';
-import { type PendingEdit, pendingEdits } from '../../citations/previews.ts';
+import { type PendingEdit, pendingEdits } from '../../citations/on-demand/previews.ts';
+import { type EditRecord, editsSince } from '../../citations/safety/edit-records.ts';
 import { describeChanges } from '../../citations/summary.ts';
 import type { Config } from '../../config/schema.ts';
 import { digest, oneLine, plural } from '../../core/text.ts';
@@ -19,11 +19,11 @@ import {
   count,
   empty,
   heading,
+  historyLink,
   more,
   outside,
   pageLink,
   relative,
-  storyLink,
   table,
   tabs,
   tiles,
@@ -36,7 +36,7 @@ const MAX_EDITS = 500;
 const MAX_CHANGES_SHOWN = 20;
 
 function pendingCard(config: Config, edit: PendingEdit, now: number): Html {
-  const notes = edit.provisional.map(({ url, reason }) => html`<li>${storyLink(url)}: ${reason}</li>`);
+  const notes = edit.provisional.map(({ url, reason }) => html`<li>${historyLink(url)}: ${reason}</li>`);
   return card(
     pageLink(edit),
     html`<p>${edit.summary}</p>${showDiff(edit.diff)}${notes.length > 0 && html`<ul class="evidence">${notes}</ul>`}`,
@@ -87,7 +87,7 @@ function fateOf({ reverted, undoneAt }: EditRecord): string {
 function changesOf({ changes }: EditRecord): Content {
   const shown = changes
     .slice(0, MAX_CHANGES_SHOWN)
-    .map((change) => html`<div class="diff">${storyLink(change.url)}${showChange(change)}</div>`);
+    .map((change) => html`<div class="diff">${historyLink(change.url)}${showChange(change)}</div>`);
   return html`<details><summary>${describeChanges(changes)}</summary>${shown}${changes.length > shown.length && 'The diff on the wiki has the rest.'}</details>`;
 }
 

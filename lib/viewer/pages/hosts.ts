@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { type Habit, type HostHabit, Hosts } from '../../web/hosts.ts';
+import type { Habit, HostHabit } from '../../web/hosts.ts';
 import type { Html, Page } from '../page.ts';
 import { card, code, empty, heading, hostLink, relative, table } from '../parts.ts';
 
@@ -24,7 +24,7 @@ export function habitTable(habits: HostHabit[], now: number, ifEmpty?: Html): Ht
 export const hostsPage: Page = {
   path: '/hosts',
   async open({ context, now }) {
-    const habits = await new Hosts(context).list(MAX_HABITS);
+    const habits = await context.hosts.list(MAX_HABITS);
     const none = empty(
       'No problem hosts are known',
       html`The bot learns them as it works. ${code('citekeeper hosts')} sets one by hand.`,

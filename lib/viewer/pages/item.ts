@@ -25,9 +25,9 @@ import {
   empty,
   facts,
   heading,
+  historyLink,
   notices,
   outside,
-  storyLink,
   table,
   time,
 } from '../parts.ts';
@@ -43,7 +43,7 @@ async function itemOf({ context, params }: Visit): Promise<Item> {
 function itemFacts(item: Item, findings: Findings | undefined, uploaded: string | undefined): Html {
   return facts([
     ['Status', [badge(item.status), ' ', item.error]],
-    ['Address', storyLink(item.url)],
+    ['Address', historyLink(item.url)],
     ['Ended at', findings && findings.finalUrl !== item.url && outside(findings.finalUrl)],
     ['HTTP status', findings?.status],
     ['Explanation', item.explanation],

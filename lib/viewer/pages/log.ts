@@ -3,14 +3,14 @@ import { html } from 'hono/html';
 import { DAY, isoDay, isoSecond } from '../../core/time.ts';
 import { activityOn } from '../../reports/activity.ts';
 import { logFolder, logText, readLog } from '../../reports/batch.ts';
-import { discretionFor } from '../../reports/discretion.ts';
-import { FIGURES, figuresOf } from '../../reports/figures.ts';
+import { redactorFor } from '../../reports/redaction.ts';
+import { STATISTICS, statisticsOf } from '../../reports/statistics.ts';
 import { countsOf, totalOf } from '../../reports/tally.ts';
 import { busiestHosts, recentDays } from '../../reports/totals.ts';
 import type { BlobInfo } from '../../storage/blobs.ts';
 import { at } from '../addresses.ts';
+import { eventTable, workCharts } from '../events.ts';
 import { attachment, type Download } from '../files.ts';
-import { outcomeTable, workCharts } from '../outcomes.ts';
 import { badRequest, dayParam, type Html, notFound, numberParam, type Page, wikiNamed } from '../page.ts';
 import { card, count, empty, heading, hostLink, more, table, tabs, wikiTabs } from '../parts.ts';
 
@@ -32,8 +32,8 @@ export const logPage: Page = {
     const day = dayParam(visit);
     const wiki = params.wiki ? wikiNamed(context, params.wiki).id : undefined;
     const [name, before] = [params.outcome || undefined, params.before || undefined];
-    if (before && !/^\d{14}#[\da-f]{24}$/.test(before)) badRequest('"before" must be the id of an outcome.');
-    const [{ outcomes, next }, [totals]] = await Promise.all([
+    if (before && !/^\d{14}#[\da-f]{24}(\.\d\d)?$/.test(before)) badRequest('"before" must be the id of an event.');
+    const [{ events, next }, [totals]] = await Promise.all([
       activityOn(context.table, day, 100, { wiki, name, before }),
       recentDays(context.table, Date.parse(day), 1),
     ]);
@@ -44,8 +44,8 @@ export const logPage: Page = {
       : empty('Nothing to show for this day', 'This page goes back 180 days. The files keep every day.');
     return {
       title: `Log of ${day}`,
-      json: () => ({ day, counts, outcomes, next }),
-      body: () => html`${heading(`Log of ${day}`, 'Every outcome with its reason, newest first. Times are in UTC.')}${dayPicker(day, now, wiki)}
+      json: () => ({ day, counts, outcomes: events, next }),
+      body: () => html`${heading(`Log of ${day}`, 'Every event with its reason, newest first. Times are in UTC.')}${dayPicker(day, now, wiki)}
 ${wikiTabs(context.config, wiki, (id) => at('/log', { day, wiki: id }), true)}
 ${tabs(
   'Outcome',
@@ -55,7 +55,7 @@ ${tabs(
     outcome === name,
   ]),
 )}
-${card('Outcomes', outcomeTable(context.config, outcomes, timeOfDay, none), html`<a href="${at('/log/day', { day })}">Hosts and files of this day</a>`)}
+${card('Events', eventTable(context.config, events, timeOfDay, none), html`<a href="${at('/log/day', { day })}">Hosts and files of this day</a>`)}
 ${more(next && at('/log', { day, wiki, outcome: name, before: next }), 'Older')}`,
     };
   },
@@ -95,7 +95,7 @@ export const logFile: Download = {
     const day = dayParam(visit);
     const lines = (await readLog(context.blobs, logFolder(day) + params.file)) ?? notFound('There is no such file.');
     const headers = { 'content-type': 'application/jsonl', 'content-disposition': attachment(`${day}-${params.file}`) };
-    return new Response(logText(isPublic ? discretionFor(context.config)(lines) : lines), { headers });
+    return new Response(logText(isPublic ? redactorFor(context.config)(lines) : lines), { headers });
   },
 };
 
@@ -106,7 +106,7 @@ export const statsPage: Page = {
     const wiki = params.wiki ? wikiNamed(context, params.wiki).id : undefined;
     const length = numberParam(visit, 'days', 30, 366);
     const days = await recentDays(context.table, now, length);
-    const figures = (some: typeof days): string[] => Object.values(figuresOf(some, wiki)).map(count);
+    const figures = (some: typeof days): string[] => Object.values(statisticsOf(some, wiki)).map(count);
     const busy = days.filter(({ outcomes }) => totalOf(countsOf(outcomes, wiki)) > 0).reverse();
     const rows = busy.map((totals) => [
       html`<a href="${at('/log', { day: totals.day, wiki })}">${totals.day}</a>`,
@@ -118,7 +118,7 @@ export const statsPage: Page = {
       title: 'Statistics',
       json: () => ({
         wiki,
-        total: figuresOf(days, wiki),
+        total: statisticsOf(days, wiki),
         days: days.map(({ day, outcomes, actions }) => ({
           day,
           outcomes: countsOf(outcomes, wiki),
@@ -130,7 +130,7 @@ ${tabs(
   'Period',
   [7, 30, 90, 365].map((each) => [`${each} days`, at('/stats', { wiki, days: each }), each === length]),
 )}
-${workCharts(days, wiki)}${card('By day', table(['Day', ...Object.values(FIGURES).map((name) => `${name}#`)], rows, none))}`,
+${workCharts(days, wiki)}${card('By day', table(['Day', ...Object.values(STATISTICS).map((name) => `${name}#`)], rows, none))}`,
     };
   },
 };

@@ -1,17 +1,18 @@
 import { html } from 'hono/html';
-import { waybackBudgets } from '../../archives/budgets.ts';
-import { type Allowance, captureAllowance } from '../../archives/slots.ts';
+import { waybackLimits } from '../../archives/limits.ts';
+import { type Quota, snapshotQuota } from '../../archives/snapshots/slots.ts';
 import { knownPipelines } from '../../capture/pipelines.ts';
+import type { Context } from '../../context.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import { COUNT_CAP, showCount } from '../../jobs/backlog.ts';
-import type { Context } from '../../jobs/context.ts';
 import { Priority } from '../../jobs/job.ts';
-import { latestOutcomes } from '../../reports/activity.ts';
-import { FIGURES, figuresOf } from '../../reports/figures.ts';
+import { statusOfJob } from '../../jobs/status.ts';
+import { latestEvents } from '../../reports/activity.ts';
 import { type Overview, overviewOf } from '../../reports/overview.ts';
 import { span } from '../../reports/span.ts';
+import { STATISTICS, statisticsOf } from '../../reports/statistics.ts';
 import { type DayTotals, recentDays } from '../../reports/totals.ts';
-import { outcomeTable, workCharts } from '../outcomes.ts';
+import { eventTable, workCharts } from '../events.ts';
 import type { Html, Page } from '../page.ts';
 import { badge, card, code, count, empty, facts, heading, notices, relative, table, tiles } from '../parts.ts';
 import { pipelineTable } from './captures.ts';
@@ -19,9 +20,9 @@ import { pipelineTable } from './captures.ts';
 const DAYS = 30;
 
 function headline(days: DayTotals[]): Html {
-  const [all, today] = [figuresOf(days), figuresOf(days.slice(-1))];
+  const [all, today] = [statisticsOf(days), statisticsOf(days.slice(-1))];
   const names = ['added', 'archived', 'rescued', 'tagged', 'saved', 'reverted'] as const;
-  return tiles(names.map((name) => [FIGURES[name], count(all[name]), `${count(today[name])} today`]));
+  return tiles(names.map((name) => [STATISTICS[name], count(all[name]), `${count(today[name])} today`]));
 }
 
 function wikiCard({ wikis }: Overview, now: number): Html {
@@ -32,46 +33,52 @@ function wikiCard({ wikis }: Overview, now: number): Html {
     trial && html`<a href="/trial?wiki=${id}">${trial.used} of ${trial.limit} edits</a>`,
     html`<a href="/feed/${id}.atom">Atom</a>`,
   ]);
-  const held = wikis.flatMap(({ id, held: holds }) =>
-    holds.map((hold) => html`<p><small>${id}: ${showCount(hold.count)} left undone ${hold.until}</small></p>`),
+  const blocked = wikis.flatMap(({ id, blocked: holds }) =>
+    holds.map((hold) => html`<p><small>${id}: ${showCount(hold.count)} blocked ${hold.until}</small></p>`),
   );
   const none = empty(
     'No wiki is watched',
     html`Run ${code('citekeeper init WIKI_URL')}, and then ${code('citekeeper watch')}.`,
   );
-  return card('Wikis', [table(['Wiki', 'Mode', 'Lag', 'Trial', 'Feed'], rows, none), held]);
+  return card('Wikis', [table(['Wiki', 'Mode', 'Lag', 'Trial', 'Feed'], rows, none), blocked]);
 }
 
-interface CaptureUse extends Pick<Allowance, 'gap' | 'paused'> {
-  list: string;
+interface CaptureUse extends Pick<Quota, 'interval' | 'paused'> {
+  queue: string;
   used: number;
   /** The daily count, or what the pace allows if that is less. */
   perDay: number;
 }
 
 async function captureUse(context: Context, anonymous: boolean): Promise<CaptureUse> {
-  const { name, perDay = 0 } = waybackBudgets(context.config)[anonymous ? 'anonymous' : 'capture'];
-  const { gap, leftToday, paused } = await captureAllowance(context, anonymous);
-  return { list: name, gap, paused, used: perDay - leftToday, perDay: Math.min(perDay, Math.floor(DAY / gap)) };
+  const { name, perDay = 0 } = waybackLimits(context.config)[anonymous ? 'anonymous' : 'capture'];
+  const { interval, leftToday, paused } = await snapshotQuota(context, anonymous);
+  return {
+    queue: name,
+    interval,
+    paused,
+    used: perDay - leftToday,
+    perDay: Math.min(perDay, Math.floor(DAY / interval)),
+  };
 }
 
-function allowanceCard([keyed, anonymous]: [CaptureUse, CaptureUse], { queues, noAllowance }: Overview): Html {
-  const dueAt = (name: string): number => queues.reduce((sum, { list, due }) => sum + (list === name ? due : 0), 0);
-  const backlog = ({ list, gap }: CaptureUse): string =>
-    `${showCount(dueAt(list))} due, ${dueAt(list) >= COUNT_CAP ? 'over' : 'about'} ${span(dueAt(list) * gap)} of work`;
+function quotaCard([keyed, anonymous]: [CaptureUse, CaptureUse], { queues, noAllowance }: Overview): Html {
+  const dueAt = (name: string): number => queues.reduce((sum, { queue, due }) => sum + (queue === name ? due : 0), 0);
+  const backlog = ({ queue, interval }: CaptureUse): string =>
+    `${showCount(dueAt(queue))} due, ${dueAt(queue) >= COUNT_CAP ? 'over' : 'about'} ${span(dueAt(queue) * interval)} of work`;
   const usage = ({ used, perDay }: CaptureUse): string => `${count(used)} of ${count(perDay)} used today`;
-  const { used, perDay, gap, paused, list } = keyed;
-  const keyless = [usage(anonymous), dueAt(anonymous.list) > 0 && `; ${backlog(anonymous)}`];
+  const { used, perDay, interval, paused, queue } = keyed;
+  const keyless = [usage(anonymous), dueAt(anonymous.queue) > 0 && `; ${backlog(anonymous)}`];
   const body = html`<progress value="${used}" max="${perDay}" aria-label="Captures used today"></progress>${facts([
     [
       'Pace',
-      paused ? [badge('paused'), ` ${paused.reason}`] : `${Number((MINUTE / gap).toFixed(1))} captures a minute`,
+      paused ? [badge('paused'), ` ${paused.reason}`] : `${Number((MINUTE / interval).toFixed(1))} captures a minute`,
     ],
-    ['Backlog', dueAt(list) > 0 ? backlog(keyed) : 'None'],
-    ['Without keys', anonymous.used + dueAt(anonymous.list) > 0 && keyless],
+    ['Backlog', dueAt(queue) > 0 ? backlog(keyed) : 'None'],
+    ['Without keys', anonymous.used + dueAt(anonymous.queue) > 0 && keyless],
     ['Shortfall', noAllowance > 0 ? `${count(noAllowance)} given up in the last 7 days` : 'None in the last 7 days'],
   ])}`;
-  return card('Wayback Machine allowance', body, usage(keyed));
+  return card('Wayback Machine quota', body, usage(keyed));
 }
 
 const WORK: Record<string, string> = {
@@ -87,16 +94,16 @@ const WORK: Record<string, string> = {
 };
 
 function queueCard({ queues, active, failed }: Overview, now: number): Html {
-  const rows = queues.map(({ kind, step, group, list, priority, due, later, firstAt }) => [
+  const rows = queues.map(({ kind, step, group, queue, priority, due, later, firstAt }) => [
     WORK[`${kind} ${step}`] ?? `${kind}: ${step}`,
     group,
     Object.entries(Priority).find(([, value]) => value === priority)?.[0] ?? priority,
-    html`<span class="soft">${list}</span>`,
+    html`<span class="soft">${queue}</span>`,
     showCount(due),
     showCount(later),
     firstAt > now ? ['due ', relative(firstAt, now)] : `waiting for ${span(now - firstAt)}`,
   ]);
-  const inHand = `${showCount(active.reduce((sum, lane) => sum + lane.count, 0))} in hand`;
+  const inHand = `${showCount(active.reduce((sum, pool) => sum + pool.count, 0))} in hand`;
   const none = empty('Nothing is waiting', 'New links, requests and captures queue here.');
   const body = table(['Work', 'For', 'Priority', 'List', 'Due#', 'Later#', 'First'], rows, none);
   return card('Queues', body, [inHand, failed > 0 && html` · <a href="/failed">${showCount(failed)} failed</a>`]);
@@ -110,7 +117,7 @@ export const overviewPage: Page = {
     const [overview, allowances, latest, pipelines] = await Promise.all([
       overviewOf(context, now, days),
       Promise.all([captureUse(context, false), captureUse(context, true)]),
-      latestOutcomes(store, now, 8),
+      latestEvents(store, now, 8),
       knownPipelines(context, now),
     ]);
     const noWork = empty(
@@ -122,10 +129,10 @@ export const overviewPage: Page = {
       json: () => ({ ...overview, allowances, pipelines, days, latest }),
       body: () => html`${heading('Overview', `The last ${DAYS} days. To see why the bot did something, or did not, search for the link or its page.`)}
 ${notices(overview.notices)}${headline(days)}${workCharts(days)}
-<div class="pair">${wikiCard(overview, now)}${allowanceCard(allowances, overview)}</div>
+<div class="pair">${wikiCard(overview, now)}${quotaCard(allowances, overview)}</div>
 ${card(
   'Latest',
-  outcomeTable(config, latest, (at) => relative(at, now), noWork),
+  eventTable(config, latest, (at) => relative(at, now), noWork),
   html`<a href="/log">The whole log</a>`,
 )}
 ${queueCard(overview, now)}${pipelines.length > 0 && card('Capture pipelines', pipelineTable(pipelines, now))}`,
@@ -137,10 +144,10 @@ export const failedPage: Page = {
   path: '/failed',
   section: '/',
   async open({ context, now }) {
-    const jobs = (await context.jobs.failed(100)).map(({ id, finishedAt, history }) => ({
-      id,
-      finishedAt,
-      reason: history.at(-1)?.text,
+    const jobs = (await context.jobs.failed(100)).map((job) => ({
+      id: job.id,
+      finishedAt: job.finishedAt,
+      reason: statusOfJob(job, now).note,
     }));
     const rows = jobs.map(({ id, finishedAt = now, reason }) => [
       relative(finishedAt, now),

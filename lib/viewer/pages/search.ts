@@ -1,31 +1,32 @@
 import { html } from 'hono/html';
 import { parseHost } from '../../config/hosts.ts';
-import type { LoggedOutcome } from '../../core/reporter.ts';
+import type { LoggedEvent } from '../../core/events.ts';
 import { plural } from '../../core/text.ts';
-import { outcomesAbout } from '../../jobs/outcomes.ts';
-import { type Found, Mentions } from '../../reports/mentions.ts';
-import { storyOf } from '../../reports/story.ts';
-import { hostIn } from '../../reports/totals.ts';
-import { Hosts } from '../../web/hosts.ts';
+import { identityOf } from '../../core/url.ts';
+import { eventsOf, ownerOf } from '../../events/event-log.ts';
+import { type Found, SearchIndex } from '../../events/search-index.ts';
+import { eventsAbout, historyOf } from '../../reports/history.ts';
 import { at, onWiki } from '../addresses.ts';
-import { reasonOf } from '../outcomes.ts';
+import { reasonOf } from '../events.ts';
 import { badRequest, type Html, numberParam, type Page, type Visit, wikiNamed } from '../page.ts';
 import {
   badge,
   card,
   empty,
   heading,
+  historyLink,
   hostLink,
   more,
   outside,
   pageLink,
   relative,
-  storyLink,
   table,
 } from '../parts.ts';
 import { habitTable } from './hosts.ts';
 
 const PER_PAGE = 50;
+/** Of the pages that cite a listed link, this many are asked what happened last. */
+const PAGES_PER_LINK = 5;
 const MAX_QUERY = 4000;
 
 export const WHY_UNKNOWN =
@@ -33,33 +34,30 @@ export const WHY_UNKNOWN =
 
 interface Listed {
   url: string;
-  last?: LoggedOutcome;
+  last?: LoggedEvent;
 }
 
-/** Each link with the last thing that happened to it, on one page if that is given. */
-function withLatest({ context }: Visit, urls: string[], page?: string): Promise<Listed[]> {
+/** Each link with the last thing that happened to it. */
+function withLatest({ context }: Visit, urls: string[]): Promise<Listed[]> {
   return Promise.all(
-    urls.map(async (url) => ({
-      url,
-      last: (await outcomesAbout(context.table, url)).findLast((outcome) => !page || (outcome.page ?? page) === page),
-    })),
+    urls.map(async (url) => ({ url, last: (await eventsAbout(context, url, PAGES_PER_LINK)).at(-1) })),
   );
 }
 
 function linkTable({ context, now }: Visit, links: Listed[], ifEmpty?: Html): Html {
   const rows = links.map(({ url, last }) =>
     last
-      ? [storyLink(url), badge(last.name), reasonOf(context.config, last), relative(last.at, now)]
-      : [storyLink(url), '', 'Nothing in the last 180 days'],
+      ? [historyLink(url), badge(last.name), reasonOf(context.config, last), relative(last.at, now)]
+      : [historyLink(url), '', 'Nothing in the last 180 days'],
   );
   return table(['Link', 'Last outcome', 'Reason', 'When'], rows, ifEmpty);
 }
 
-async function storyAddress({ context }: Visit, text: string): Promise<string | undefined> {
-  const story = await storyOf(context.table, text);
-  if (!story) return undefined;
-  const job = story.jobs.find(({ id }) => id.toLowerCase().endsWith(text.toLowerCase()));
-  if (!job) return at('/link', { url: story.subject });
+async function historyAddress({ context }: Visit, text: string): Promise<string | undefined> {
+  const history = await historyOf(context, text);
+  if (!history) return undefined;
+  const job = history.jobs.find(({ id }) => id.toLowerCase().endsWith(text.toLowerCase()));
+  if (!job) return at('/link', { url: history.subject });
   return job.kind === 'capture' ? `/item/${job.id.slice('capture:'.length)}` : at('/job', { id: job.id });
 }
 
@@ -70,19 +68,19 @@ export const searchPage: Page = {
   async open(visit) {
     const query = visit.params.q?.trim() ?? '';
     if (query.length > MAX_QUERY) badRequest(`A search takes up to ${MAX_QUERY} characters.`);
-    const known = query && (await storyAddress(visit, query));
+    const known = query && (await historyAddress(visit, query));
     if (known) return { redirect: known };
-    const mentions = await Mentions.open(visit.context.table, visit.now);
+    const index = new SearchIndex(visit.context.table, visit.context.clock);
     const address = /^(https?:)?\/\//i.test(query) ? query : `http://${query}`;
-    const host = /^\S*[.:]\S+$/.test(query) ? hostIn(address) : undefined;
+    const host = /^\S*[.:]\S+$/.test(query) ? identityOf(address).host : undefined;
     // People also paste the address of a wiki page.
     const pasted = /\/wiki\/([^?#]+)/.exec(host ? query : '')?.[1];
     const title = pasted
       ? (new URLSearchParams(`t=${pasted.replace(/[+&]/g, encodeURIComponent)}`).get('t') ?? '')
       : query;
     const [pages, urls] = await Promise.all([
-      mentions.pages(title, PER_PAGE),
-      host ? mentions.under(address, PER_PAGE) : NOTHING,
+      index.pages(title, PER_PAGE),
+      host ? index.under(address, PER_PAGE) : NOTHING,
     ]);
     const [first] = pages.items;
     if (first && pages.items.length === 1 && urls.items.length === 0)
@@ -126,17 +124,20 @@ ${!first && links.length === 0 && html`<div class="card">${nothing}</div>`}`,
 export const wikiPagePage: Page = {
   path: '/page',
   async open(visit) {
-    const { context, now, params } = visit;
+    const { context, params } = visit;
     const wiki = wikiNamed(context, params.wiki).id;
     const title = params.title || badRequest('Give the "title" of a page.');
     const part = numberParam(visit, 'part', 1, 100);
-    const found = await (await Mentions.open(context.table, now)).onPage(wiki, title, (part - 1) * PER_PAGE, PER_PAGE);
-
-    const links = await withLatest(visit, found.items, title);
+    const events = await eventsOf(context.table, ownerOf({ wiki, page: title, job: '' }));
+    const all = [
+      ...new Map(events.flatMap((last) => (last.url ? [[last.url, { url: last.url, last }]] : []))).values(),
+    ];
+    const links = all.slice((part - 1) * PER_PAGE, part * PER_PAGE);
+    const found = { more: all.length > part * PER_PAGE };
     return {
       title,
       json: () => ({ wiki, title, links, more: found.more }),
-      body: () => html`${heading(html`<bdi>${title}</bdi>`, html`The links that the bot has met on ${outside(onWiki(context.config, wiki, title), `this page of ${wiki}`)}. Each leads to its whole story.`)}
+      body: () => html`${heading(html`<bdi>${title}</bdi>`, html`The links that the bot has met on ${outside(onWiki(context.config, wiki, title), `this page of ${wiki}`)}. Each leads to its whole history.`)}
 ${card(found.more || part > 1 ? `Links, part ${part}` : plural(links.length, 'link'), linkTable(visit, links, empty('The bot has no record of links on this page', WHY_UNKNOWN)))}
 ${more(found.more && at('/page', { wiki, title, part: part + 1 }), 'More links')}`,
     };
@@ -150,8 +151,8 @@ export const hostPage: Page = {
     const host =
       parseHost((params.name ?? '').slice(0, 300)) ?? badRequest('Give the "name" of a host, such as example.org.');
     const [found, habits] = await Promise.all([
-      Mentions.open(context.table, now).then((mentions) => mentions.under(`http://${host}/`, PER_PAGE)),
-      new Hosts(context).of(host),
+      new SearchIndex(context.table, context.clock).under(`http://${host}/`, PER_PAGE),
+      context.hosts.of(host),
     ]);
     const links = await withLatest(visit, found.items);
     const narrow = found.more && `the first ${PER_PAGE}: search for ${host}/ and the start of a path to see others`;

@@ -1,5 +1,5 @@
 import { html } from 'hono/html';
-import { publicSource } from '../../reports/discretion.ts';
+import { publicSource } from '../../reports/redaction.ts';
 import { readRun, type SiteRun, siteRuns } from '../../sites/runs.ts';
 import { at } from '../addresses.ts';
 import { type Download, sendFile } from '../files.ts';

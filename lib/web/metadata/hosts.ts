@@ -1,4 +1,3 @@
-import { hostOf } from '../../config/hosts.ts';
 import { anyOf } from './words.ts';
 
 // Resolvers, libraries, archives and platforms: the host says nothing of who published a page on it.
@@ -15,11 +14,6 @@ const SHARED_HOSTS = `doi.org handle.net purl.org n2t.net nbn-resolving.de nbn-r
 const SHARED_HOST = new RegExp(
   `(?:^|\\.)(?:${anyOf(SHARED_HOSTS.replaceAll('.', '\\.'))}|google(?:\\.\\w{2,3}){1,2})$`,
 );
-
-export function hostAt(address: string): string | undefined {
-  const url = URL.parse(address);
-  return url ? hostOf(url) : undefined;
-}
 
 export function carriesManyPublications(host: string): boolean {
   return SHARED_HOST.test(host);

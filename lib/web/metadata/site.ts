@@ -1,7 +1,8 @@
 import { parse } from 'tldts';
-import { isAddress } from '../../wikitext/escape.ts';
+import { identityOf } from '../../core/url.ts';
+import { isAddress } from '../../wikitext/edit/escape.ts';
 import { lengthOf, metaValues } from '../html/document.ts';
-import { carriesManyPublications, hostAt } from './hosts.ts';
+import { carriesManyPublications } from './hosts.ts';
 import type { Finding } from './metadata.ts';
 import { type Sources, textIn } from './sources.ts';
 import { isRealValue, keyOf, tidy } from './words.ts';
@@ -25,7 +26,7 @@ export function segmentsOf(title: string): string[] {
 }
 
 export function siteOf(sources: Sources): Site {
-  const host = hostAt(sources.address) ?? '';
+  const host = identityOf(sources.address).host ?? '';
   const { domain, domainWithoutSuffix, subdomain } = parse(host, { allowPrivateDomains: true });
   const hostKeys = domain ? [host, domain, domainWithoutSuffix ?? '', subdomain ?? ''].map(siteKey) : [];
   const isHost = (text: string): boolean => siteKey(text) !== '' && hostKeys.includes(siteKey(text));

@@ -1,6 +1,7 @@
 import { unescape as decodePercents } from 'node:querystring';
 import { getDomain } from 'tldts';
 import type { Random } from '../../core/time.ts';
+import { routeIn } from '../../core/url.ts';
 import { shareFound, wordsOf } from './words.ts';
 
 /** What an address says about the page that it names. */
@@ -22,14 +23,6 @@ const CONSENT = /consent|cookie|gdpr|privacy-?(?:gate|wall)|age-?(?:gate|check|v
 const CLOSED = /maintenance|unavailable|unsupported|offline|geo-?block|restricted/i;
 const ERROR_SEGMENT =
   /^(?:(?:error|err|page|custom|http|fehler|erreur)?[-_]?404(?:[-_]?(?:error|page))?|(?:404[-_]?)?(?:page|file)?[-_]?not[-_]?found)$/i;
-
-/** A cited address as a URL, or nothing if it is no web address. */
-export function parseLink(written: string): URL | undefined {
-  const text = written.trim();
-  const plain = /^https?%3a/i.test(text) ? decodePercents(text) : text.replace(/^\/\//, 'https://');
-  // `new URL` would silently mend "https:/example.org".
-  return (/^https?:\/\/[^/]/i.test(plain) && URL.parse(plain)) || undefined;
-}
 
 function segmentsOf(url: URL): string[] {
   const all = url.pathname
@@ -82,7 +75,7 @@ export function siteOf(url: URL): string {
 
 /** `#!/story/12` and `#/story/12` name a page that only the site's scripts can find. The server never sees them. */
 export function routeOf(url: URL): URL | undefined {
-  const route = /^#(?:!\/?|\/|(?=[a-z]+\/\w))(.+)/i.exec(url.hash)?.[1];
+  const route = routeIn(url.hash);
   const routed = route ? URL.parse(`${url.origin}/${route}`) : undefined;
   return routed && !isHome(routed) ? routed : undefined;
 }

@@ -1,21 +1,21 @@
-import { hostOf } from '../../config/hosts.ts';
+import { Cache } from '../../core/cache.ts';
 import { codeOf, RetryLater } from '../../core/errors.ts';
+import type { RetryPolicy } from '../../core/retry.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
-import { Hosts } from '../hosts.ts';
+import { hostOf, parseLink } from '../../core/url.ts';
+import type { WebContext } from '../context.ts';
+import type { Hosts } from '../hosts.ts';
 import { LITTLE_PROSE } from '../html/main-content.ts';
 import type { Page } from '../page.ts';
-import { parseLink } from './address.ts';
 import { Controls } from './controls.ts';
 import { Failures } from './failures.ts';
 import { NetworkHealth } from './network-health.ts';
 import { evidenceOf, isMarket } from './page-signals.ts';
-import { Recent } from './recent.ts';
 import { decide } from './rules.ts';
 import type { Sight } from './sight.ts';
 import type { Evidence } from './signals.ts';
 import { because, type Judgement } from './verdict.ts';
-import { budgetOf, NoAnswer, type Pace, Visitor } from './visitor.ts';
+import { hostService, NoAnswer, type Pace, Visitor } from './visitor.ts';
 
 /** What an address answers. No citation has a part in it, so every page that cites the address can share it. */
 export interface Check extends Judgement {
@@ -29,11 +29,6 @@ export interface Check extends Judgement {
   page?: Page;
 }
 
-export interface CheckOptions {
-  /** For a person who is waiting: sleeps until the host's turn or says `unknown`, and never throws `RetryLater`. */
-  patient?: boolean;
-}
-
 type Finding = Omit<Check, 'evidence'>;
 
 /** A restart or a stale connection causes these, so one is no evidence. */
@@ -42,38 +37,39 @@ const TURNED_AWAY = new Set(['to-home', 'to-section', 'to-wall', 'gate']);
 const INFERRED_DEATHS = new Set(['soft-404', 'catch-all', 'redirect-home', 'redirect-section', 'redirect-error']);
 /** This many timeouts or refusals in a row are the host's habit, and not one page's. */
 const RUN = 3;
+const AFTER_TIMEOUTS: RetryPolicy = { first: MINUTE, factor: 2, longest: 10 * MINUTE };
 
 export class LinkChecker {
   private readonly hosts: Hosts;
   private readonly network: NetworkHealth;
   private readonly controls: Controls;
   private readonly failures: Failures;
-  private readonly runs: Recent<{ trouble: string; count: number }>;
-  private readonly putOff: Recent<true>;
+  private readonly runs: Cache<{ trouble: string; count: number }>;
+  private readonly putOff: Cache<true>;
 
   constructor(
-    private readonly context: Context,
+    private readonly context: WebContext,
     private readonly pace?: Pace,
   ) {
-    this.hosts = new Hosts(context);
+    this.hosts = context.hosts;
     this.network = new NetworkHealth(context);
     this.controls = new Controls(context, this.hosts, this.network);
     this.failures = new Failures(context, this.network);
-    this.runs = new Recent(context.clock, HOUR);
-    this.putOff = new Recent(context.clock, 2 * DAY);
+    this.runs = new Cache(context.clock, HOUR);
+    this.putOff = new Cache(context.clock, 2 * DAY);
   }
 
-  /** One look at a link. Throws `RetryLater` when the host's turn is far off or it has asked us to wait. */
-  async check(written: string, { patient = false }: CheckOptions = {}): Promise<Check> {
+  /** One look at a link. Unless the run is interactive, it throws `RetryLater` while the host is rate limited. */
+  async check(written: string): Promise<Check> {
     const url = parseLink(written);
     if (!url)
       return { ...because('bad-url', 'This is not a web address that starts with http:// or https://'), evidence: [] };
-    const visitor = new Visitor(this.context, patient, this.pace);
+    const visitor = new Visitor(this.context, this.pace);
     const block = await this.hosts.find(url, 'blocks-us');
     if (block?.holds)
       return { ...because('blocked', `${block.host} blocks us, so it was not asked`), evidence: [block.reason] };
     const finding = await this.examine(visitor, url).catch((error) => this.explain(error, visitor, url));
-    if (!visitor.patient) await this.noteRun(visitor, url, finding);
+    if (!visitor.isInteractive) await this.noteRun(visitor, url, finding);
     return { ...finding, evidence: visitor.evidence };
   }
 
@@ -101,7 +97,7 @@ export class LinkChecker {
     }
     if (judgement.verdict === 'alive') {
       this.controls.noteServed(sight.final);
-      if (!visitor.patient) await this.network.noteAlive(url);
+      if (!visitor.isInteractive) await this.network.noteAlive(url);
     }
     return { ...judgement, found, isSpared, page: page.status < 300 ? page : undefined };
   }
@@ -110,7 +106,7 @@ export class LinkChecker {
     // Some sites turn a first visit away with a cookie, and let the second in.
     const isTurnedAway = wall === 'consent' || wall === 'blocked' || signals.some((each) => TURNED_AWAY.has(each));
     if (!visitor.pause) return visitor.hasCookies && isTurnedAway;
-    if (visitor.patient) return true;
+    if (visitor.isInteractive) return true;
     // A host that tells every robot to come back later would otherwise hold the link for ever.
     if (this.putOff.get(url.href)) return false;
     this.putOff.set(url.href, true);
@@ -134,7 +130,7 @@ export class LinkChecker {
   }
 
   private async explain(error: unknown, visitor: Visitor, url: URL): Promise<Finding> {
-    if (error instanceof RetryLater && visitor.patient) return because('rate-limit', error.message);
+    if (error instanceof RetryLater && visitor.isInteractive) return because('rate-limit', error.message);
     if (!(error instanceof NoAnswer)) throw error;
     // A redirect to a domain seller says all there is to say, whatever the seller then answers.
     if (isMarket(url, error.url)) return decide({ signals: ['to-market'], status: 0, final: error.url.hostname });
@@ -145,12 +141,12 @@ export class LinkChecker {
   private async noteRun(visitor: Visitor, url: URL, { cause, reason }: Finding): Promise<void> {
     const host = hostOf(url);
     const trouble = cause === 'challenge' ? 'blocked' : cause;
-    if (trouble !== 'blocked' && trouble !== 'timeout') return this.runs.delete(host);
+    if (trouble !== 'blocked' && trouble !== 'timeout') return void this.runs.delete(host);
     const run = this.runs.get(host);
     const count = run?.trouble === trouble ? run.count + 1 : 1;
     this.runs.set(host, { trouble, count });
     if (count < RUN) return;
-    if (trouble === 'timeout') await this.context.budgets.fail(budgetOf(url), reason, MINUTE, 10 * MINUTE);
+    if (trouble === 'timeout') await this.context.breakers.fail(hostService(url), reason, AFTER_TIMEOUTS);
     else if (!(await this.controls.hostServes(visitor, url))) await this.hosts.learn(url, 'blocks-us', reason);
   }
 }

@@ -1,7 +1,8 @@
-import { hostOf } from '../../config/hosts.ts';
+import { Cache } from '../../core/cache.ts';
 import { digest } from '../../core/text.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
+import { hostOf } from '../../core/url.ts';
+import type { WebContext } from '../context.ts';
 import type { Hosts } from '../hosts.ts';
 import type { Block } from '../html/main-content.ts';
 import { isHome, isSpecific, madeUpSibling, namesDocument, wallAt } from './address.ts';
@@ -9,7 +10,6 @@ import { messageIn } from './messages.ts';
 import type { NetworkHealth } from './network-health.ts';
 import { evidenceOf } from './page-signals.ts';
 import { DISMAY } from './phrases.ts';
-import { Recent } from './recent.ts';
 import { decide, withControls } from './rules.ts';
 import { alike, type Likeness, likenessOf, type Sight } from './sight.ts';
 import type { ControlSignal, Evidence, Signal } from './signals.ts';
@@ -89,17 +89,17 @@ function controlOf(sight: Sight): Control {
  * page that the home page links to is the positive one: it should.
  */
 export class Controls {
-  private readonly seen: Recent<Promise<Control | undefined>>;
+  private readonly seen: Cache<Promise<Control | undefined>>;
   /** The last address at which each host served something real. */
-  private readonly served: Recent<URL>;
+  private readonly served: Cache<URL>;
 
   constructor(
-    private readonly context: Pick<Context, 'clock' | 'random'>,
+    private readonly context: Pick<WebContext, 'clock' | 'random'>,
     private readonly hosts: Hosts,
     private readonly network: NetworkHealth,
   ) {
-    this.seen = new Recent(context.clock, 10 * MINUTE);
-    this.served = new Recent(context.clock, DAY);
+    this.seen = new Cache(context.clock, 10 * MINUTE);
+    this.served = new Cache(context.clock, DAY);
   }
 
   noteServed(url: URL): void {

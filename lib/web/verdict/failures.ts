@@ -1,11 +1,11 @@
 import { isIP } from 'node:net';
+import { Cache } from '../../core/cache.ts';
 import { codeOf, messageOf } from '../../core/errors.ts';
 import { SECOND } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
-import { BlockedAddressError, isPrivateName, isPublicAddress } from '../address-guard.ts';
-import { RedirectError } from '../http.ts';
+import type { WebContext } from '../context.ts';
+import { BlockedAddressError, isPrivateName, isPublicAddress } from '../http/address-guard.ts';
+import { RedirectError } from '../http/client.ts';
 import type { NetworkHealth } from './network-health.ts';
-import { Recent } from './recent.ts';
 import { because, type Judgement } from './verdict.ts';
 import type { Visitor } from './visitor.ts';
 
@@ -15,13 +15,13 @@ const isNearby = (host: string): boolean => host === 'localhost' || (isIP(host) 
 
 /** Says what a request that got no answer means, and whether the fault is ours. */
 export class Failures {
-  private readonly resolver: Recent<Promise<boolean>>;
+  private readonly resolver: Cache<Promise<boolean>>;
 
   constructor(
-    private readonly context: Pick<Context, 'http' | 'clock'>,
+    private readonly context: Pick<WebContext, 'http' | 'clock'>,
     private readonly network: NetworkHealth,
   ) {
-    this.resolver = new Recent(context.clock, 5 * SECOND);
+    this.resolver = new Cache(context.clock, 5 * SECOND);
   }
 
   async explain(error: unknown, url: URL, visitor: Visitor): Promise<Judgement> {

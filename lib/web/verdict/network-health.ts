@@ -1,8 +1,9 @@
+import { Cache } from '../../core/cache.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
 import { updateRow } from '../../storage/rows.ts';
+import { Rows } from '../../storage/schema.ts';
+import type { WebContext } from '../context.ts';
 import { siteOf } from './address.ts';
-import { Recent } from './recent.ts';
 import { alike, likenessOf, type Sight } from './sight.ts';
 import type { Signal } from './signals.ts';
 import type { Visitor } from './visitor.ts';
@@ -14,12 +15,11 @@ interface Reply {
 }
 
 /** A page that was alive, and so can show later whether we still reach the web. */
-interface Witness {
+export interface Witness {
   url: string;
   at: number;
 }
 
-const KEY = { pk: 'network-witnesses', sk: '-' };
 /** Each holds a whole page. */
 const SITES = 8;
 const REPLY_LASTS = 10 * MINUTE;
@@ -33,11 +33,11 @@ export class NetworkHealth {
   private readonly replies = new Map<string, Reply>();
   private readonly silentSinceReply = new Set<string>();
   private readonly underWay = new Set<Promise<unknown>>();
-  private readonly askedWitnesses: Recent<Promise<boolean | undefined>>;
+  private readonly askedWitnesses: Cache<Promise<boolean | undefined>>;
   private witnesses?: Promise<Witness[]>;
 
-  constructor(private readonly context: Pick<Context, 'table' | 'clock'>) {
-    this.askedWitnesses = new Recent(context.clock, PROOF_LASTS);
+  constructor(private readonly context: Pick<WebContext, 'table' | 'clock'>) {
+    this.askedWitnesses = new Cache(context.clock, PROOF_LASTS);
   }
 
   /** Notes how the first request for a link ends. */
@@ -62,7 +62,7 @@ export class NetworkHealth {
     const before = this.loadWitnesses();
     this.witnesses = before.then(async (known) => {
       if (!isNeeded(known)) return known;
-      const row = await updateRow<Witness[]>(table, KEY, (stored = []) => {
+      const row = await updateRow(table, Rows.networkWitnesses(), (stored = []) => {
         const others = stored.filter((each) => siteOf(new URL(each.url)) !== siteOf(url));
         const data = [{ url: url.href, at: clock.now() }, ...others].slice(0, UNRELATED);
         return isNeeded(stored) ? { data, expiresAt: clock.now() + WITNESS_LASTS } : undefined;
@@ -131,7 +131,7 @@ export class NetworkHealth {
   }
 
   private loadWitnesses(): Promise<Witness[]> {
-    return this.witnesses ?? this.context.table.get<Witness[]>(KEY).then((row) => row?.data ?? []);
+    return this.witnesses ?? this.context.table.get(Rows.networkWitnesses()).then((row) => row?.data ?? []);
   }
 
   private async askWitnesses(url: URL, visitor: Visitor): Promise<(Sight | undefined)[]> {

@@ -1,12 +1,15 @@
 import { setImmediate } from 'node:timers/promises';
 import pLimit from 'p-limit';
 import { CookieJar } from 'tough-cookie';
-import { hostOf } from '../../config/hosts.ts';
+import type { Config } from '../../config/schema.ts';
 import { messageOf, RetryLater } from '../../core/errors.ts';
-import { DAY, SECOND } from '../../core/time.ts';
-import type { Context } from '../../jobs/context.ts';
-import { TimeoutError } from '../http.ts';
-import type { HttpResponse } from '../http-response.ts';
+import type { RetryPolicy } from '../../core/retry.ts';
+import { DAY, HOUR, SECOND } from '../../core/time.ts';
+import { hostOf } from '../../core/url.ts';
+import type { RateLimit } from '../../limits/rate-limiter.ts';
+import type { WebContext } from '../context.ts';
+import { TimeoutError } from '../http/client.ts';
+import type { HttpResponse } from '../http/response.ts';
 import { formatOf, type Page } from '../page.ts';
 import { type Sight, sightOf, statusLine } from './sight.ts';
 
@@ -19,10 +22,17 @@ const TIMEOUTS_A_CHECK = 3;
 const PATIENCE = 15 * SECOND;
 /** Giving up halfway would waste the requests already made. */
 const FOLLOW_UP_WAIT = 20 * SECOND;
+const SHORT_PAUSES: RetryPolicy = { first: SECOND, factor: 2, longest: HOUR };
 const MAX_PAUSE = DAY;
 const HEADERS = { accept: 'text/html,application/xhtml+xml,*/*;q=0.8', 'accept-language': '*' };
 
-export const budgetOf = (url: URL): string => `host:${hostOf(url)}`;
+export const hostService = (url: URL): string => `host:${hostOf(url)}`;
+
+export const isHostService = (service: string): boolean => service.startsWith('host:');
+
+export function hostLimit({ network }: Config, service: string): RateLimit {
+  return { name: service, interval: network.hostGap };
+}
 
 /** Runs a request when it is its turn. */
 export type Pace = (fetch: () => Promise<Page>) => Promise<Page>;
@@ -85,6 +95,7 @@ export class Visitor {
   breakage?: Error;
   /** Set when the last reply named a time to come back. */
   pause?: RetryLater;
+  readonly isInteractive: boolean;
   private hasAsked = false;
   private readonly startedAt: number;
   private waited = 0;
@@ -99,10 +110,10 @@ export class Visitor {
   };
 
   constructor(
-    private readonly context: Pick<Context, 'http' | 'budgets' | 'clock' | 'config'>,
-    readonly patient: boolean,
+    private readonly context: Pick<WebContext, 'http' | 'throttle' | 'breakers' | 'clock' | 'config' | 'runtime'>,
     private readonly pace: Pace = (fetch) => fetch(),
   ) {
+    this.isInteractive = context.runtime.isInteractive;
     this.startedAt = context.clock.now();
   }
 
@@ -127,7 +138,7 @@ export class Visitor {
     try {
       return await this.look(url);
     } catch (error) {
-      if (!(error instanceof NoAnswer || (this.patient && error instanceof RetryLater))) throw error;
+      if (!(error instanceof NoAnswer || (this.isInteractive && error instanceof RetryLater))) throw error;
       return undefined;
     }
   }
@@ -142,7 +153,7 @@ export class Visitor {
   }
 
   private async fetch(url: URL): Promise<Page> {
-    const { http, budgets, clock, config } = this.context;
+    const { http, breakers, clock, config } = this.context;
     // An error from our own store, while we wait for a turn, is not the host's.
     let asked: URL | undefined;
     const beforeHop = async (hop: URL): Promise<void> => {
@@ -164,28 +175,28 @@ export class Visitor {
     this.breakage = error;
     for (const hop of [...response.redirects, page])
       this.evidence.push(`${hop.url} answered ${statusLine(hop.status)}`);
-    const budget = budgetOf(response.url);
+    const service = hostService(response.url);
     const retryAt = page.status === 429 || page.status === 503 ? response.retryAt(clock.now()) : undefined;
     const reason = `${response.url.host} has asked us to wait`;
     this.pause = undefined;
     if (retryAt !== undefined)
-      this.pause = await budgets.pause(budget, Math.min(retryAt, clock.now() + MAX_PAUSE), reason);
-    else if (page.status === 429) await budgets.fail(budget, reason, this.patient ? SECOND : undefined);
-    else await budgets.succeed(budget);
+      this.pause = await breakers.pause(service, Math.min(retryAt, clock.now() + MAX_PAUSE), reason);
+    else if (page.status === 429) await breakers.fail(service, reason, this.isInteractive ? SHORT_PAUSES : undefined);
+    else await breakers.succeed(service);
     return page;
   }
 
   private async turnAt(url: URL): Promise<void> {
-    const { budgets, clock, config } = this.context;
-    const budget = { name: budgetOf(url), gap: config.network.hostGap };
-    const maxSleep = this.patient ? Number.POSITIVE_INFINITY : this.hasAsked ? FOLLOW_UP_WAIT : undefined;
+    const { throttle, clock, config } = this.context;
+    const limit = hostLimit(config, hostService(url));
+    const maxWait = this.isInteractive ? Number.POSITIVE_INFINITY : this.hasAsked ? FOLLOW_UP_WAIT : undefined;
     const deadline = clock.now() + PATIENCE;
     this.hasAsked = true;
     for (;;) {
       try {
-        return await budgets.take(budget, maxSleep);
+        return await throttle.acquire(limit, { maxWait });
       } catch (error) {
-        if (!(this.patient && error instanceof RetryLater && error.at <= deadline)) throw error;
+        if (!(this.isInteractive && error instanceof RetryLater && error.at <= deadline)) throw error;
         await clock.sleep(error.at - clock.now());
       }
     }

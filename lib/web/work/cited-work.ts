@@ -1,5 +1,6 @@
 import { DAY } from '../../core/time.ts';
-import { parseLink, routeOf, slugOf } from '../verdict/address.ts';
+import { parseLink } from '../../core/url.ts';
+import { routeOf, slugOf } from '../verdict/address.ts';
 import { messageIn } from '../verdict/messages.ts';
 import { expectsSpam } from '../verdict/page-signals.ts';
 import { decide } from '../verdict/rules.ts';

@@ -1,8 +1,8 @@
 import { shorten } from '../../core/text.ts';
+import { parseLink } from '../../core/url.ts';
 import { textOfBlocks } from '../html/main-content.ts';
 import type { Metadata } from '../metadata/extract.ts';
 import type { Page } from '../page.ts';
-import { parseLink } from '../verdict/address.ts';
 import { evidenceOf } from '../verdict/page-signals.ts';
 import { sightOf } from '../verdict/sight.ts';
 import type { Evidence } from '../verdict/signals.ts';

@@ -1,6 +1,6 @@
-import type { Profile } from '../profile-types.ts';
 import { cs1 } from './en.ts';
 import { BLANK_STYLE, ISO, names, plain } from './plain.ts';
+import type { Profile } from './profile-types.ts';
 
 export const de: Profile = {
   ...plain,

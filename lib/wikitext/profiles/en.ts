@@ -1,5 +1,5 @@
-import type { CitationStyle, Profile } from '../profile-types.ts';
 import { BLANK_STYLE, DMY, MDY, names, plain } from './plain.ts';
+import type { CitationStyle, Profile } from './profile-types.ts';
 
 /** Citation Style 1 and 2, which many wikis have copied. */
 export const cs1: CitationStyle = {

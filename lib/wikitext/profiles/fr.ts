@@ -1,5 +1,5 @@
-import type { CitationStyle, Profile } from '../profile-types.ts';
 import { BLANK_STYLE, DMY, ISO, names, plain } from './plain.ts';
+import type { CitationStyle, Profile } from './profile-types.ts';
 
 const biblio: CitationStyle = {
   ...BLANK_STYLE,

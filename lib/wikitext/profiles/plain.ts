@@ -1,4 +1,4 @@
-import type { CitationStyle, Profile } from '../profile-types.ts';
+import type { CitationStyle, Profile } from './profile-types.ts';
 
 export const ISO = 'YYYY-MM-DD';
 export const DMY = 'D MMMM YYYY';

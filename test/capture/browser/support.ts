@@ -1,6 +1,6 @@
 import type { LookupFunction } from 'node:net';
 import { type CaptureRequest, Capturer, type CapturerOptions } from '../../../lib/capture/browser/capturer.ts';
-import { Http } from '../../../lib/web/http.ts';
+import { Http } from '../../../lib/web/http/client.ts';
 import { testContext } from '../../support/context.ts';
 import { tempFolder } from '../../support/temp.ts';
 

@@ -1,5 +1,8 @@
 const sizeOf = (item: any) =>
-  Object.entries<any>(item ?? {}).reduce((sum, [name, { S, N }]) => sum + name.length + Buffer.byteLength(S ?? N), 0);
+  Object.entries<any>(item ?? {}).reduce(
+    (sum, [name, { S, N, B }]) => sum + name.length + Buffer.byteLength(S ?? N ?? B, B ? 'base64' : 'utf8'),
+    0,
+  );
 
 /** DynamoDB's billing rules, applied to the requests that pass: dynalite does not count index writes. */
 export class Capacity {

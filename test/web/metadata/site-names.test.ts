@@ -1,5 +1,5 @@
 import { expect, it, vi } from 'vitest';
-import { SiteNames } from '../../../lib/web/metadata/site-names.ts';
+import { SiteNames } from '../../../lib/citations/site-names.ts';
 import { testContext } from '../../support/context.ts';
 
 const url = 'https://www.example.org/story';

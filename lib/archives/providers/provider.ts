@@ -1,0 +1,106 @@
+import { unescape as decodePercents } from 'node:querystring';
+import { toTimestamp } from '../../core/archive-urls.ts';
+import { fragmentOf, identityOf } from '../../core/url.ts';
+import type { Page } from '../../web/page.ts';
+import type { Unanswered } from './endpoint.ts';
+
+export type ProviderName = 'wayback' | 'arquivo';
+
+export interface Snapshot {
+  /** The address to cite. */
+  url: string;
+  original: string;
+  time: number;
+  provider: ProviderName;
+}
+
+/** What an archive serves when it is asked for a link at a time. */
+export type Playback =
+  | { served: 'nothing'; reason: string }
+  /** A 404 that is not in the archive's own words. It may be from a proxy before it. */
+  | { served: 'unsure' }
+  /** There is no capture at that second, and this is the nearest. */
+  | { served: 'pointer'; time: number }
+  /** A capture that shows no page of this link. */
+  | { served: 'broken'; time: number; reason: string }
+  /** `previous` is the time of the capture before it, or null for the first, where the archive says. */
+  | { served: 'page'; time: number; page: Page; previous?: number | null };
+
+export type Side = 'before' | 'after';
+
+export interface IndexRow {
+  time: number;
+  /** Equal for equal content. */
+  digest?: string;
+}
+
+/** An archive to read from. Its methods throw `RetryLater` when it could not be asked. */
+export interface Provider {
+  name: ProviderName;
+  /** For people, to go in the middle of a sentence. */
+  title: string;
+  /** Its index has so small an allowance that playback is asked first. */
+  scarceIndex: boolean;
+  play(url: string, time: number): Promise<Playback>;
+  /** Captures on one side of a time that could show a page, in any order. */
+  list(url: string, side: Side, time: number): Promise<IndexRow[]>;
+  /** The error for a reply that is no answer. */
+  unanswered(why: string): Unanswered;
+}
+
+/** Readers need the public address, wherever the config sends our own requests. */
+const PUBLIC_ROOTS: Record<ProviderName, string> = {
+  wayback: 'https://web.archive.org/web',
+  arquivo: 'https://arquivo.pt/wayback',
+};
+
+export function snapshotAt(provider: ProviderName, original: string, time: number): Snapshot {
+  return { url: `${PUBLIC_ROOTS[provider]}/${toTimestamp(time)}/${original}`, original, time, provider };
+}
+
+/** A link as an archive is asked for it: without its fragment, and with no `..` left to climb the archive's path. */
+export function archivedForm(url: string): string {
+  const { resource } = identityOf(url);
+  return URL.canParse(resource) ? resource : encodeURIComponent(Buffer.from(url).toString());
+}
+
+/** A snapshot's address with the link's own fragment, which no archive sees. */
+export function withFragmentOf(link: string, address: string): string {
+  return address.replace(/#.*/s, '') + fragmentOf(link);
+}
+
+/** Parameters that only count visitors. Others may look idle and yet choose the page. */
+const TRACKING =
+  /^(?:utm_\w+|[a-z]{1,3}clid|gbraid|wbraid|mc_[ce]id|igshid|_ga|_gl|_hs(?:enc|mi)|mkt_tok|cmpid|ocid|ncid|smid|xtor)=/i;
+/** The Wayback Machine leaves these out when it compares addresses. */
+const SESSION = /^(?:(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken)=|sid=\w{32}$)/i;
+
+export function withoutTracking(link: string): string {
+  return link.replace(/^([^?#]*)\?([^#]*)/, (whole, path: string, query: string) => {
+    const kept = query.split('&').filter((parameter) => !TRACKING.test(parameter));
+    return kept.length === query.split('&').length ? whole : `${path}${kept.length > 0 ? '?' : ''}${kept.join('&')}`;
+  });
+}
+
+function canonicalForm(address: string): string {
+  const url = URL.parse(address) ?? URL.parse(`http://${address}`);
+  if (!url) return address;
+  const query = url.search
+    .slice(1)
+    .split('&')
+    .filter((each) => each && !SESSION.test(each));
+  const path = url.pathname
+    .replace(/;jsessionid=.*/i, '')
+    .replace(/\/+/g, '/')
+    .replace(/\/$/, '');
+  const host = url.host.replace(/^www\d*\.|\.?:(?:80|443)$|\.$/g, '');
+  return decodePercents(`${host}${path}?${query.sort().join('&')}`);
+}
+
+/**
+ * Whether an archive has served the address that it was asked for. Archives fold letter case, though `/AbC` and `/abc`
+ * can be two videos, and pywb falls back on the same path with any other query.
+ */
+export function isSameAddress(served: string, asked: string): boolean {
+  return canonicalForm(served) === canonicalForm(asked);
+}

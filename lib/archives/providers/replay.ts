@@ -1,0 +1,114 @@
+import { fromTimestamp, toTimestamp } from '../../core/archive-urls.ts';
+import { UndecodableError } from '../../web/http/content-encoding.ts';
+import type { HttpResponse } from '../../web/http/response.ts';
+import type { Page } from '../../web/page.ts';
+import { type Endpoint, unexpected } from './endpoint.ts';
+import { archivedForm, isSameAddress, type Playback } from './provider.ts';
+
+const MAX_PAGE_BYTES = 1024 * 1024;
+/** Each captured redirect can cost two: one for itself, and one to find its target's nearest capture. */
+const MAX_REQUESTS = 8;
+const OTHER_ADDRESS = 'The archive serves a capture of another address in its place';
+const ORIGIN_HEADER = 'x-archive-orig-';
+
+export const EXCLUDED: RegExp = /URL has been excluded|AccessControlException|Blocked Site Error/;
+const NOT_HELD =
+  /not (?:been )?archived|not in (?:the )?archive|(?:could not be|not) found in (?:this|the) (?:collection|archive)|no (?:captures?|snapshots?)\b|n[ãa]o (?:foi|est[áa]) (?:arquivad|preservad)/i;
+
+type Reply =
+  | Extract<Playback, { served: 'nothing' | 'unsure' | 'broken' | 'page' }>
+  | { served: 'pointer'; time: number; url: string }
+  | { served: 'redirect'; time: number; url?: string };
+
+export interface ReplayOptions {
+  endpoint: Endpoint;
+  /** What comes before the timestamp. */
+  root: string;
+  /** Whether every capture comes with `Memento-Datetime`, so that a reply without it is the archive's own. */
+  datesEveryCapture: boolean;
+}
+
+/** Reads a capture's original bytes, following captured redirects without ever leaving the archive. */
+export async function replay(options: ReplayOptions, link: string, asked: number): Promise<Playback> {
+  let [url, time] = [archivedForm(link), asked];
+  let capturedAt: number | undefined;
+  for (let requests = 0; requests < MAX_REQUESTS; requests++) {
+    const address = `${options.root}/${toTimestamp(time)}id_/${url}`;
+    const reply = await options.endpoint.ask(link, address, {}, (response) => readReply(response, url, time, options));
+    if (reply.served === 'nothing') {
+      return capturedAt === undefined ? reply : broken(capturedAt, 'It redirects to a page that was not captured');
+    }
+    if (reply.served === 'unsure') return reply;
+    if (reply.served === 'broken') return broken(capturedAt ?? reply.time, reply.reason);
+    if (capturedAt === undefined && reply.served === 'pointer' && reply.time !== time) {
+      return { served: 'pointer', time: reply.time };
+    }
+    if (reply.served === 'pointer' && !isSameAddress(reply.url, url)) return broken(capturedAt ?? time, OTHER_ADDRESS);
+    if (reply.served === 'page') {
+      return capturedAt === undefined ? reply : { served: 'page', time: capturedAt, page: reply.page };
+    }
+    if (reply.served === 'redirect') capturedAt ??= reply.time;
+    if (!reply.url) return broken(capturedAt ?? asked, 'It redirects off the web');
+    [url, time] = [archivedForm(reply.url), reply.time];
+  }
+  if (capturedAt !== undefined) return broken(capturedAt, 'Its redirects loop');
+  throw options.endpoint.unanswered('it redirects without end');
+}
+
+function broken(time: number, reason: string): Extract<Playback, { served: 'broken' }> {
+  return { served: 'broken', time, reason };
+}
+
+async function readReply(response: HttpResponse, url: string, asked: number, options: ReplayOptions): Promise<Reply> {
+  const { status } = response;
+  const dated = Date.parse(response.header('memento-datetime') ?? '');
+  const location = status >= 300 && status < 400 ? response.header('location') : undefined;
+  const target = location === undefined ? undefined : replayed(location);
+  if (Number.isNaN(dated)) {
+    if (target) return { served: 'pointer', ...target };
+    if (status !== 200 || options.datesEveryCapture) {
+      const text =
+        (response.header('x-archive-wayback-runtime-error') ?? '') +
+        (await response.bytes(MAX_PAGE_BYTES)).bytes.toString();
+      if (status === 451 || EXCLUDED.test(text)) return { served: 'nothing', reason: 'excludes this site' };
+      if (status !== 404) throw unexpected(response);
+      return NOT_HELD.test(text) ? { served: 'nothing', reason: 'has no capture of it' } : { served: 'unsure' };
+    }
+  }
+  const time = Number.isNaN(dated) ? asked : dated;
+  const relations = relationsOf(response);
+  if (!isSameAddress(relations.get('original') ?? url, url)) return broken(time, OTHER_ADDRESS);
+  if (location !== undefined) {
+    const next = URL.parse(target?.url ?? location, url);
+    return { served: 'redirect', time, url: next && /^https?:$/.test(next.protocol) ? next.href : undefined };
+  }
+  const body = await response.bytes(MAX_PAGE_BYTES).catch((error: unknown) => {
+    if (!(error instanceof UndecodableError)) throw error;
+  });
+  if (!body) return broken(time, 'Its body cannot be read');
+  const page: Page = { url, status, headers: originHeaders(response), ...body };
+  const isFirst = replayed(relations.get('first') ?? '')?.time === time;
+  return { served: 'page', time, page, previous: isFirst ? null : replayed(relations.get('prev') ?? '')?.time };
+}
+
+/** The time and link in a playback address, on whatever host the archive names. */
+export function replayed(address: string): { time: number; url: string } | undefined {
+  const [, stamp = '', url = ''] =
+    /^(?:(?:https?:)?\/\/[^/]+)?(?:\/\w+)*?\/(?:web|wayback|replay)\/(\d{14})(?:[a-z]{2}_)?\/(.+)/.exec(address) ?? [];
+  const time = fromTimestamp(stamp);
+  return time === undefined ? undefined : { time, url: url.replace(/^(https?):\/*/i, '$1://') };
+}
+
+/** The targets in a `Link` header, by each word of their relation. */
+export function relationsOf(response: HttpResponse): Map<string, string> {
+  const entries = [response.headers.link ?? []].flat().join(', ');
+  const links = [...entries.matchAll(/<([^<>]*)>[^<]*?rel="([^"<]*)"/g)];
+  return new Map(links.flatMap(([, target = '', words = '']) => words.split(' ').map((word) => [word, target])));
+}
+
+function originHeaders(response: HttpResponse): Page['headers'] {
+  const kept = Object.entries(response.headers)
+    .filter(([name]) => name.startsWith(ORIGIN_HEADER))
+    .map(([name, value]) => [name.slice(ORIGIN_HEADER.length), value]);
+  return { 'content-type': response.header('content-type'), ...Object.fromEntries(kept) };
+}

@@ -1,0 +1,393 @@
+import type { Config } from '../config/schema.ts';
+import type { WikiConfig } from '../config/wikis.ts';
+import type { NewEvent } from '../core/events.ts';
+import { nextRetry, type Retries, type RetryPolicy, retryDelay } from '../core/retry.ts';
+import { DAY, HOUR, readableTime } from '../core/time.ts';
+import { Priority } from '../jobs/job.ts';
+import { USUAL_BACK_OFF } from '../jobs/transitions.ts';
+import { isAhead } from '../storage/wrong-clock.ts';
+import { asFailure, CHECK_LASTS, describeFailures, isConfirmedDead } from './check-record.ts';
+import type { Decision, Facts, Interruption, Question, SaveResult, WantedSnapshot } from './facts.ts';
+import type { PutOff } from './page-reader.ts';
+import { citesSnapshot, needsSnapshot, type Plan, withoutSnapshot, withSnapshot } from './repairs/plan.ts';
+import type { Cited, CitedWork } from './safety/eligibility.ts';
+import { BLOCKED_UNTIL, type BlockedReason, type Origin } from './safety/permissions.ts';
+
+/** The life of a link on a page: its states, and the one function that moves it on. docs/architecture.md draws it. */
+
+export type LinkState =
+  /** Its next step is a check: when the wait for a new link ends, or at once. */
+  | { is: 'waiting'; until: number }
+  /** Its page is in use, or up for deletion. */
+  | { is: 'put-off'; until: number; since: number; cause: PutOff['cause'] }
+  /** Its host or an archive cannot be asked before this time. */
+  | { is: 'rate-limited'; until: number }
+  /** In the Wayback Machine's queue for a look-up. */
+  | { is: 'queued'; service: string; checkedAt: number }
+  /** Dead at its last check, but not yet often enough. A plan is only for previews. */
+  | { is: 'failing'; until: number; plan?: Plan }
+  /** Neither we nor the archive could tell. */
+  | { is: 'inconclusive'; until: number }
+  /** `isImminent`: the snapshot job is about to move, so the page's edit waits for it. */
+  | { is: 'awaiting-snapshot'; until: number; job: string; isImminent: boolean; works: CitedWork[]; plan?: Plan }
+  /** For the page's next edit. */
+  | { is: 'ready'; plan: Plan }
+  /** Until the operator changes something. A plan is only for previews. */
+  | { is: 'blocked'; reason: BlockedReason; plan?: Plan }
+  /** It has a tag or a status of ours, which is taken back if the link returns. */
+  | { is: 'watched'; until: number }
+  /** Our own code has failed on it again and again. */
+  | { is: 'failed'; at: number }
+  /** `absent` and `ineligible` links start again if a revert brings them back. */
+  | { is: 'done'; at: number; as: 'settled' | 'absent' | 'ineligible' };
+
+/** One URL on one page. */
+export interface Link {
+  url: string;
+  state: LinkState;
+  /** Why it is in that state, for a person. */
+  note?: string;
+  origin: Origin;
+  /** When an edit added it, and which. */
+  addedAt?: number;
+  revisionId?: number;
+  /** When its wait began, if not at `addedAt`: it was restored, or came with its page. */
+  waitsFrom?: number;
+  /** A person asked for it. If they have `reviewed` the diff, one `dead` verdict is enough. */
+  request?: { at: number; reviewed?: boolean };
+  /** No check from before this time will do. */
+  checkFrom?: number;
+  /** Its place in an archive's queue, which it keeps while it is checked again. */
+  queuedSince?: number;
+  /** The citation had a tag or a status of ours when the page was last read. */
+  hasOurMark?: true;
+  /** How often it has been `watched`. Nothing else would take such a link up again, so it never expires. */
+  rechecks?: number;
+  retries?: Retries;
+  /** The defaults are normal, and the wiki. */
+  priority?: number;
+  group?: string;
+}
+
+/** What the operator has set, and the time. */
+export interface Policy extends Pick<WikiConfig, 'mode' | 'wait'> {
+  now: number;
+  dead: Config['dead'];
+  /** The Wayback keys are set. */
+  canSnapshot: boolean;
+  /** A person reads the result at once, so there is no later check to wait for. */
+  isAttended?: boolean;
+}
+
+const RECHECKS: RetryPolicy = { delays: [30 * DAY, 90 * DAY, 180 * DAY, 365 * DAY] };
+const AFTER_ERROR: RetryPolicy = { ...USUAL_BACK_OFF, retries: 7 };
+const MORE_CHECKS_IF_INCONCLUSIVE = 2;
+const LONGEST_PUT_OFF = 7 * DAY;
+/** A review is of the links as they were then. It does not vouch for one that fails some other day. */
+const REVIEW_LASTS = DAY;
+/** A snapshot this young shows that a page which turns us away is alive. */
+const FRESH_SNAPSHOT = 7 * DAY;
+/** The archive's agreement that a link is dead holds this long. */
+const AGREEMENT_LASTS = 30 * DAY;
+/** The snapshot job wakes the page. This is only in case it cannot. */
+export const SNAPSHOT_TIMEOUT: number = 3 * DAY;
+/** Our tag on a link that works waits this long for its snapshot, so that one edit does both. */
+const TAG_WAITS = HOUR;
+/** Any sooner, a request for a snapshot can be answered with the result of the one that has just expired. */
+const ASK_ARCHIVE_AGAIN = 2 * DAY;
+/** These must not be passed on to an archive, which could not reach them or should not hear of them. */
+const UNOFFERABLE = new Set(['private-address', 'bad-url']);
+const NO_KEYS = 'No snapshot exists, and without CITEKEEPER_WAYBACK_KEYS none can be made';
+
+/** A link, what is known of it so far, and the rules. */
+interface Case extends Policy {
+  link: Link;
+  facts: Facts;
+}
+
+type Checked = Case & { cited: Cited; check: NonNullable<Facts['check']> };
+type SnapshotPurpose = { works: CitedWork[]; plan?: Plan };
+
+/**
+ * Gives the link's next state, or a question that must be answered first. The caller adds the answer to `facts`,
+ * and calls again.
+ */
+export function decide(link: Link, facts: Facts, policy: Policy): Decision {
+  const it: Case = { ...policy, link, facts };
+  const { state } = link;
+  if (facts.interruption) return afterInterruption(it, facts.interruption);
+  if (facts.save) return afterSave(it, facts.save);
+  if (state.is === 'awaiting-snapshot' && !facts.overruledBy) return bySnapshot(it, state, { job: state.job });
+  return fromPage(it);
+}
+
+/** 1. Has its wait ended, is it still cited, and may its page be touched? */
+function fromPage(it: Case): Decision {
+  const { link, facts, now } = it;
+  const { origin, addedAt = 0, waitsFrom = addedAt, state } = link;
+  // A clock that was set back can make a link due early.
+  const waitEnds = origin === 'edit' && !isAhead(waitsFrom, now) ? waitsFrom + it.wait : now;
+  if (isAhead(waitEnds, now)) return to(link, { is: 'waiting', until: waitEnds });
+  if (!facts.page) return ask({ about: 'page' });
+  const { found, wikiTime } = facts.page;
+  // What we set comes back with its page or its text, however long those were closed or away.
+  const isRecheck = link.rechecks !== undefined || link.hasOurMark;
+  // The wait began by the wiki's clock, so a leap of ours does not end it.
+  if (origin === 'edit' && !isRecheck && isAhead(waitEnds, wikiTime))
+    return to(link, { is: 'waiting', until: now + HOUR });
+  if ('cited' in found) {
+    const { deadTag, rescued, revived } = found.cited;
+    const hasOurMark = deadTag === 'ours' || rescued || revived ? true : undefined;
+    return fromCheck({ ...it, link: { ...link, hasOurMark } }, found.cited);
+  }
+  if (found.putOff) {
+    const { cause, span } = found.putOff;
+    const earlier = state.is === 'put-off' && state.cause === cause ? state : undefined;
+    const since = earlier?.since ?? Math.min(now, link.state.is === 'waiting' ? link.state.until : now);
+    // Some tags stay for years, so the page is read more seldom as the wait grows.
+    const until = now + Math.max(span, Math.round(Math.min(LONGEST_PUT_OFF, (now - since) / 10)));
+    return to(link, { is: 'put-off', until, since, cause }, found.reason, earlier ? undefined : 'put-off');
+  }
+  if (isRecheck && !found.isPastRechecks) return watch(it, found.reason);
+  return to(link, { is: 'done', at: now, as: found.isAbsent ? 'absent' : 'ineligible' }, found.reason, 'skipped');
+}
+
+/** 2. What does the address answer, and does that leave anything to do? */
+function fromCheck(it: Case, cited: Cited): Decision {
+  const { link, facts, now } = it;
+  const { check, secrecy } = facts;
+  if (secrecy) return skip(it, secrecy);
+  if (!check) return ask({ about: 'check', cited, notBefore: Math.min(now, link.checkFrom ?? 0) });
+  const { verdict, reason } = check;
+  if (UNOFFERABLE.has(check.cause)) return skip(it, reason);
+  const mayUntag = cited.tagged && verdict === 'alive';
+  const isUnchanged = (cited.rescued && verdict !== 'alive') || (cited.revived && verdict !== 'dead' && !mayUntag);
+  if (isUnchanged || (cited.works.length === 0 && !mayUntag)) return nothingToWrite(it, reason);
+  // These would get no archive even if the archive saw them alive.
+  if (verdict === 'unknown' && (cited.catalogue || cited.unfit || it.isAttended)) return nothingToWrite(it, reason);
+  if (link.origin === 'old' && verdict !== 'dead' && !link.hasOurMark)
+    return to(link, { is: 'done', at: now, as: 'settled' });
+  if (verdict !== 'dead') return fromPlan({ ...it, cited, check });
+  const isShownEarly = link.origin === 'request' || link.rechecks !== undefined || it.mode !== 'edit';
+  if (!isShownEarly && !isConfirmedDead(check, it.dead))
+    return to(link, { is: 'failing', until: check.nextFailureAt ?? now }, reason);
+  return fromPlan({ ...it, link: { ...link, priority: link.priority ?? Priority.dead }, cited, check });
+}
+
+/** 3. What do the repairs propose? */
+function fromPlan(it: Checked): Decision {
+  const { facts, cited, check } = it;
+  if (facts.mayShare === undefined) return ask({ about: 'sharing' });
+  if (!facts.mayShare) return block(it.link, 'private');
+  if (check.verdict === 'unknown') return whenUnknown(it);
+  // With no access date, a dead link's snapshot should be from when the link was added.
+  const isUndated = it.link.addedAt === undefined && cited.works.some(({ accessDate }) => accessDate === undefined);
+  if (check.verdict === 'dead' && isUndated && facts.addedAt === undefined) return ask({ about: 'added-at' });
+  const link = { ...it.link, addedAt: it.link.addedAt ?? facts.addedAt ?? undefined };
+  const { plan } = facts;
+  if (!plan) return ask({ about: 'plan', cited, check, addedAt: link.addedAt });
+  const planned = { ...it, link };
+  if (plan.operations.length === 0 && !needsSnapshot(plan))
+    return plan.mayChange ? inconclusive(planned, plan.reason) : nothingToWrite(planned, plan.reason);
+  return plan.verdict === 'dead' ? whenDead(planned, plan) : whenAlive(planned, plan);
+}
+
+/** Much of the web turns bots away, so the archive's view may settle what ours cannot. */
+function whenUnknown(it: Checked): Decision {
+  const { link, facts, cited, check, now } = it;
+  const newerThan = Math.max(now - FRESH_SNAPSHOT, check.failures?.last ?? 0);
+  if (facts.recentSnapshot === undefined) return ask({ about: 'recent-snapshot', cited, check, newerThan });
+  if (facts.recentSnapshot) return ask({ about: 'overrule', by: facts.recentSnapshot });
+  if (it.mode === 'preview') return block(link, 'preview', undefined, 'Would ask the archive, since we cannot tell');
+  if (link.retries?.inconclusive || cited.deadTag || !it.canSnapshot) return inconclusive(it, check.reason);
+  return bySnapshot(it, cited, { request: { newerThan, unlike: check.fingerprint } });
+}
+
+/** A link counts as dead once it has failed often enough, and the archive cannot get it either. */
+function whenDead(it: Checked, plan: Plan): Decision {
+  const { link, facts, cited, now, dead } = it;
+  if (link.request?.reviewed && now - link.request.at < REVIEW_LASTS) return ready(it, plan);
+  const check = asFailure(it.check, dead.spacing);
+  const { failures, nextFailureAt: until = now } = check;
+  if (!isConfirmedDead(check, dead)) {
+    const confirmedAt = until + (dead.checks - (failures?.count ?? 0) - 1) * dead.spacing;
+    const note = `${describeFailures(check, dead)}, to be confirmed on ${readableTime(confirmedAt)}`;
+    return to({ ...link, checkFrom: until }, { is: 'failing', until, plan }, note);
+  }
+  if (now - (check.archiveAgreedAt ?? 0) < AGREEMENT_LASTS) return ready(it, plan);
+  // Even without keys, the archive may have got the page while it was failing for us.
+  const newerThan = Math.max(now - FRESH_SNAPSHOT, failures?.first ?? now);
+  if (facts.recentSnapshot === undefined) return ask({ about: 'recent-snapshot', cited, check, newerThan });
+  if (facts.recentSnapshot) return ask({ about: 'overrule', by: facts.recentSnapshot });
+  // A squatter's page is nothing to preserve.
+  if (it.mode === 'preview' || check.cause === 'taken-over' || !it.canSnapshot) return ready(it, plan);
+  const request = { newerThan: failures?.last ?? check.checkedAt, unlike: check.fingerprint };
+  return bySnapshot(it, { works: cited.works, plan }, { request });
+}
+
+function whenAlive(it: Checked, plan: Plan): Decision {
+  const { link, cited, check } = it;
+  if (!needsSnapshot(plan)) return ready(it, plan);
+  if (it.mode === 'preview') return block(link, 'preview', plan);
+  if (it.canSnapshot) {
+    const request = { newerThan: check.checkedAt - CHECK_LASTS, fingerprint: check.fingerprint, unlike: check.barrier };
+    return bySnapshot(it, { works: cited.works, plan }, { request });
+  }
+  const { link: next } = plan.operations.length > 0 ? toEdit(it, plan) : block(link, 'keys');
+  return { link: next, event: { name: 'no-keys', reason: NO_KEYS, url: link.url } };
+}
+
+/** 4. What has come of a new snapshot? With no plan, it was asked for because we could not tell. */
+function bySnapshot(
+  it: Case,
+  { works, plan }: SnapshotPurpose,
+  which: { job: string } | { request: WantedSnapshot },
+): Decision {
+  const { link, facts, now } = it;
+  if (!facts.snapshot) return ask({ about: 'snapshot', works, ...which });
+  const { job, requestedAt, isImminent, result } = facts.snapshot;
+  if (result === 'lost') return to(link, { is: 'waiting', until: now });
+  if (!result) {
+    const untags = plan?.operations.some(({ type }) => type === 'untag');
+    const until = untags ? requestedAt + TAG_WAITS : now + SNAPSHOT_TIMEOUT;
+    if (plan && until <= now) return toEdit(it, { ...withoutSnapshot(plan), isPartial: true });
+    return to(link, { is: 'awaiting-snapshot', until, job, isImminent, works, plan });
+  }
+  if ('snapshot' in result) {
+    if (plan?.verdict !== 'alive') return ask({ about: 'overrule', by: result.snapshot });
+    return toEdit(it, withSnapshot(plan, link.url, result.snapshot, result.works));
+  }
+  const { cause, failure } = result;
+  if (cause === 'no-allowance') return expire(it, failure, { is: 'waiting', until: now + ASK_ARCHIVE_AGAIN });
+  const agreement = `The archive could not get it either: ${failure}`;
+  if (!plan) return inconclusive(it, agreement);
+  if (plan.verdict === 'dead') {
+    // The archive's own outage says nothing about the link.
+    if (cause === 'gave-up') return inconclusive(it, failure);
+    return facts.archiveAgrees ? toEdit(it, plan, agreement) : ask({ about: 'agreement' });
+  }
+  const reason = `It could not be captured: ${failure}`;
+  return plan.operations.length > 0 ? toEdit(it, withoutSnapshot(plan), reason) : nothingToWrite(it, reason);
+}
+
+/** 5. What did the page's edit do with it? */
+function afterSave(it: Case, save: SaveResult): Decision {
+  const { link, now } = it;
+  const plan = planOf(link);
+  switch (save.is) {
+    case 'outdated':
+      return to(link, { is: 'waiting', until: now + (save.wait ?? 0) }, save.reason);
+    case 'blocked':
+      return block(link, save.reason, plan && withoutSnapshot(plan));
+    case 'refused':
+      return nothingToWrite(it, save.reason);
+    case 'unchanged':
+      return plan && needsSnapshot(plan) ? block(link, 'keys') : nothingToWrite(it, save.reason);
+    case 'saved':
+      if (save.mayBeTakenBack) return watch(it);
+      if (plan?.isPartial) return to(link, { is: 'waiting', until: now });
+      return plan && needsSnapshot(plan) ? block(link, 'keys') : to(link, { is: 'done', at: now, as: 'settled' });
+  }
+}
+
+/** A question could not be answered now. */
+function afterInterruption(it: Case, interruption: Interruption): Decision {
+  const { link, facts, now } = it;
+  const { state, queuedSince } = link;
+  const keepingPlace = (decision: Settled, since = queuedSince): Decision => ({
+    link: { ...decision.link, queuedSince: since },
+  });
+  switch (interruption.is) {
+    case 'rate-limited':
+      return keepingPlace(to(link, { is: 'rate-limited', until: interruption.until }, interruption.reason));
+    case 'deferred':
+      return keepingPlace(to(link, { is: 'waiting', until: now }));
+    case 'queued': {
+      const { service, reason } = interruption;
+      const isNewQueue = state.is === 'queued' && state.service !== service;
+      const priority = link.priority ?? (facts.check?.verdict === 'dead' ? Priority.dead : undefined);
+      const queued = to(
+        { ...link, priority },
+        { is: 'queued', service, checkedAt: facts.check?.checkedAt ?? now },
+        reason,
+      );
+      return keepingPlace(queued, isNewQueue ? now : (queuedSince ?? now));
+    }
+    case 'expired':
+      // One that stays is kept near the head of its queue, and out of the search for expired jobs for a day.
+      return link.rechecks === undefined
+        ? expire(it, interruption.reason, state)
+        : { link: { ...link, queuedSince: queuedSince && interruption.cutoff + DAY } };
+    case 'error': {
+      const { retries, at, isExhausted } = nextRetry(link.retries, 'error', AFTER_ERROR, now);
+      if (!isExhausted && !interruption.isFinal)
+        return { link: { ...link, retries, state: { is: 'waiting', until: at }, note: interruption.reason } };
+      return to(link, { is: 'failed', at: now }, interruption.reason, 'failed');
+    }
+  }
+}
+
+type Settled = Extract<Decision, { link: Link }>;
+
+export function planOf({ state }: Link): Plan | undefined {
+  return 'plan' in state ? state.plan : undefined;
+}
+
+const ask = (question: Question): Decision => ({ question });
+
+function to(
+  link: Link,
+  state: LinkState,
+  note?: string,
+  outcome?: 'skipped' | 'put-off' | 'no-allowance' | 'failed',
+): Settled {
+  const inconclusive = state.is === 'done' || state.is === 'watched' ? undefined : link.retries?.inconclusive;
+  const event: NewEvent | undefined = outcome && { name: outcome, reason: note ?? '', url: link.url };
+  const retries = inconclusive ? { inconclusive } : undefined;
+  // The event keeps the reason of a link that is done.
+  return {
+    link: { ...link, state, note: state.is === 'done' ? undefined : note, retries, queuedSince: undefined },
+    event,
+  };
+}
+
+function block(link: Link, reason: BlockedReason, plan?: Plan, note = `Blocked ${BLOCKED_UNTIL[reason]}`): Settled {
+  return to(link, { is: 'blocked', reason, plan }, note);
+}
+
+function toEdit({ link, mode }: Case, plan: Plan, note?: string): Settled {
+  return mode === 'edit' ? to(link, { is: 'ready', plan }, note) : block(link, mode, plan);
+}
+
+/** For a plan that needs nothing more. */
+function ready(it: Case, plan: Plan): Decision {
+  const event = citesSnapshot(plan) ? ({ name: 'reused', reason: plan.reason, url: it.link.url } as const) : undefined;
+  return { ...toEdit(it, plan), event };
+}
+
+function inconclusive(it: Case, reason: string): Decision {
+  const wait = Math.max(CHECK_LASTS, it.dead.spacing);
+  const policy = { first: wait, factor: 1, retries: MORE_CHECKS_IF_INCONCLUSIVE };
+  const { retries, at, isExhausted } = nextRetry(it.link.retries, 'inconclusive', policy, it.now);
+  if (isExhausted) return nothingToWrite(it, `Left alone, since we cannot tell whether it shows the work. ${reason}`);
+  return to({ ...it.link, retries }, { is: 'inconclusive', until: at }, reason);
+}
+
+function watch({ link, now }: Case, note?: string): Decision {
+  const rechecks = (link.rechecks ?? 0) + 1;
+  const watched = { ...link, rechecks, priority: Priority.background, group: undefined };
+  return to(watched, { is: 'watched', until: now + retryDelay(RECHECKS, rechecks) }, note);
+}
+
+function skip({ link, now }: Case, reason: string): Decision {
+  return to(link, { is: 'done', at: now, as: 'settled' }, reason, 'skipped');
+}
+
+function nothingToWrite(it: Case, reason: string): Decision {
+  return it.link.hasOurMark ? watch(it, reason) : skip(it, reason);
+}
+
+function expire({ link, now }: Case, reason: string, ifWatched: LinkState): Decision {
+  if (link.rechecks !== undefined) return to(link, ifWatched, reason);
+  return to(link, { is: 'done', at: now, as: 'settled' }, reason, 'no-allowance');
+}

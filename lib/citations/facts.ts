@@ -1,0 +1,71 @@
+import type { Snapshot } from '../archives/providers/provider.ts';
+import type { SnapshotFailure, SnapshotRequest } from '../archives/snapshots/snapshot.ts';
+import type { NewEvent } from '../core/events.ts';
+import type { CitedCheck } from './check-record.ts';
+import type { Link } from './decide.ts';
+import type { Ineligible } from './page-reader.ts';
+import type { Plan } from './repairs/plan.ts';
+import type { Cited, CitedWork } from './safety/eligibility.ts';
+import type { BlockedReason } from './safety/permissions.ts';
+
+/** What `decide` can ask, and what it is told. `link-runner.ts` answers the questions. */
+
+export type Decision = { question: Question } | { link: Link; event?: NewEvent };
+
+export type WantedSnapshot = Pick<SnapshotRequest, 'newerThan' | 'fingerprint' | 'unlike'>;
+
+export type Question =
+  | { about: 'page' }
+  | { about: 'check'; cited: Cited; notBefore: number }
+  | { about: 'sharing' }
+  | { about: 'added-at' }
+  | { about: 'plan'; cited: Cited; check: CitedCheck; addedAt?: number }
+  | { about: 'recent-snapshot'; cited: Cited; check: CitedCheck; newerThan: number }
+  /** Asks for a new snapshot, or after one that was asked for. */
+  | ({ about: 'snapshot'; works: CitedWork[] } & ({ job: string } | { request: WantedSnapshot }))
+  /** These two store what the archive has shown, for every page that cites the URL. */
+  | { about: 'overrule'; by: Snapshot }
+  | { about: 'agreement' };
+
+export interface Facts {
+  page?: { found: { cited: Cited } | Ineligible; wikiTime: number };
+  /** As this page's citations see it. */
+  check?: CitedCheck;
+  /** In place of a check: why the link must never reach a public archive. */
+  secrecy?: string;
+  /** Whether the wiki's links may be sent to a public archive. */
+  mayShare?: boolean;
+  /** By the page's history, which may not say. */
+  addedAt?: number | null;
+  plan?: Plan;
+  /** An existing snapshot of the real page, and not of the barrier or error that we were shown. */
+  recentSnapshot?: Snapshot | null;
+  /** There is no `result` while its job is unfinished. `works` are those that the snapshot shows. */
+  snapshot?: {
+    job: string;
+    requestedAt: number;
+    isImminent: boolean;
+    result?: { snapshot: Snapshot; works: string[] } | SnapshotFailure | 'lost';
+  };
+  overruledBy?: Snapshot;
+  archiveAgrees?: true;
+  /** These two are not asked for. They come from outside. */
+  save?: SaveResult;
+  interruption?: Interruption;
+}
+
+export type SaveResult =
+  /** `mayBeTakenBack`: the edit wrote something that depends on whether the link works. */
+  | { is: 'saved'; mayBeTakenBack: boolean }
+  | { is: 'unchanged' | 'refused'; reason: string }
+  | { is: 'outdated'; reason: string; wait?: number }
+  | { is: 'blocked'; reason: BlockedReason };
+
+export type Interruption =
+  | { is: 'rate-limited'; until: number; reason: string }
+  | { is: 'queued'; service: string; reason: string }
+  /** The step is out of time, or its pool makes no checks. */
+  | { is: 'deferred' }
+  /** It has been in a queue since before `cutoff`. */
+  | { is: 'expired'; reason: string; cutoff: number }
+  | { is: 'error'; reason: string; isFinal?: true };

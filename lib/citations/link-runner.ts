@@ -1,0 +1,212 @@
+import pLimit, { type LimitFunction } from 'p-limit';
+import { arquivoLimit, INDEX, PLAYBACK } from '../archives/limits.ts';
+import { secrecyOf } from '../archives/privacy.ts';
+import { requestSnapshot, snapshotResult } from '../archives/snapshots/snapshot.ts';
+import type { TaskName } from '../config/wikis.ts';
+import type { Context } from '../context.ts';
+import { RetryLater } from '../core/errors.ts';
+import type { NewEvent, Subject } from '../core/events.ts';
+import { MINUTE } from '../core/time.ts';
+import { absolute } from '../core/url.ts';
+import { isFinished, Priority } from '../jobs/job.ts';
+import { hostLimit, isHostService } from '../web/verdict/visitor.ts';
+import { Checks } from './checks.ts';
+import { decide, type Link, type Policy } from './decide.ts';
+import type { Facts, Interruption, Question } from './facts.ts';
+import type { ArchiveAccess } from './repairs/evidence.ts';
+import type { Planner } from './repairs/plan.ts';
+import { type CitedWork, citationOf } from './safety/eligibility.ts';
+
+/** What differs between a page's job, `fix` and the first look. */
+export interface Setting extends Pick<Subject, 'wiki' | 'page'> {
+  policy: Omit<Policy, 'now'>;
+  tasksFor(link: Link): readonly TaskName[];
+  read(link: Link): Promise<NonNullable<Facts['page']>>;
+  mayShare(): Promise<boolean>;
+  whenAdded(url: string): Promise<number | undefined>;
+  archives: ArchiveAccess;
+  /** Only stored checks may be used. */
+  makesNoChecks?: boolean;
+  /** Nothing slow is begun after this time. */
+  deadline?: number;
+  /** Has the caller woken when a snapshot job ends. */
+  subscribe?(snapshotJob: string, link: Link): Promise<void>;
+}
+
+/** A link after `decide` has run out of questions, with what was found on the way. */
+export interface LinkResult {
+  link: Link;
+  events: NewEvent[];
+  facts: Facts;
+}
+
+/** Enough to fill the playback rate limit when each look-up takes several seconds. */
+const LOOKUPS_AT_ONCE = 32;
+
+/** The step cannot ask this, and the page's next check step will. */
+export class Deferred extends Error {
+  override readonly name = 'Deferred';
+}
+
+/** Answers the questions that `decide` asks about a link, until it gives the link's next state. */
+export class LinkRunner {
+  private readonly checks: Checks;
+  private readonly checking: LimitFunction;
+  private readonly lookingUp = pLimit(LOOKUPS_AT_ONCE);
+
+  constructor(
+    private readonly context: Context,
+    private readonly planner: Planner,
+    tasks: readonly TaskName[],
+  ) {
+    this.checks = new Checks(context, tasks.includes('metadata') || tasks.includes('convert-bare'));
+    this.checking = pLimit(context.config.network.concurrency);
+  }
+
+  /** Gives an unexpected error to `onError`, which may throw it on. */
+  async run(link: Link, setting: Setting, onError: (error: unknown) => Interruption): Promise<LinkResult> {
+    const events: NewEvent[] = [];
+    for (let facts: Facts = {}; ; ) {
+      const decision = decide(link, facts, { ...setting.policy, now: this.context.clock.now() });
+      if ('link' in decision)
+        return { link: decision.link, events: [...events, ...(decision.event ? [decision.event] : [])], facts };
+      try {
+        facts = { ...facts, ...(await this.answer(decision.question, link, setting, events)) };
+      } catch (error) {
+        facts = { ...facts, interruption: (await this.interruptionBy(error, link)) ?? onError(error) };
+      }
+    }
+  }
+
+  private async answer(question: Question, link: Link, setting: Setting, events: NewEvent[]): Promise<Facts> {
+    const { url } = link;
+    switch (question.about) {
+      case 'page':
+        return { page: await setting.read(link) };
+      case 'check': {
+        const secrecy = await secrecyOf(this.context, absolute(url));
+        if (secrecy && !setting.policy.isAttended) return { secrecy };
+        const { record, event } = await this.check(url, question, setting);
+        if (event) events.push(event);
+        return { check: record, secrecy };
+      }
+      case 'sharing':
+        return { mayShare: await setting.mayShare() };
+      case 'added-at':
+        return { addedAt: (await setting.whenAdded(url)) ?? null };
+      case 'plan': {
+        const request = {
+          ...question,
+          ...setting.policy,
+          url,
+          tasks: setting.tasksFor(link),
+          archives: setting.archives,
+        };
+        return { plan: await this.inTime(this.lookingUp, setting, () => this.planner.plan(request)) };
+      }
+      case 'recent-snapshot':
+        return {
+          recentSnapshot: await this.inTime(this.lookingUp, setting, () =>
+            this.recentSnapshot(link, question, setting),
+          ),
+        };
+      case 'snapshot':
+        return { snapshot: await this.snapshot(link, question, setting) };
+      case 'overrule': {
+        const check = await this.checks.overrule(url, `The archive got the real page: ${question.by.url}`);
+        if (link.origin !== 'old' || link.hasOurMark) events.push({ name: 'alive', reason: check.reason, url });
+        return { check, overruledBy: question.by, plan: undefined, snapshot: undefined };
+      }
+      case 'agreement':
+        await this.checks.archiveAgrees(url);
+        return { archiveAgrees: true };
+    }
+  }
+
+  private async check(
+    url: string,
+    question: Extract<Question, { about: 'check' }>,
+    setting: Setting,
+  ): ReturnType<Checks['check']> {
+    if (!setting.makesNoChecks)
+      return this.checks.check(url, question, (work) => this.inTime(this.checking, setting, work));
+    const record = await this.checks.stored(url, question);
+    if (!record) throw new Deferred();
+    return { record };
+  }
+
+  private inTime<Result>(limit: LimitFunction, { deadline }: Setting, work: () => Promise<Result>): Promise<Result> {
+    return limit(() => {
+      if (deadline !== undefined && this.context.clock.now() > deadline) throw new Deferred();
+      return work();
+    });
+  }
+
+  private async recentSnapshot(
+    { url, addedAt }: Link,
+    { cited, check, newerThan }: Extract<Question, { about: 'recent-snapshot' }>,
+    { archives }: Setting,
+  ): Promise<NonNullable<Facts['recentSnapshot']> | null> {
+    await archives.admit(PLAYBACK);
+    const citation = citationOf(url, latestOf(cited.works), addedAt);
+    const query = { date: this.context.clock.now(), citation, unlike: check.fingerprint, newerThan, useIndex: false };
+    const lookup = await this.context.archives.findForLiving(absolute(url), query);
+    return lookup.found === 'capture' ? lookup.capture : null;
+  }
+
+  private async snapshot(
+    link: Link,
+    question: Extract<Question, { about: 'snapshot' }>,
+    setting: Setting,
+  ): Promise<Facts['snapshot']> {
+    const { jobs, archives, clock } = this.context;
+    const { url, addedAt, priority = Priority.normal, state } = link;
+    const { wiki, page } = setting;
+    const place = { priority, group: link.group ?? wiki ?? '', wiki, page };
+    const id =
+      'job' in question
+        ? question.job
+        : await requestSnapshot(this.context, absolute(url), { ...question.request, ...place });
+    if (!('job' in question) || ('until' in state && state.until <= clock.now())) await setting.subscribe?.(id, link);
+    const job = await jobs.get(id);
+    const known = {
+      job: id,
+      requestedAt: job?.createdAt ?? 0,
+      isImminent: job !== undefined && job.dueAt <= clock.now() + MINUTE,
+    };
+    if (!job || !isFinished(job)) return { ...known, result: job ? undefined : 'lost' };
+    const result = snapshotResult(job);
+    if (!result || !('capture' in result)) return { ...known, result };
+    // One job serves every citation of a link, so each asks whether the result is its own work.
+    const { capture: snapshot } = result;
+    const answers = await archives.identify(
+      absolute(url),
+      snapshot,
+      question.works.map((work) => citationOf(url, work, addedAt)),
+    );
+    const works = question.works.filter((_, at) => answers[at]?.isWork).map(({ key }) => key);
+    const failure = `The capture ${snapshot.url} is not shown to be the cited work`;
+    return { ...known, result: works.length > 0 ? { snapshot, works } : { cause: 'unusable', failure } };
+  }
+
+  private async interruptionBy(
+    error: unknown,
+    { priority = Priority.normal }: Link,
+  ): Promise<Interruption | undefined> {
+    const { config, rateLimiter, runtime } = this.context;
+    if (error instanceof Deferred) return { is: 'deferred' };
+    if (!(error instanceof RetryLater) || runtime.isInteractive) return undefined;
+    const { service = '', message: reason, at } = error;
+    if (service === PLAYBACK || service === INDEX) return { is: 'queued', service, reason };
+    // Hosts and Arquivo.pt have no queue. Without an appointment, all who were refused would come back together.
+    const limit = isHostService(service) ? hostLimit(config, service) : arquivoLimit(config);
+    const hasRate = limit.name === service && limit.interval > 0;
+    return { is: 'rate-limited', reason, until: hasRate ? await rateLimiter.appoint(limit, priority, at) : at };
+  }
+}
+
+/** The likeliest to be what the address shows now. */
+function latestOf(works: CitedWork[]): CitedWork | undefined {
+  const readAt = ({ accessDate, date }: CitedWork): number => accessDate ?? date ?? Number.MAX_SAFE_INTEGER;
+  return works.toSorted((a, b) => readAt(b) - readAt(a))[0];
+}

@@ -1,0 +1,128 @@
+import type { Context } from '../context.ts';
+import { DAY, HOUR } from '../core/time.ts';
+import { absolute } from '../core/url.ts';
+import { isAhead } from '../storage/wrong-clock.ts';
+import type { Wiki, WikiPage } from '../wiki/wiki.ts';
+import { type CitedLink, scanLinks } from '../wikitext/parse/links.ts';
+import { pageMarks } from '../wikitext/parse/marks.ts';
+import type { Profile } from '../wikitext/profiles/profile.ts';
+import { type EditRecord, editsOfPage, isDisputed, undisputedChanges, wasUndone } from './safety/edit-records.ts';
+import { byUrl, type Cited, eligibility, recheckOf, taggedOf } from './safety/eligibility.ts';
+import type { Origin } from './safety/permissions.ts';
+import { SiteNames } from './site-names.ts';
+
+/** A page that is not ready yet is read again after `span`. */
+export interface PutOff {
+  cause: 'deletion' | 'in-use';
+  span: number;
+}
+
+/** Why a page, or one of its links, cannot be worked on. */
+export interface Ineligible {
+  reason: string;
+  putOff?: PutOff;
+  /** The link is not on the page, or the page is closed to us. Either can be undone. */
+  isAbsent?: boolean;
+  /** It needs no recheck again: our change was undone, or it has an archive that is not ours to turn. */
+  isPastRechecks?: boolean;
+}
+
+/** A page that may be worked on now. */
+export class EditablePage {
+  private readonly uses: Map<string, CitedLink[]>;
+
+  constructor(
+    readonly wiki: Wiki,
+    readonly page: WikiPage,
+    readonly profile: Profile,
+    readonly links: CitedLink[],
+    readonly edits: EditRecord[],
+  ) {
+    this.uses = byUrl(links);
+  }
+
+  about(url: string, origin: Origin): { cited: Cited } | Ineligible {
+    const found = this.eligibilityOf(url, origin);
+    if ('cited' in found) return found;
+    const uses = this.uses.get(url);
+    const isSettled = (link: CitedLink): boolean => link.archived && !link.ignored && !link.rescued && !link.revived;
+    return { ...found, isAbsent: !uses, isPastRechecks: isDisputed(this.edits, url) || uses?.every(isSettled) };
+  }
+
+  private eligibilityOf(url: string, origin: Origin): { cited: Cited } | { reason: string } {
+    if (origin !== 'request' && !this.wiki.config.namespaces.includes(this.page.namespace)) {
+      return { reason: 'The page is outside the watched namespaces' };
+    }
+    const isInward = URL.parse(absolute(url))?.host === new URL(this.wiki.config.url).host;
+    const uses = this.uses.get(url) ?? [];
+    const scope = isInward ? 'references' : this.wiki.config.links;
+    const recheck = recheckOf(uses, scope);
+    if (recheck) return { cited: recheck };
+    const found = eligibility(uses, scope);
+    const undone = 'cited' in found && wasUndone(this.edits, url, found.cited);
+    if (!undone) return found;
+    const tagged = !isDisputed(this.edits, url) && taggedOf(uses, scope);
+    return tagged
+      ? { cited: tagged }
+      : { reason: 'We have changed this link before, and a change is never made twice' };
+  }
+
+  /** Sorts links, by default all of the page's, into those that there is work for and a count of the rest by reason. */
+  filter(
+    origin: Origin,
+    urls: Iterable<string> = this.uses.keys(),
+  ): { eligible: string[]; passedOver: Map<string, number> } {
+    const [eligible, passedOver] = [[] as string[], new Map<string, number>()];
+    for (const url of urls) {
+      const known = this.about(url, origin);
+      // Rechecks keep their own times, unless a person asks for the page.
+      const waits = 'cited' in known && origin !== 'request' && (known.cited.rescued ?? known.cited.revived);
+      const found = waits ? { reason: 'The citation already has an archive' } : known;
+      if ('cited' in found) eligible.push(url);
+      else passedOver.set(found.reason, (passedOver.get(found.reason) ?? 0) + 1);
+    }
+    return { eligible, passedOver };
+  }
+
+  lastEditAt(now: number): number | undefined {
+    return this.edits.findLast(({ at }) => !isAhead(at, now))?.at;
+  }
+}
+
+const closed = (reason: string, putOff?: PutOff): Ineligible => ({ reason, putOff, isAbsent: true });
+
+/** Decides whether a page may be worked on. Jobs that share one reading of a page share the work too. */
+export class PageReader {
+  private readonly readings = new WeakMap<WikiPage, Promise<EditablePage | Ineligible>>();
+
+  constructor(
+    private readonly context: Context,
+    private readonly siteNames: SiteNames = new SiteNames(context),
+  ) {}
+
+  async open(wiki: Wiki, page: WikiPage | undefined): Promise<EditablePage | Ineligible> {
+    if (!page) return closed('The page has been deleted');
+    const reading = this.readings.get(page) ?? this.read(wiki, page);
+    this.readings.set(page, reading);
+    return reading;
+  }
+
+  private async read(wiki: Wiki, page: WikiPage): Promise<EditablePage | Ineligible> {
+    if (!page.isWikitext) return closed('The page is not wikitext');
+    if (page.isRedirect) return closed('The page has become a redirect');
+    const profile = await wiki.profile();
+    const marks = pageMarks(page.text, profile, wiki.botName);
+    if (marks.excluded) return closed('The page excludes this bot');
+    if (marks.deletion) return closed('The page is tagged for deletion', { cause: 'deletion', span: DAY });
+    if (marks.inUse) return closed('The page is marked as in use', { cause: 'in-use', span: 2 * HOUR });
+    const edits = await editsOfPage(this.context.table, { wiki: wiki.id, pageId: page.id });
+    const links = scanLinks(page.text, profile, { bot: wiki.botName, past: undisputedChanges(edits) });
+    const ours = new Set(edits.flatMap(({ changes }) => changes.map(({ url }) => url)));
+    // Only what people typed may vote, or we would come to agree with ourselves.
+    await this.siteNames.learn(
+      `${wiki.id}.${page.id}`,
+      links.filter(({ url, isArchive }) => !isArchive && !ours.has(url)),
+    );
+    return new EditablePage(wiki, page, profile, links, edits);
+  }
+}

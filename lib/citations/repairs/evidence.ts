@@ -1,0 +1,231 @@
+import { INDEX, PLAYBACK } from '../../archives/limits.ts';
+import type { Lookup } from '../../archives/lookup/search.ts';
+import type { Snapshot } from '../../archives/providers/provider.ts';
+import type { TaskName } from '../../config/wikis.ts';
+import type { Context } from '../../context.ts';
+import { parseArchiveUrl } from '../../core/archive-urls.ts';
+import { absolute } from '../../core/url.ts';
+import type { Metadata } from '../../web/metadata/extract.ts';
+import { wordsOf } from '../../web/verdict/words.ts';
+import { type Citation, type Identification, identify, lacksTitle, Strength, YEAR } from '../../web/work/cited-work.ts';
+import { type Observation, observe } from '../../web/work/observation.ts';
+import type { CheckRecord } from '../check-record.ts';
+import { type CitationStatus, type Cited, type CitedWork, citationOf } from '../safety/eligibility.ts';
+import type { SiteNames } from '../site-names.ts';
+
+/** The Wayback Machine's services have queues, which a look-up must not jump. */
+export interface ArchiveAccess {
+  /** The caller has come from the index's queue, or has none to wait in. */
+  mayUseIndex: boolean;
+  /** Throws `RetryLater` if the caller must wait in the service's queue. */
+  admit(service: string): Promise<void>;
+}
+
+/** What is known of a link on a page, before any archive is asked. */
+export interface LinkEvidence {
+  url: string;
+  check: CheckRecord;
+  cited: Cited;
+  addedAt?: number;
+  tasks: readonly TaskName[];
+  /** Without this, even an old snapshot of a living link will do, if it resembles the page. */
+  canSnapshot: boolean;
+  /** A person reviews the result, so metadata may come from a living page that no snapshot agrees with. */
+  isAttended?: boolean;
+  archives: ArchiveAccess;
+}
+
+export interface SnapshotOfLiving {
+  /** One of the cited work, which may be cited. */
+  snapshot?: Snapshot;
+  /** It resembles the living page, too. */
+  agrees?: true;
+  /** There is none, and the living page is the work as far as we can tell. */
+  isWorthMaking?: true;
+  /** The page is not what was cited days ago, which a portal or a passing notice would explain. */
+  mayChange?: true;
+  /** Since it was cited, days ago, the address has come to show something else. */
+  isReplaced?: true;
+  reason: string;
+}
+
+type Found = Exclude<Lookup, { found: 'needs-index' }>;
+
+export const NOT_BACK = 'It answers again, but is not shown to be the cited work';
+
+/** What the repairs may ask about one cited work. An archive is asked only when needed, and once for all of them. */
+export class Evidence {
+  readonly url: string;
+  readonly verdict: 'alive' | 'dead';
+  readonly check: CheckRecord;
+  readonly cited: Cited;
+  readonly tasks: readonly TaskName[];
+  /** Its title and dates. */
+  readonly citation: Citation;
+  /** What the look-up for a living link gave, if a repair has asked for it. */
+  living?: SnapshotOfLiving;
+  private dead?: Found;
+  private described?: Promise<{ metadata: Metadata; isConfirmed: boolean } | undefined>;
+
+  constructor(
+    readonly context: Context,
+    private readonly siteNames: SiteNames,
+    private readonly link: LinkEvidence,
+    readonly work: CitedWork,
+    readonly status: CitationStatus,
+  ) {
+    this.url = link.url;
+    this.check = link.check;
+    this.cited = link.cited;
+    this.tasks = link.tasks;
+    this.verdict = link.check.verdict === 'dead' ? 'dead' : 'alive';
+    this.citation = citationOf(link.url, work, link.addedAt);
+  }
+
+  /** Whether the living page is the work. Nothing was seen of a page that only the archive could get. */
+  identifyLiving(): Identification | undefined {
+    const { seen, checkedAt } = this.check;
+    return seen && identify(seen, this.citation, checkedAt);
+  }
+
+  /** Whether a link that had died shows the work again. */
+  isBack(): boolean {
+    const { seen } = this.check;
+    if (!seen) return true;
+    return (
+      this.identifyLiving()?.isWork === true && (!lacksTitle(seen, this.citation) || seen.signals.includes('named'))
+    );
+  }
+
+  async showsRescuedWork(): Promise<boolean> {
+    const { cited, check } = this;
+    const living = this.identifyLiving();
+    if (!living || (living.isWork && living.showsTitle && living.strength === Strength.named)) return true;
+    if (!living.isWork || !check.fingerprint || !cited.rescued) return false;
+    const original = parseArchiveUrl(cited.rescued.url)?.original ?? absolute(this.url);
+    return this.context.archives.resembles(original, cited.rescued.time, check.fingerprint);
+  }
+
+  async snapshotOfLiving(): Promise<SnapshotOfLiving> {
+    this.living ??= await this.findForLiving();
+    return this.living;
+  }
+
+  async snapshotOfDead(): Promise<{ snapshot?: Snapshot; reason: string }> {
+    const { check, cited, work, citation, link } = this;
+    const query = {
+      date: work.accessDate ?? link.addedAt ?? work.date ?? this.context.clock.now(),
+      before: check.failures?.first,
+      unlike: check.fingerprint,
+      citation,
+      isUsurped: check.usurped || cited.unfit,
+    };
+    this.dead ??= await this.lookUp((useIndex) =>
+      this.context.archives.findForDead(absolute(this.url), { ...query, useIndex }),
+    );
+    const { dead } = this;
+    return dead.found === 'capture'
+      ? { snapshot: dead.capture, reason: `Found the capture ${dead.capture.url}` }
+      : { reason: dead.reason };
+  }
+
+  /** From the snapshot that rescues a dead link, or from a living page. That is confirmed once a snapshot agrees with it. */
+  metadata(): Promise<{ metadata: Metadata; isConfirmed: boolean } | undefined> {
+    this.described ??= this.verdict === 'dead' ? this.describeDead() : this.describeLiving();
+    return this.described;
+  }
+
+  private get getsArchive(): boolean {
+    return this.tasks.includes('archive-live') && !this.cited.catalogue;
+  }
+
+  private async lookUp(find: (useIndex: boolean) => Promise<Lookup>): Promise<Found> {
+    const { archives } = this.link;
+    await archives.admit(PLAYBACK);
+    for (let useIndex = archives.mayUseIndex; ; useIndex = true) {
+      const lookup = await find(useIndex);
+      if (lookup.found !== 'needs-index') return lookup;
+      await archives.admit(INDEX);
+    }
+  }
+
+  private async findForLiving(): Promise<SnapshotOfLiving> {
+    const { url, check, cited, citation, link } = this;
+    const { seen, fingerprint } = check;
+    const living = this.identifyLiving();
+    const now = this.context.clock.now();
+    const date = this.work.accessDate ?? link.addedAt ?? now;
+    const isDoubted = seen !== undefined && !(living?.isWork && living.showsTitle) && !seen.signals.includes('is-home');
+    const query = {
+      date,
+      fingerprint,
+      citation,
+      title: seen?.title,
+      unlike: check.barrier,
+      anyAge: !link.canSnapshot || !this.getsArchive,
+      isDoubted,
+      lacksTitle: isDoubted && lacksTitle(seen, citation),
+    };
+    const lookup = await this.lookUp((useIndex) =>
+      this.context.archives.findForLiving(absolute(url), { ...query, useIndex }),
+    );
+    if (lookup.found === 'drift') {
+      const { reason, isRecent, work } = lookup;
+      if (!isRecent || !work.showsTitle) return { reason, mayChange: isRecent || undefined };
+      const showsNoWork = seen && cited.works.every((each) => lacksTitle(seen, citationOf(url, each)));
+      const isReplaced = showsNoWork && !check.isSpared && isStrangersPage(seen, lookup.seen);
+      return isReplaced ? { reason, isReplaced } : { reason, snapshot: lookup.capture };
+    }
+    // Long after it was read, only a snapshot from then can vouch for a page that nothing names as the work.
+    const seenAt = lookup.found === 'capture' ? lookup.capture.time : now;
+    const work = lookup.found === 'capture' ? lookup.work : living;
+    if (work && !(work.isWork && (work.strength >= Strength.titled || seenAt < date + YEAR))) {
+      const why = work.isWork ? 'It was cited long ago, and has another title' : work.reason;
+      return {
+        reason: `Content drift: the page is not shown to be the cited work. ${why}`,
+        mayChange: now - date < YEAR || undefined,
+      };
+    }
+    if (lookup.found === 'capture')
+      return { snapshot: lookup.capture, agrees: true, reason: `Found the capture ${lookup.capture.url}` };
+    return cited.deadTag && !this.isBack() ? { reason: NOT_BACK } : { reason: lookup.reason, isWorthMaking: true };
+  }
+
+  private async describeLiving(): ReturnType<Evidence['metadata']> {
+    const living = this.identifyLiving();
+    const metadata = living?.isWork && living.givesMetadata && (await this.withAgreedNames(this.check.metadata));
+    if (!metadata) return undefined;
+    const { isAttended = false } = this.link;
+    if (isAttended && !this.getsArchive) return { metadata, isConfirmed: true };
+    const { agrees, isWorthMaking } = await this.snapshotOfLiving();
+    if (agrees) return { metadata, isConfirmed: true };
+    return isWorthMaking && !this.cited.catalogue ? { metadata, isConfirmed: isAttended } : undefined;
+  }
+
+  private async describeDead(): ReturnType<Evidence['metadata']> {
+    if (!this.tasks.includes('rescue-dead')) return undefined;
+    await this.snapshotOfDead();
+    if (this.dead?.found !== 'capture' || !this.dead.work.givesMetadata) return undefined;
+    const { capture, metadata: read } = this.dead;
+    const found =
+      read ?? (await observe(capture.original, await this.context.archives.read(capture), capture.time)).certain;
+    const metadata = await this.withAgreedNames(found);
+    return metadata && { metadata, isConfirmed: true };
+  }
+
+  /** What editors agree to call a site beats what it calls itself. */
+  private async withAgreedNames(found: Metadata | undefined): Promise<Metadata | undefined> {
+    if (!found) return undefined;
+    const { site, publisher } = await this.siteNames.consensus(absolute(this.url));
+    const metadata = { ...found, ...(site ? { site } : publisher && { site: undefined, publisher }) };
+    return Object.values(metadata).some(Boolean) ? metadata : undefined;
+  }
+}
+
+/** A real text whose title has not a word of the earlier page's, not even the site's name. A notice is no such thing. */
+function isStrangersPage(living: Observation | undefined, earlier: Observation | undefined): boolean {
+  const before = wordsOf(earlier?.title ?? '').filter((word) => word.length > 3);
+  return (
+    living?.signals.includes('content') === true && !wordsOf(living.title ?? '').some((word) => before.includes(word))
+  );
+}

@@ -1,0 +1,18 @@
+import { archiveLive } from './archive-live.ts';
+import { completeMetadata, convertBare } from './metadata.ts';
+import type { Repair } from './repair.ts';
+import { rescueDead } from './rescue-dead.ts';
+import { revive } from './revive.ts';
+import { tagDead } from './tag-dead.ts';
+import { untag } from './untag.ts';
+
+/** Every repair. Their order does not matter. */
+export const REPAIRS: readonly Repair[] = [
+  archiveLive,
+  rescueDead,
+  revive,
+  tagDead,
+  untag,
+  completeMetadata,
+  convertBare,
+];

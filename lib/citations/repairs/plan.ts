@@ -1,0 +1,126 @@
+import { type Snapshot, snapshotAt, withFragmentOf } from '../../archives/providers/provider.ts';
+import type { TaskName } from '../../config/wikis.ts';
+import type { Context } from '../../context.ts';
+import { absolute } from '../../core/url.ts';
+import type { Fix, Operation } from '../../wikitext/edit/fixes.ts';
+import { asFailure, type CheckRecord, type CitedCheck } from '../check-record.ts';
+import { type Cited, statusOf, worksKey } from '../safety/eligibility.ts';
+import type { SiteNames } from '../site-names.ts';
+import { Evidence, type LinkEvidence } from './evidence.ts';
+import { REPAIRS } from './index.ts';
+import type { Proposal, Repair } from './repair.ts';
+
+/** An operation, the cited work that it is for, and the task that must still be on when the edit is made. */
+type Planned<Change> = Change & { work: string; task?: TaskName };
+
+/** What to write for one URL on one page. */
+export interface Plan {
+  /** For this page's citations. */
+  verdict: 'alive' | 'dead';
+  /** The address's own verdict at the time, and the page's `worksKey`. When either changes, the plan is out of date. */
+  urlVerdict: CheckRecord['verdict'];
+  works: string;
+  checkedAt: number;
+  operations: Planned<Operation>[];
+  afterSnapshot?: Planned<NonNullable<Proposal['afterSnapshot']>>[];
+  /** See `SnapshotOfLiving`. */
+  mayChange?: true;
+  /** It only takes back our tag, and the rest is planned after the edit. */
+  isPartial?: true;
+  /** What was found, for a person. */
+  reason: string;
+}
+
+export const needsSnapshot = (plan: Plan): boolean => plan.afterSnapshot !== undefined;
+
+export const citesSnapshot = (plan: Plan): boolean => plan.operations.some(({ type }) => type === 'add-archive');
+
+export const withoutSnapshot = (plan: Plan): Plan => ({ ...plan, afterSnapshot: undefined });
+
+/** With `works`, the snapshot shows only these. */
+export function withSnapshot(plan: Plan, link: string, { url, time }: Snapshot, works?: string[]): Plan {
+  const archive = { url: withFragmentOf(link, url), time, status: 'live' } as const;
+  const confirmed = (plan.afterSnapshot ?? [])
+    .filter(({ work }) => works?.includes(work) ?? true)
+    .map((each): Planned<Operation> => (each.type === 'cite-it' ? { ...each, type: 'add-archive', archive } : each));
+  return { ...withoutSnapshot(plan), operations: [...plan.operations, ...confirmed] };
+}
+
+/** For previews only: as if a snapshot had been made just now. */
+export function withPlaceholder(plan: Plan, link: string, now: number): Plan {
+  return withSnapshot(plan, link, snapshotAt('wayback', absolute(link), now));
+}
+
+/** The plan's operations that these tasks allow, for each work. */
+export function fixesOf(url: string, plan: Plan | undefined, tasks: readonly TaskName[]): Fix[] {
+  const allowed = plan?.operations.filter(({ task }) => !task || tasks.includes(task)) ?? [];
+  const works = new Set(plan?.operations.map(({ work }) => work));
+  return [...works].map((work) => ({ url, work, operations: allowed.filter((operation) => operation.work === work) }));
+}
+
+/** Asks each repair about each work that a link is cited for. */
+export class Planner {
+  constructor(
+    private readonly context: Context,
+    private readonly siteNames: SiteNames,
+    private readonly repairs: readonly Repair[] = REPAIRS,
+  ) {}
+
+  /** For a link that is alive or dead. */
+  async plan(link: LinkEvidence & { check: CitedCheck }): Promise<Plan> {
+    const { cited, check, tasks } = link;
+    const verdict = check.verdict === 'dead' ? 'dead' : 'alive';
+    const plan: Plan = {
+      verdict,
+      urlVerdict: check.urlVerdict,
+      works: worksKey(cited),
+      checkedAt: check.checkedAt,
+      operations: [],
+      reason: '',
+    };
+    const objection = verdict === 'alive' ? objectionToLivingPage(cited) : undefined;
+    const reasons = new Set<string | undefined>([objection]);
+    const evidence = [
+      ...(objection ? [] : cited.works).map(
+        (work) => new Evidence(this.context, this.siteNames, link, work, statusOf(cited)),
+      ),
+      ...(cited.tagged ?? []).map((work) => new Evidence(this.context, this.siteNames, link, work, 'tagged')),
+    ];
+    const off = new Set<TaskName>();
+    for (const citation of evidence) {
+      for (const repair of this.repairs) {
+        const { task, verdicts, statuses } = repair;
+        if (!verdicts.includes(verdict) || !statuses.includes(citation.status)) continue;
+        if (task && !tasks.includes(task)) {
+          off.add(task);
+          continue;
+        }
+        const { operation, afterSnapshot, reason } = (await repair.propose(citation)) ?? {};
+        const where = { work: citation.work.key, task };
+        if (operation) plan.operations.push({ ...operation, ...where });
+        if (operation && citation.status === 'tagged') plan.isPartial = true;
+        if (afterSnapshot) plan.afterSnapshot = [...(plan.afterSnapshot ?? []), { ...afterSnapshot, ...where }];
+        reasons.add(reason);
+      }
+      const { living } = citation;
+      if (living?.isReplaced) {
+        const asDead = await this.plan({
+          ...link,
+          check: asFailure(check, this.context.config.dead.spacing),
+        });
+        return { ...asDead, reason: `${living.reason}. ${asDead.reason}` };
+      }
+      plan.mayChange ??= living?.mayChange;
+      if (!living?.agrees) reasons.add(living?.reason);
+    }
+    const unasked = off.size > 0 && `It is ${verdict}, and these tasks are off: ${[...off].join(', ')}`;
+    return { ...plan, reason: [...reasons].filter(Boolean).join('; ') || unasked || check.reason };
+  }
+}
+
+/** A person's word on a citation outweighs a page that loads. */
+function objectionToLivingPage({ deadTag, unfit, revived }: Cited): string | undefined {
+  if (deadTag === 'theirs') return 'It works for us, but a person has tagged it as dead';
+  if (unfit) return 'A person has marked the page as no longer the cited work';
+  return revived ? 'It still works' : undefined;
+}

@@ -1,0 +1,145 @@
+import { digest, shorten } from '../../core/text.ts';
+import { absolute } from '../../core/url.ts';
+import type { Citation } from '../../web/work/cited-work.ts';
+import { workKey } from '../../wikitext/edit/fixes.ts';
+import type { CitedCapture } from '../../wikitext/edit/revival.ts';
+import type { CitedLink } from '../../wikitext/parse/links.ts';
+
+/** What a link is cited for, and when it was read. `key` is its `workKey`. */
+export type CitedWork = Pick<CitedLink, 'accessDate' | 'date' | 'title'> & { key: string };
+
+/** What we have done to a citation so far. `tagged` is one that is open to nothing but the removal of our tag. */
+export type CitationStatus = 'unarchived' | 'rescued' | 'revived' | 'tagged';
+
+/** What a page says about one URL, as far as it matters for choosing a snapshot. */
+export interface Cited {
+  /** The same URL can be cited for different works, or for what it said on different days. Each gets its own snapshot. */
+  works: CitedWork[];
+  /** Uses that are open to nothing but the removal of our dead-link tag. */
+  tagged?: CitedWork[];
+  /** The distinct titles of its uses. */
+  titles?: string[];
+  deadTag?: 'ours' | 'theirs';
+  bare?: boolean;
+  lacksMetadata?: boolean;
+  /** A catalogue, a resolver, a sister project or the wiki itself: it gets no archive while it works. */
+  catalogue?: true;
+  /** A person has said that the address no longer shows the work, so nothing may be taken from the living page. */
+  unfit?: true;
+  /** The snapshot that we cited when the link was dead. All that is left to do is to revive the link if it returns. */
+  rescued?: CitedCapture;
+  /** The snapshot that stayed when we revived the link. All that is left to do is to put it forward if the link dies again. */
+  revived?: CitedCapture;
+}
+
+export const MAX_URL_LENGTH = 4000;
+const MAX_WORKS = 30;
+const MAX_TITLES = 5;
+const MAX_TITLE_LENGTH = 200;
+
+export function byUrl(links: CitedLink[]): Map<string, CitedLink[]> {
+  const grouped = new Map<string, CitedLink[]>();
+  for (const link of links) grouped.get(link.url)?.push(link) ?? grouped.set(link.url, [link]);
+  return grouped;
+}
+
+/** Given every use of one URL on a page, either what there is to work on or why there is nothing. */
+export function eligibility(uses: CitedLink[], scope: 'references' | 'all'): { cited: Cited } | { reason: string } {
+  const filters: [(link: CitedLink) => boolean, string][] = [
+    [() => true, 'The link has been removed from the page'],
+    [(link) => link.url.length <= MAX_URL_LENGTH, `The address is longer than ${MAX_URL_LENGTH} characters`],
+    [(link) => /^(https?:)?\/\//i.test(link.url), 'It is not a web address'],
+    [(link) => !link.isArchive, 'The link is itself an archive'],
+    [(link) => link.reference || scope === 'all', 'It is an external link, not a reference'],
+    [(link) => !link.archived, 'The citation already has an archive'],
+    [(link) => !link.ignored, 'The citation is marked to be left alone by bots'],
+    [(link) => link.editable, 'The link stands where no archive can safely be added'],
+  ];
+  let left = uses;
+  for (const [keeps, reason] of filters) {
+    left = left.filter(keeps);
+    if (left.length === 0) return { reason };
+  }
+  const tags = left.map((link) => link.deadTag);
+  return {
+    cited: {
+      ...workCited(left, uses),
+      deadTag: tags.includes('theirs') ? 'theirs' : tags.every((tag) => tag === 'ours') ? 'ours' : undefined,
+      bare: left.some((link) => link.bare) || undefined,
+      lacksMetadata: left.some((link) => link.lacksMetadata) || undefined,
+      catalogue: left.every((link) => link.catalogue) || undefined,
+    },
+  };
+}
+
+/** A use with no title cites what another use of its URL names. */
+function worksOf(some: CitedLink[], all: CitedLink[]): CitedWork[] {
+  const named = all.find(({ title }) => title);
+  return [...new Map(some.map((link) => [workKey(link), link]))].slice(0, MAX_WORKS).map(([key, link]) => {
+    const like = link.title ? link : named;
+    const title = like?.title && shorten(like.title, MAX_TITLE_LENGTH);
+    return { accessDate: link.accessDate ?? like?.accessDate, date: link.date ?? like?.date, title, key };
+  });
+}
+
+/** The work that some uses of a URL cite, with what any use says of it. */
+function workCited(some: CitedLink[], all: CitedLink[]): Pick<Cited, 'works' | 'titles' | 'unfit'> {
+  const titlesOf = (uses: CitedLink[]): string[] =>
+    uses.flatMap(({ title }) => (title ? shorten(title, MAX_TITLE_LENGTH) : []));
+  const titles = [...new Set(titlesOf([...some, ...all]))].slice(0, MAX_TITLES);
+  return {
+    works: worksOf(some, all),
+    titles: titles.length > 0 ? titles : undefined,
+    unfit: all.some((link) => link.unfit) || undefined,
+  };
+}
+
+const isOpen = (link: CitedLink, scope: 'references' | 'all'): boolean =>
+  !link.ignored && (link.reference || scope === 'all');
+
+/** Our tags stay ours to take back, whatever has become of the URL's other uses. */
+export function taggedOf(uses: CitedLink[], scope: 'references' | 'all'): Cited | undefined {
+  const ours = uses.filter((link) => link.deadTag === 'ours' && isOpen(link, scope));
+  if (ours.length === 0) return undefined;
+  const { works, ...work } = workCited(ours, uses);
+  return { ...work, works: [], tagged: works, deadTag: 'ours' };
+}
+
+/** Given every use of one URL on a page, what there is to recheck of our rescue or revival, if anything. */
+export function recheckOf(uses: CitedLink[], scope: 'references' | 'all'): Cited | undefined {
+  const open = uses.filter((link) => isOpen(link, scope));
+  for (const state of ['rescued', 'revived'] as const) {
+    // Each snapshot may show another work, and the newest is the likeliest to be the one that returns.
+    const [capture] = open.flatMap((link) => link[state] ?? []).sort((a, b) => b.time - a.time);
+    if (!capture) continue;
+    const cited = workCited(
+      open.filter((link) => link[state]?.time === capture.time),
+      uses,
+    );
+    if (state === 'revived' || !cited.unfit)
+      return { ...cited, [state]: capture, tagged: taggedOf(uses, scope)?.tagged };
+  }
+  return undefined;
+}
+
+export function statusOf({ rescued, revived }: Cited): CitationStatus {
+  return rescued ? 'rescued' : revived ? 'revived' : 'unarchived';
+}
+
+/** Changes when a plan for the link would no longer fit its citations. */
+export function worksKey(cited: Cited): string {
+  const keys = (works: CitedWork[] = []): string[] => works.map(({ key }) => key).sort();
+  return digest(`${statusOf(cited)} ${keys(cited.works)} ${keys(cited.tagged)}`).slice(0, 8);
+}
+
+export function citationOf(url: string, work?: CitedWork, addedAt?: number): Citation {
+  return { url: absolute(url), title: work?.title, date: work?.date, accessDate: work?.accessDate, addedAt };
+}
+
+/** The links of a page that there is something to do for. */
+export function eligibleLinks(links: CitedLink[], scope: 'references' | 'all'): { url: string; cited: Cited }[] {
+  return [...byUrl(links)].flatMap(([url, uses]) => {
+    const found = eligibility(uses, scope);
+    return 'cited' in found ? [{ url, cited: found.cited }] : [];
+  });
+}

@@ -1,0 +1,158 @@
+import { Resolver } from 'node:dns/promises';
+import { isIP, type LookupFunction } from 'node:net';
+import type { Readable } from 'node:stream';
+import { Agent, buildConnector, type Dispatcher, ProxyAgent } from 'undici';
+import { userAgent } from '../../core/version.ts';
+import { AddressGuard, BlockedAddressError } from './address-guard.ts';
+import { type Hop, HttpResponse } from './response.ts';
+
+export interface HttpOptions {
+  contact?: string;
+  allow: readonly string[];
+  timeout: number;
+  /** For trusted endpoints only: through a proxy, we could not see which address a cited link reaches. */
+  proxy?: string;
+  /** Stands in for DNS. */
+  lookup?: LookupFunction;
+  /** Stands in for the question whether DNS works. With `lookup` alone, it does. */
+  resolverWorks?: (zone: string) => Promise<boolean>;
+}
+
+export interface HttpRequest {
+  /** An endpoint that the operator configured: it may be private. Its redirects to other hosts are guarded again. */
+  trusted?: boolean;
+  method?: Dispatcher.HttpMethod;
+  /** Names in lower case. */
+  headers?: Record<string, string>;
+  body?: string | Uint8Array | Readable;
+  /** Sent as the body of a POST. */
+  form?: Record<string, string>;
+  /** With 0, a redirect is itself the reply. The default is 10. */
+  redirects?: number;
+  /** A `CookieJar`, or as much of one. */
+  cookies?: {
+    getCookieStringSync(url: string): string;
+    setCookieSync(line: string, url: string, options: { ignoreError: true }): unknown;
+  };
+  /** For each hop, from connecting to the last byte. */
+  timeout?: number;
+  signal?: AbortSignal;
+  /** Runs before each hop, off the timeout's clock: the place to wait for a host's turn. */
+  beforeHop?: (url: URL) => Promise<void>;
+}
+
+/** The redirects loop, run too long or lead somewhere that is not the web. */
+export class RedirectError extends Error {
+  override readonly name = 'RedirectError';
+}
+
+export class TimeoutError extends Error {
+  override readonly name = 'TimeoutError';
+  readonly code = 'ETIMEDOUT';
+}
+
+const MAX_HEADER_BYTES = 64 * 1024;
+export const REDIRECTS: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
+
+/** The one way out to the web. It checks the address that it really connects to, on every hop. */
+export class Http {
+  readonly guard: AddressGuard;
+  readonly userAgent: string;
+  private readonly guarded: Dispatcher;
+  private readonly trusted: Dispatcher;
+
+  constructor(private readonly options: HttpOptions) {
+    const { timeout, lookup, proxy } = options;
+    this.guard = new AddressGuard(options.allow, lookup);
+    this.userAgent = userAgent(options.contact);
+    const connect = buildConnector({ lookup: this.guard.lookup, timeout });
+    // Our own timer covers each hop as a whole.
+    const limits = { maxHeaderSize: MAX_HEADER_BYTES, headersTimeout: 0, bodyTimeout: 0 };
+    this.guarded = new Agent({
+      ...limits,
+      connect: (target, callback) =>
+        isIP(target.hostname) && !this.guard.permits(target.hostname)
+          ? callback(new BlockedAddressError(target.hostname, target.hostname), null)
+          : connect(target, callback),
+    });
+    this.trusted = proxy
+      ? new ProxyAgent({ ...limits, uri: proxy })
+      : new Agent({ ...limits, connect: { timeout, ...(lookup && { lookup }) } });
+  }
+
+  /** Resolves with the headers. The caller must then read the body or discard it. */
+  async open(address: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
+    const first = new URL(address);
+    const { redirects = 10 } = request;
+    const hops: Hop[] = [];
+    for (let url = first, current = request; ; ) {
+      const response = await this.send(url, current, hops);
+      const location = response.header('location');
+      if (redirects === 0 || !REDIRECTS.has(response.status) || !location) return response;
+      response.discard();
+      hops.push({ url: url.href, status: response.status });
+      if (hops.length > redirects) throw new RedirectError(`More than ${redirects} redirects`);
+      const next = redirectTarget(location, url);
+      if (next.origin !== url.origin) {
+        const { authorization: _, cookie: __, ...headers } = current.headers ?? {};
+        current = { ...current, headers, trusted: current.trusted && next.hostname === first.hostname };
+      }
+      if (response.status < 307) current = { ...current, method: 'GET', body: undefined, form: undefined };
+      url = next;
+    }
+  }
+
+  /** Whether our own resolver can name the servers of a top-level zone or of the root. No one else is asked. */
+  async resolverWorks(zone: string): Promise<boolean> {
+    const { lookup, resolverWorks } = this.options;
+    if (resolverWorks || lookup) return resolverWorks?.(zone) ?? true;
+    const resolver = new Resolver({ timeout: 2000, tries: 1 });
+    const answered = await Promise.any([resolver.resolveNs(zone), resolver.resolveNs('.')]).then(Boolean, () => false);
+    resolver.cancel();
+    return answered;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.guarded.destroy(), this.trusted.destroy()]);
+  }
+
+  private async send(url: URL, request: HttpRequest, hops: Hop[]): Promise<HttpResponse> {
+    const { form, cookies, signal, timeout = this.options.timeout } = request;
+    await request.beforeHop?.(url);
+    const cookie = cookies?.getCookieStringSync(url.href);
+    const deadline = new AbortController();
+    const timer = setTimeout(() => deadline.abort(new TimeoutError(`No answer within ${timeout / 1000} s`)), timeout);
+    try {
+      const reply = await (request.trusted ? this.trusted : this.guarded).request({
+        origin: url.origin,
+        path: url.pathname + (url.search || (url.href.split('#')[0]?.endsWith('?') ? '?' : '')),
+        method: request.method ?? (form ? 'POST' : 'GET'),
+        headers: {
+          'user-agent': this.userAgent,
+          'accept-encoding': 'gzip, br',
+          ...(form && { 'content-type': 'application/x-www-form-urlencoded' }),
+          ...(cookie && { cookie }),
+          ...request.headers,
+        },
+        body: form ? new URLSearchParams(form).toString() : request.body,
+        signal: signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal,
+      });
+      reply.body.on('error', () => {}).once('close', () => clearTimeout(timer.unref()));
+      for (const line of [reply.headers['set-cookie'] ?? []].flat()) {
+        cookies?.setCookieSync(line, url.href, { ignoreError: true });
+      }
+      return new HttpResponse(url, hops, reply);
+    } catch (error) {
+      clearTimeout(timer);
+      throw error;
+    }
+  }
+}
+
+export function redirectTarget(location: string, base: URL): URL {
+  // Headers arrive as Latin-1, one character a byte. Escaping the bytes keeps them as the server sent them.
+  const escaped = location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  const target = URL.parse(escaped, base.href);
+  if (!target || !/^https?:$/.test(target.protocol)) throw new RedirectError('A redirect leads off the web');
+  return target;
+}

@@ -1,0 +1,161 @@
+import { digest } from '../../core/text.ts';
+import { accessDateOf, dateOf, deadTagOf, readable, titleOf } from '../parse/facts.ts';
+import type { CitedLink } from '../parse/links.ts';
+import { type Citation, citationsByUrl, type ParsedPage } from '../parse/page.ts';
+import { targetOf } from '../parse/target.ts';
+import { unfitLinks } from '../parse/unfit.ts';
+import type { Profile } from '../profiles/profile.ts';
+import { fixCitation } from './citation-fix.ts';
+import { PageConventions } from './conventions.ts';
+import type { Change, Fix, FixResult } from './fix-types.ts';
+import { operationIn } from './fix-types.ts';
+import { readOwnPage } from './own-changes.ts';
+import { revivalOf } from './revival.ts';
+import { applyEdits, type Edit } from './splices.ts';
+
+export type { Action, Archive, Change, Fix, Operation } from './fix-types.ts';
+
+export interface FixOptions {
+  profile: Profile;
+  /** The bot's user name, which signs its tags. */
+  bot: string;
+  now: number;
+  links: 'references' | 'all';
+  /** Our earlier changes to the page, oldest first. Without them no status counts as ours. */
+  past?: Change[];
+}
+
+export interface Fixed {
+  text: string;
+  /** One for each citation that changed, in the page's order. */
+  changes: Change[];
+  /** One for each fix that changed nothing. */
+  skipped: { url: string; reason: string }[];
+}
+
+/** What a fix would do to one citation. */
+export interface Proposal extends Edit {
+  fix: Fix;
+  citation: Citation;
+  change: Change;
+  /** The parameters that it writes, but that the citation would be right without. */
+  optional: string[];
+  /** The same with only some of those. Nothing, if nothing is then left to do. */
+  withOnly(kept: string[]): Proposal | undefined;
+}
+
+const keyOf = ({ url, work }: Pick<Fix, 'url' | 'work'>): string => `${work} ${url}`;
+
+/** Tells apart the works that one address is cited for, and the days. A page's number makes no other work. */
+export function workKey({ title = '', date, accessDate }: Pick<CitedLink, 'title' | 'date' | 'accessDate'>): string {
+  return digest(`${accessDate} ${date} ${title.replace(/\b(?:pp?|pg|pages?)(?:\. ?| )\d[\d–-]*/gi, '')}`).slice(0, 8);
+}
+
+/** Fixes worked out for a page, so that each can be looked at before any is made. */
+export class PageFixes {
+  readonly page: ParsedPage;
+  /** In the page's order. */
+  readonly proposals: Proposal[] = [];
+  private readonly conventions: PageConventions;
+  private readonly isUnfit: (url: string) => boolean;
+  private readonly wanted = new Map<string, Fix>();
+  private readonly reasons = new Map<Fix, string>();
+
+  constructor(
+    text: string,
+    fixes: Fix[],
+    private readonly options: FixOptions,
+  ) {
+    const { wanted } = this;
+    const page = readOwnPage(text, options.profile, options.past);
+    this.page = page;
+    this.conventions = new PageConventions(page);
+    this.isUnfit = unfitLinks(page);
+    for (const fix of fixes)
+      wanted.set(keyOf(fix), {
+        ...fix,
+        operations: [...fix.operations, ...(wanted.get(keyOf(fix))?.operations ?? [])],
+      });
+
+    const urls = new Set(fixes.map(({ url }) => url));
+    for (const [url, citations] of citationsByUrl(page)) {
+      if (!urls.has(url)) continue;
+      const marked = citations.filter((each) => each.archived || deadTagOf(page, each, options.bot));
+      citations.forEach((citation, index) => {
+        const accessDate = accessDateOf(page, citation);
+        const work = workKey({
+          title: readable(titleOf(page, citation) ?? ''),
+          date: dateOf(page, citation, 'date'),
+          accessDate,
+        });
+        const fix = wanted.get(keyOf({ url, work })) ?? wanted.get(keyOf({ url }));
+        if (!fix) return;
+        const whereabouts: Pick<Change, 'place' | 'lookalike'> = { place: [index, citations.length] };
+        if (marked.some((other) => other !== citation)) whereabouts.lookalike = true;
+        const proposal = this.propose(citation, fix, whereabouts);
+        this.reasons.set(
+          fix,
+          typeof proposal === 'string' ? proposal : 'the edit would clash with another part of the page',
+        );
+        if (typeof proposal !== 'string') this.proposals.push(proposal);
+      });
+    }
+    this.proposals.sort((a, b) => a.citation.start - b.citation.start);
+  }
+
+  /** Gives the reason that is reported if nothing else comes of the proposal's fix. */
+  refuse({ fix }: Proposal, reason: string): void {
+    this.reasons.set(fix, reason);
+  }
+
+  apply(proposals: Proposal[] = this.proposals): Fixed {
+    const { text, made } = applyEdits(this.page, proposals);
+    const used = new Set([...made].map(({ fix }) => fix));
+    const skipped = [...this.wanted.values()]
+      .filter((fix) => !used.has(fix))
+      .map((fix) => ({ url: fix.url, reason: this.reasons.get(fix) ?? 'the page no longer has this citation' }));
+    return { text, changes: [...made].map(({ change }) => change), skipped };
+  }
+
+  private propose(
+    citation: Citation,
+    fix: Fix,
+    whereabouts: Pick<Change, 'place' | 'lookalike'>,
+    kept?: string[],
+  ): Proposal | string {
+    const optional = new Set<string>();
+    const keeps = (name: string): boolean => (kept?.includes(name) ?? true) && Boolean(optional.add(name));
+    const step = this.stepFor(citation, fix, keeps);
+    if (typeof step === 'string') return step;
+    const { splices, ...done } = step;
+    const traces = splices.flatMap(({ trace }) => trace ?? []);
+    const withOnly = (some: string[]): Proposal | undefined => {
+      const lesser = this.propose(citation, fix, whereabouts, some);
+      return typeof lesser === 'string' ? undefined : lesser;
+    };
+    const newUrl = done.actions.includes('moved') && operationIn(fix.operations, 'replace-url')?.url;
+    const change = { url: fix.url, ...(newUrl && { newUrl }), ...done, ...whereabouts, traces };
+    return { fix, citation, splices, change, optional: [...optional], withOnly };
+  }
+
+  private stepFor(citation: Citation, fix: Fix, keeps: (name: string) => boolean): FixResult {
+    const { page, conventions } = this;
+    const { bot, now, links } = this.options;
+    if (citation.ignored) return 'the citation asks bots to leave it';
+    if (!citation.reference && links !== 'all') return 'the link is not a reference';
+    const isUnfit = this.isUnfit(fix.url);
+    if (operationIn(fix.operations, 'revive')) {
+      const revival = isUnfit ? undefined : revivalOf(page, citation, fix.url);
+      return revival ? { actions: ['revived'], ...revival } : 'the citation has no rescue of ours to take back';
+    }
+    const target = targetOf(page, citation);
+    if (target?.found.url === fix.url)
+      return fixCitation({ ...target, page, citation, conventions, bot, now, isUnfit, keeps }, fix.operations);
+    return citation.archived ? 'the citation has an archive already' : 'there is no safe way to edit this citation';
+  }
+}
+
+/** Splices fixes into a page. Every other byte stays, and applying them again changes nothing. */
+export function applyFixes(text: string, fixes: Fix[], options: FixOptions): Fixed {
+  return new PageFixes(text, fixes, options).apply();
+}

@@ -1,0 +1,159 @@
+import { parseArchiveUrl, toTimestamp } from '../../core/archive-urls.ts';
+import { looseUrl } from '../parse/binding.ts';
+import { formatDate } from '../parse/dates.ts';
+import { livingStatuses } from '../parse/facts.ts';
+import { accountName } from '../parse/marks.ts';
+import { textOf } from '../parse/markup.ts';
+import { labelOf } from '../parse/target.ts';
+import { filled, isOneOf, rawValue } from '../parse/templates.ts';
+import type { LinkNote } from '../profiles/profile.ts';
+import { escapeText, escapeUrl } from './escape.ts';
+import type { Archive, FixResult, FixTarget } from './fix-types.ts';
+import { changeParams, formatTemplate, trimmedEnd, USUAL_LAYOUT } from './layout.ts';
+import { replace, type Splice, splicedText } from './splices.ts';
+
+/** Archive links and dead-link tags that stand by a link, or in its place. */
+
+/** These say something of the tag, and nothing of the source. */
+const TAG_PARAMS = ['date', 'fecha', 'bot', 'archivebot', 'fix-attempted'];
+
+/** The link as its author wrote it. */
+export function addressOf({ page, found }: Pick<FixTarget, 'page' | 'found'>): string {
+  return textOf(page, found).replace(/^\/\//, 'https://');
+}
+
+/** Keeps the link's fragment, so that the archive opens at the same passage. */
+export function archiveAddress({ found }: FixTarget, { url }: Archive): string {
+  const keepsFragment = !url.includes('#') && /\/\d{14}\//.test(url);
+  return escapeUrl(url + ((keepsFragment && /#.+/.exec(found.url)?.[0]) || ''));
+}
+
+/** A citation that is tagged as dead must not also say that its link works. */
+function withoutLivingStatus({ page, citation }: FixTarget): Splice[] {
+  const style = citation.template?.style;
+  return style ? changeParams(page, citation.params, { remove: livingStatuses(page, citation, style) }) : [];
+}
+
+export function fillIn(pattern: string, task: FixTarget, archive?: Archive): string {
+  const { page, citation, found, conventions, now } = task;
+  const date = (time: number, format = conventions.dateFormat('accessDate', citation)): string =>
+    formatDate(time, format, page.profile.months);
+  const values: Record<string, () => string | undefined> = {
+    url: () => addressOf(task),
+    label: () => labelOf(page, found),
+    title: () => labelOf(page, found) || escapeText(looseUrl(found.url).replace(/[/?].*/, '')),
+    original: () => splicedText(page, citation, withoutLivingStatus(task)),
+    bot: () => escapeText(accountName(task.bot)),
+    today: () => date(now),
+    month: () => date(now, 'MMMM YYYY'),
+    isoMonth: () => date(now, 'YYYY-MM'),
+    archive: () => archive && archiveAddress(task, archive),
+    date: () => archive && date(archive.time),
+    timestamp: () => archive && toTimestamp(archive.time),
+  };
+  return pattern.replace(/\$(\w+)/g, (placeholder, name) =>
+    Object.hasOwn(values, name) ? (values[name]?.() ?? '') : placeholder,
+  );
+}
+
+function uses({ write }: LinkNote, placeholder: string): string | undefined {
+  return Object.entries(write).find(([, pattern]) => pattern === placeholder)?.[0];
+}
+
+function canWrite({ templates, write }: LinkNote): boolean {
+  return templates.length > 0 && write !== false;
+}
+
+/** Whether a note would lose the link, its label or its archive without this parameter. */
+export function isEssential(pattern: string): boolean {
+  return /\$(url|original|archive|timestamp|title|label)\b/.test(pattern);
+}
+
+function formatNote(note: LinkNote, task: FixTarget, archive?: Archive): string {
+  const fields = Object.entries(note.write)
+    .filter(([name, pattern]) => isEssential(pattern) || task.keeps(name))
+    .map(([name, pattern]): [string, string] => [name, fillIn(pattern, task, archive)]);
+  const layout = { ...USUAL_LAYOUT, beforePipe: task.conventions.layout().beforePipe === '' ? '' : ' ' };
+  return formatTemplate(
+    task.conventions.spelling(note.templates[0] ?? ''),
+    fields.filter(([, value]) => value !== ''),
+    layout,
+  );
+}
+
+/** After the link, and after the quotation marks, italics or possessive that belong to it. */
+function follow({ page, citation }: FixTarget, text: string): Splice {
+  const before = page.text.slice(Math.max(0, citation.start - 6), citation.start);
+  const opening = /["'“„«]*$/.exec(before)?.[0] ?? '';
+  const closing = /^[.,]?["'”“»]+/.exec(page.text.slice(citation.end, citation.end + 7))?.[0] ?? '';
+  const possessive = /^['’]s\b/.test(page.text.slice(citation.end, citation.end + 3)) ? 2 : 0;
+  const closed = opening && closing.replace(/^[.,]/, '').length === opening.length ? closing.length : 0;
+  const at = citation.end + (closed || possessive);
+  return replace(page, { start: at, end: at }, text);
+}
+
+export function addArchiveNote(task: FixTarget, archive: Archive): FixResult {
+  const { page, citation, found } = task;
+  const note = page.profile.archiveLink;
+  const done = (splice: Splice): FixResult => ({
+    actions: [archive.status === 'live' ? 'archived' : 'rescued'],
+    splices: [splice],
+  });
+  if (note.replaces && archive.status === 'live') return 'the wiki’s archive template would hide a living link';
+  // A template that takes only a timestamp builds a Wayback Machine address from the link itself.
+  const original = archive.url.includes(`/web/${toTimestamp(archive.time)}/`) && parseArchiveUrl(archive.url)?.original;
+  const fits = !uses(note, '$timestamp') || (original && looseUrl(original) === looseUrl(found.url));
+  if (canWrite(note) && fits) {
+    const text = formatNote(note, task, archive);
+    return done(note.replaces ? replace(page, citation, text) : follow(task, ` ${text}`));
+  }
+  const address = archiveAddress(task, archive);
+  const inTemplate = (citation.template?.node ?? found).parent?.kind === 'template';
+  return done(
+    follow(task, ` ([${inTemplate ? address.replaceAll('=', '&#61;') : address} ${page.profile.archivedLabel}])`),
+  );
+}
+
+export function addDeadTag(task: FixTarget): FixResult {
+  const { page, citation, found } = task;
+  const note = page.profile.deadTag;
+  if (!canWrite(note)) return 'the wiki has no dead-link template';
+  const label = labelOf(page, found);
+  // A pipe in the label would end the parameter that holds the whole link.
+  const canReplace = uses(note, '$original')
+    ? label !== undefined && !label.includes('&#124;')
+    : !citation.template && label !== undefined;
+  if (note.replaces && !canReplace) return 'the dead-link template cannot stand for this citation';
+  const text = formatNote(note, task);
+  const gap = citation.template || found.brackets ? '' : ' ';
+  const splices = note.replaces
+    ? [replace(page, citation, text)]
+    : [...withoutLivingStatus(task), follow(task, gap + text)];
+  return { actions: ['tagged'], splices };
+}
+
+/** The citation that a dead-link tag took the place of, unless something would be lost. */
+export function unwrapped(task: Pick<FixTarget, 'page' | 'citation' | 'found'>): string | undefined {
+  const { page, citation, found } = task;
+  const { deadTag, revivedTag } = page.profile;
+  const { params } = citation;
+  const field = (placeholder: string): string | undefined => {
+    const param = filled(params, [uses(deadTag, placeholder) ?? '']);
+    return param && rawValue(page, param).trim();
+  };
+  const original = field('$original');
+  if (original?.includes(textOf(page, found))) return original;
+  const label = original ?? field('$label') ?? field('$title');
+  if (label && revivedTag && params[0]) {
+    return `{{${revivedTag}${textOf(page, { start: trimmedEnd(page, params[0].start - 1), end: citation.end })}`;
+  }
+  const isKept = (name: string): boolean => Object.hasOwn(deadTag.write || {}, name) || isOneOf(name, TAG_PARAMS);
+  if (
+    /[\n[\]]/.test(label ?? '') ||
+    params.some((param) => param.value && param !== found.param && !isKept(param.name))
+  )
+    return undefined;
+  if (!found.param) return undefined;
+  const canStandBare = !label && !/[,;.:!?)]$/.test(found.url) && /[\s<]/.test(page.text[citation.end] ?? ' ');
+  return canStandBare ? addressOf(task) : `[${[addressOf(task), label].join(' ').trim()}]`;
+}

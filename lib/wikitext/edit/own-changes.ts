@@ -1,0 +1,76 @@
+import { meansLiving, statusOf } from '../parse/facts.ts';
+import { readMarkup } from '../parse/markup.ts';
+import { type Citation, type ParsedPage, readPage } from '../parse/page.ts';
+import { filled, paramsOf } from '../parse/templates.ts';
+import type { CitationStyle, Profile } from '../profiles/profile.ts';
+import type { Action, Change } from './fix-types.ts';
+import type { Trace } from './splices.ts';
+import { findChanges } from './undo.ts';
+
+/** Tells what we wrote from what people did, by our own record: a status carries no signature. */
+
+const STATES = ['rescued', 'revived', 'archived', 'tagged', 'untagged'] as const satisfies Action[];
+
+/** The last thing that we did to a citation's link, while it stands as we left it. */
+export interface OwnChange {
+  action: (typeof STATES)[number];
+  change: Change;
+  /** The citation's status is our word, or there is none. */
+  ownsStatus: boolean;
+}
+
+function isSamePlace({ place: [index, count] }: Change, other: Change): boolean {
+  return index === other.place[0] && count === other.place[1];
+}
+
+/** A person may reword a title or reformat a date, and leave our word on the link as it was. */
+function concernsLink(trace: Trace, { template }: Citation, change: Change): boolean {
+  if ('added' in trace) return trace.after === undefined;
+  if (!('param' in trace)) return change.actions.includes('revived');
+  const { archiveUrl = [], status = [], formerStatus = [], botMark = [] } = template?.style ?? {};
+  return [archiveUrl, status, formerStatus, botMark].some((names) => names.includes(trace.param));
+}
+
+function valueIn(text: string, names: string[]): string | undefined {
+  const markup = readMarkup(text);
+  const params = markup.nodes.flatMap((node) => (node.kind === 'template' ? paramsOf(markup, node) : []));
+  return filled(params, names)?.value;
+}
+
+/** Whether one of our changes wrote the status, and not over a person's word that the link had failed. */
+function ownsStatus(citation: Citation, style: CitationStyle, changes: Change[]): boolean {
+  const status = statusOf(citation, style);
+  if (!status) return true;
+  const names = [...style.status, ...style.formerStatus];
+  const isVacant = (was = ''): boolean => was.trim() === '' || meansLiving(was.trim(), style.live);
+  const wrote = (trace: Trace): boolean =>
+    'param' in trace
+      ? trace.param === status.name && trace.value === status.value && isVacant(trace.was)
+      : 'added' in trace && valueIn(trace.added, names) === status.value && isVacant(valueIn(trace.removed, names));
+  return changes.some(({ traces }) => traces.some(wrote));
+}
+
+/** Reads a page, and marks the citations in which our changes stand. `past` is oldest first. */
+export function readOwnPage(text: string, profile: Profile, past: Change[] = []): ParsedPage {
+  const page = readPage(text, profile);
+  const stateOf = ({ actions }: Change): OwnChange['action'] | undefined =>
+    STATES.find((state) => actions.includes(state));
+  const byUrl = new Map<string, Change[]>();
+  for (const change of past.filter(stateOf)) byUrl.set(change.url, [...(byUrl.get(change.url) ?? []), change]);
+  // Once a link's citations have been renumbered, a later change may have been to any of them.
+  const latest = [...byUrl.values()].flatMap((changes) =>
+    changes.filter(
+      (change, at) =>
+        !changes.slice(at + 1).some((later) => isSamePlace(change, later) || later.place[1] !== change.place[1]),
+    ),
+  );
+  if (latest.length === 0) return page;
+  for (const { change, citation } of findChanges(page, latest, concernsLink)) {
+    const action = stateOf(change);
+    const style = citation.template?.style;
+    if (!action) continue;
+    const history = (byUrl.get(change.url) ?? []).filter((each) => isSamePlace(change, each));
+    citation.ours = { action, change, ownsStatus: !style || ownsStatus(citation, style, history) };
+  }
+  return page;
+}

@@ -1,0 +1,59 @@
+import { parseArchiveUrl } from '../../core/archive-urls.ts';
+import { fieldOf, meansLiving, statusOf } from '../parse/facts.ts';
+import type { CitationStyle } from '../profiles/profile.ts';
+import type { Action, Archive, FixTarget } from './fix-types.ts';
+import { isGuarded, type ParamChanges, type Setting } from './layout.ts';
+import { archiveAddress, fillIn } from './notes.ts';
+import { statusChanges } from './status.ts';
+
+/** Archives and tags that go in a citation template's own parameters. */
+
+export type Settings = ({ action: Action } & ParamChanges) | string;
+
+function written(settings: Setting[]): Setting[] {
+  return settings.filter(([names, value]) => names.length > 0 && value !== '');
+}
+
+function signature(task: FixTarget, { botMark }: CitationStyle): Setting {
+  return [botMark[0] && task.keeps(botMark[0]) ? botMark : [], fillIn('$today $bot', task)];
+}
+
+export function archiveSettings(task: FixTarget, style: CitationStyle, archive: Archive): Settings {
+  const { page, citation } = task;
+  const names = [...style.archiveUrl, ...style.archiveDate, ...style.status, ...style.formerStatus];
+  if (isGuarded(page, citation.params, names)) return 'a comment guards the archive parameters';
+  if (archive.status === 'usurped' && !style.archivesUsurped) return 'the template cannot hide a hijacked link';
+  if (archive.status === 'live') {
+    if (!style.archivesLiving) return 'an archive would make the living link look dead';
+    const stated = statusOf(citation, style);
+    if (stated && !meansLiving(stated.value, style.live)) return 'a person has marked the link as dead';
+  }
+  const { set = [], ...rest } = statusChanges(task, style, archive.status);
+  return {
+    action: archive.status === 'live' ? 'archived' : 'rescued',
+    ...rest,
+    // A date that stands with no archive is of no capture, and gives way to ours.
+    set: written([
+      [style.archiveUrl, archiveAddress(task, archive)],
+      [style.archiveDate, fillIn('$date', task, archive)],
+      ...set,
+      signature(task, style),
+    ]),
+  };
+}
+
+/** Puts forward an archive that was added, or left in place, while the link worked. */
+export function switchSettings(task: FixTarget, style: CitationStyle, archive: Archive): Settings | undefined {
+  const { page, citation } = task;
+  const present = fieldOf(citation, 'archiveUrl') ?? '';
+  const isSame = present === archiveAddress(task, archive) || parseArchiveUrl(present)?.time === archive.time;
+  const isShownAsLiving = isSame && style.live !== '' && fieldOf(citation, 'status') === style.live;
+  if (archive.status === 'live' || !(isShownAsLiving || citation.ours?.action === 'revived')) return undefined;
+  if (isGuarded(page, citation.params, [...style.status, ...style.formerStatus])) return undefined;
+  return { action: 'rescued', ...statusChanges(task, style, archive.status) };
+}
+
+export function tagSettings(task: FixTarget, style: CitationStyle): Settings {
+  if (isGuarded(task.page, task.citation.params, style.status)) return 'a comment guards the link’s status';
+  return { action: 'tagged', set: written([[style.status, fillIn(style.dead, task)], signature(task, style)]) };
+}

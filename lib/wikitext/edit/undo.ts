@@ -1,0 +1,135 @@
+import { textOf } from '../parse/markup.ts';
+import { type Citation, citationsByUrl, type ParsedPage, readPage } from '../parse/page.ts';
+import { filled, rawValue } from '../parse/templates.ts';
+import type { Profile } from '../profiles/profile.ts';
+import type { Change } from './fix-types.ts';
+import { nameSpan, removeParam, trimmedEnd } from './layout.ts';
+import { applyEdits, type Edit, type Splice, type Trace } from './splices.ts';
+
+export interface Undone {
+  text: string;
+  undone: Change[];
+  /** People have since changed or removed what we wrote, so it is theirs now. */
+  kept: Change[];
+}
+
+function undoParam(page: ParsedPage, citation: Citation, trace: Extract<Trace, { param: string }>): Splice | undefined {
+  const param = citation.params.findLast(({ name }) => name === trace.param);
+  if (!param || rawValue(page, param).trim() !== trace.value) return undefined;
+  if (trace.was === undefined) return removeParam(page, param);
+  // The space after a value that was there already was never ours.
+  if (trace.was.trim() === '') return { start: param.valueStart, end: param.end, text: trace.was };
+  return { start: param.valueStart, end: trimmedEnd(page, param.end), text: trace.was.trimEnd() };
+}
+
+function undoAddress(
+  page: ParsedPage,
+  { urls }: Citation,
+  trace: Extract<Trace, { address: string }>,
+): Splice | undefined {
+  const found = urls.find((each) => textOf(page, each) === trace.address);
+  return found && { start: found.start, end: found.end, text: trace.formerAddress };
+}
+
+function undoRename(
+  page: ParsedPage,
+  citation: Citation,
+  trace: Extract<Trace, { formerName: string }>,
+): Splice | undefined {
+  const param = citation.params.findLast(({ name }) => name === trace.name);
+  return param && { ...nameSpan(page, param), text: trace.formerName };
+}
+
+function undoDrop(
+  page: ParsedPage,
+  citation: Citation,
+  trace: Extract<Trace, { dropped: string }>,
+): Splice | undefined {
+  const { params, template } = citation;
+  if (!template) return undefined;
+  const { end } = template.node.body;
+  const next = params.findLast(({ name }) => name === trace.next);
+  const start = trace.next === undefined ? trimmedEnd(page, end) : next ? next.start - 1 : end;
+  return { start, end: start, text: filled(params, trace.names) ? '' : trace.dropped };
+}
+
+/** How far after a footnote a tag that we removed can have stood. */
+const TAG_REACH = 200;
+
+export function undoText(
+  page: ParsedPage,
+  citation: Citation,
+  trace: Extract<Trace, { added: string }>,
+): Splice | undefined {
+  const { added, removed, after } = trace;
+  const find = (text: string, from: number, to: number): number => {
+    const at = page.text.slice(Math.max(0, from), to).indexOf(text);
+    return at < 0 ? at : Math.max(0, from) + at;
+  };
+  if (after !== undefined) {
+    const reach = Math.max(citation.limit, citation.footnote?.end ?? 0) + TAG_REACH;
+    const at = find(after, citation.urls[0].end - after.length, reach);
+    const start = at < 0 ? citation.end : at + after.length;
+    return citation.tags.length > 0 ? { start, end: start, text: '' } : { start, end: start, text: removed };
+  }
+  const { start: link, end: linkEnd } = citation.urls[0];
+  const start = removed
+    ? find(added, linkEnd - added.length, link + added.length)
+    : find(added, citation.end, citation.limit);
+  return start < 0 ? undefined : { start, end: start + added.length, text: removed };
+}
+
+function undoTrace(page: ParsedPage, citation: Citation, trace: Trace): Splice | undefined {
+  if ('param' in trace) return undoParam(page, citation, trace);
+  if ('formerAddress' in trace) return undoAddress(page, citation, trace);
+  if ('formerName' in trace) return undoRename(page, citation, trace);
+  return 'dropped' in trace ? undoDrop(page, citation, trace) : undoText(page, citation, trace);
+}
+
+function undoIn(page: ParsedPage, citation: Citation, { tookBack }: Change, traces: Trace[]): Splice[] | undefined {
+  const splices = traces.map((trace) => undoTrace(page, citation, trace));
+  const isPutBack =
+    (tookBack && citation.archived) || splices.every((splice) => splice?.start === splice?.end && !splice?.text);
+  return splices.every((splice) => splice !== undefined) && !isPutBack ? splices : undefined;
+}
+
+/** A change that still stands, with the splices that would take it back. */
+export interface FoundChange extends Edit {
+  change: Change;
+  citation: Citation;
+}
+
+/** `matters` chooses the traces that must still be there. */
+export function findChanges(
+  page: ParsedPage,
+  changes: Change[],
+  matters: (trace: Trace, citation: Citation, change: Change) => boolean = () => true,
+): FoundChange[] {
+  const byUrl = citationsByUrl(page);
+  const claimed = new Set<Citation>();
+  const found: FoundChange[] = [];
+  for (const change of changes) {
+    const citations = byUrl.get(change.newUrl ?? change.url) ?? [];
+    const [index, count] = change.place;
+    const isInPlace = citations.length === count;
+    const candidates = isInPlace ? citations.slice(index, index + 1) : change.lookalike ? [] : citations;
+    for (const citation of candidates) {
+      const traces = change.traces.filter((trace) => matters(trace, citation, change));
+      const splices = claimed.has(citation) ? undefined : undoIn(page, citation, change, traces);
+      // Where nothing of ours is left to recognise, only its place says which citation it was.
+      if (!splices || (!isInPlace && splices.every(({ start, end }) => start === end))) continue;
+      claimed.add(citation);
+      found.push({ change, citation, splices });
+      break;
+    }
+  }
+  return found;
+}
+
+/** Takes one edit's changes back out of a later text, and keeps what people wrote since. Undo the newest edit first. */
+export function undoChanges(text: string, changes: Change[], profile: Profile): Undone {
+  const page = readPage(text, profile);
+  const { text: restored, made } = applyEdits(page, findChanges(page, changes));
+  const undone = new Set([...made].map(({ change }) => change));
+  return { text: restored, undone: [...undone], kept: changes.filter((change) => !undone.has(change)) };
+}

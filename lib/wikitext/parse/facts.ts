@@ -1,0 +1,101 @@
+import { isGuarded } from '../edit/layout.ts';
+import type { CitationStyle } from '../profiles/profile.ts';
+import { parseDate } from './dates.ts';
+import { accountName } from './marks.ts';
+import { textOf } from './markup.ts';
+import type { Citation, ParsedPage } from './page.ts';
+import { filled, normalName, type Param, paramsOf } from './templates.ts';
+
+/** What a citation says of its source. */
+
+type Field =
+  'accessDate' | 'date' | 'title' | 'author' | 'site' | 'publisher' | 'status' | 'archiveUrl' | 'archiveDate';
+
+/** Read where a wiki tells of no parameter for the field, since templates take more than they declare. */
+const USUAL_NAMES: Partial<Record<Field, string[]>> = {
+  title: ['title'],
+  date: ['date', 'year'],
+  site: ['website', 'work'],
+};
+
+export function fieldOf({ template, params }: Citation, field: Field): string | undefined {
+  const names = template?.style?.[field];
+  return names && filled(params, names.length > 0 ? names : (USUAL_NAMES[field] ?? []))?.value;
+}
+
+/** The status parameter that counts. A word of failure in a retired one outweighs the "live" that tools fill in. */
+export function statusOf({ params }: Citation, { status, formerStatus, live }: CitationStyle): Param | undefined {
+  const given = [filled(params, status), filled(params, formerStatus)].filter((param) => param !== undefined);
+  return given.find(({ value }) => !meansLiving(value, live)) ?? given[0];
+}
+
+export function dateOf(
+  page: ParsedPage,
+  citation: Citation,
+  field: 'accessDate' | 'date' | 'archiveDate',
+): number | undefined {
+  const written = fieldOf(citation, field);
+  return written ? parseDate(written, page.profile.months) : undefined;
+}
+
+/** From its parameter, or from words such as "Retrieved on" after the link. */
+export function accessDateOf(page: ParsedPage, citation: Citation): number | undefined {
+  const { accessWords, months } = page.profile;
+  const stated = fieldOf(citation, 'accessDate') ?? filled(citation.params, ['access-date', 'accessdate'])?.value;
+  if (stated) return parseDate(stated, months);
+  // Nested footnotes would each read the same long text.
+  if (citation.limit === citation.end) return undefined;
+  const after = page.text.slice(citation.end, Math.min(citation.limit, citation.end + 2000)).toLowerCase();
+  for (const word of accessWords) {
+    const at = after.indexOf(word.toLowerCase());
+    if (at >= 0) return parseDate(after.slice(at + word.length).replace(/^:?\s*((on|am|vom|le|el)\s+)?/, ''), months);
+  }
+  return undefined;
+}
+
+/** Whether a status word says that the link works. */
+export function meansLiving(status: string, live: string): boolean {
+  return status === live || /^(live|no|n|false|nein|non|0)$/i.test(status);
+}
+
+/** The status parameters that say that the link works. Editors' tools put one in every new citation, so it is no claim. */
+export function livingStatuses(page: ParsedPage, { params }: Citation, style: CitationStyle): Param[] {
+  const names = [...style.status, ...style.formerStatus];
+  if (isGuarded(page, params, names)) return [];
+  return params.filter(({ name, value }) => names.includes(name) && value !== '' && meansLiving(value, style.live));
+}
+
+function isSignedBy(params: Param[], bot: string): boolean {
+  const name = normalName(accountName(bot));
+  return params.some(
+    (param) => /bot$/i.test(param.name) && normalName(param.value).replace(/^[\d: -]{10,} /, '') === name,
+  );
+}
+
+export function deadTagOf(page: ParsedPage, citation: Citation, bot: string): 'ours' | 'theirs' | undefined {
+  const { tags, template, params, archived } = citation;
+  const status = template?.style?.statusTags && !archived ? fieldOf(citation, 'status') : undefined;
+  const isOwnTag = template?.meaning === 'dead' || (status && !meansLiving(status, template?.style?.live ?? ''));
+  if (tags.length === 0 && !isOwnTag) return undefined;
+  // Some tags have no place for a signature.
+  if (citation.ours?.action === 'tagged' && tags.length + Number(Boolean(isOwnTag)) === 1) return 'ours';
+  return tags.every((tag) => isSignedBy(paramsOf(page, tag), bot)) && (!isOwnTag || isSignedBy(params, bot))
+    ? 'ours'
+    : 'theirs';
+}
+
+/** A field as a reader sees it, near enough to compare and to learn from. */
+export function readable(wikitext: string): string {
+  if (!/['[{]/.test(wikitext)) return wikitext;
+  return wikitext
+    .replace(/\[\[(?:[^[\]|]*\|)?([^[\]|]*)\]\]/g, '$1')
+    .replace(/''+/g, '')
+    .replaceAll('{{!}}', '|')
+    .trim();
+}
+
+export function titleOf(page: ParsedPage, citation: Citation): string | undefined {
+  const [{ brackets, end }] = citation.urls;
+  if (citation.template || !brackets) return fieldOf(citation, 'title');
+  return textOf(page, { start: end, end: Math.min(brackets.end - 1, end + 1000) }).trim();
+}

@@ -1,0 +1,140 @@
+import { isArchiveUrl } from '../../core/archive-urls.ts';
+import type { Change } from '../edit/fix-types.ts';
+import { readOwnPage } from '../edit/own-changes.ts';
+import { type CitedCapture, citedCapture, revivalOf } from '../edit/revival.ts';
+import type { Profile } from '../profiles/profile.ts';
+import { isCatalogue } from './catalogues.ts';
+import { accessDateOf, dateOf, deadTagOf, fieldOf, readable, titleOf } from './facts.ts';
+import { readMarkup } from './markup.ts';
+import { type Citation, type ParsedPage, readPage } from './page.ts';
+import { isBare, targetOf } from './target.ts';
+import { isOneOf } from './templates.ts';
+import { unfitLinks } from './unfit.ts';
+import { findUrls } from './urls.ts';
+
+export interface ListedLink {
+  /** As a reader's browser would get it: entities, `{{!}}` and `{{=}}` resolved, nothing decoded or re-encoded. */
+  url: string;
+  /** The address's place in the text. */
+  start: number;
+  end: number;
+  /** In a footnote, or in a bibliography's citation template. */
+  reference: boolean;
+  isArchive: boolean;
+  /** Its citation has an archive, or it is one. */
+  archived: boolean;
+}
+
+export interface CitedLink extends ListedLink {
+  /** Marked with `{{cbignore}}`. */
+  ignored: boolean;
+  /** We know a safe way to add an archive or a tag here. */
+  editable: boolean;
+  deadTag?: 'ours' | 'theirs';
+  /** Its footnote is only this address. */
+  bare: boolean;
+  /** Its template could take a title, author, date or site that it lacks. */
+  lacksMetadata: boolean;
+  /** It gets no archive while it works. */
+  catalogue?: true;
+  /** A person has said, at one of its uses, that it no longer shows the work. */
+  unfit?: true;
+  /** The capture of a rescue of ours that stands, and that would have to change if the link came back. */
+  rescued?: CitedCapture;
+  /** The capture that we left in place when the link came back. */
+  revived?: CitedCapture;
+  accessDate?: number;
+  date?: number;
+  title?: string;
+  site?: string;
+  publisher?: string;
+}
+
+function listed({ urls, reference, archived }: Citation): ListedLink[] {
+  return urls.map(({ url, start, end }) => {
+    const isArchive = isArchiveUrl(url);
+    return { url, start, end, reference, isArchive, archived: archived || isArchive };
+  });
+}
+
+function lacksMetadata(citation: Citation): boolean {
+  const { name = '', style } = citation.template ?? {};
+  if (!style || !isOneOf(name, style.describes)) return false;
+  const lacks = (field: 'title' | 'author' | 'date' | 'site'): boolean =>
+    style[field].length > 0 && !fieldOf(citation, field);
+  return lacks('title') || lacks('author') || lacks('date') || (lacks('site') && !fieldOf(citation, 'publisher'));
+}
+
+function ownCapture(page: ParsedPage, citation: Citation, url: string): Pick<CitedLink, 'rescued' | 'revived'> {
+  const { ours } = citation;
+  const capture = ours?.change.url === url && citation.archived && citedCapture(page, citation, url);
+  if (!capture) return {};
+  if (ours.action === 'revived') return { revived: capture };
+  return revivalOf(page, citation, url) ? { rescued: capture } : {};
+}
+
+function cited(page: ParsedPage, citation: Citation, bot: string, isUnfit: (url: string) => boolean): CitedLink[] {
+  const target = targetOf(page, citation)?.found;
+  const deadTag = deadTagOf(page, citation, bot);
+  const accessDate = accessDateOf(page, citation);
+  const date = dateOf(page, citation, 'date');
+  const title = titleOf(page, citation);
+  const site = fieldOf(citation, 'site');
+  const publisher = fieldOf(citation, 'publisher');
+  return listed(citation).map(({ url, start, end, reference, isArchive, archived }) => {
+    const editable = start === target?.start;
+    const bare = editable && isBare(page, citation);
+    const lacks = editable && lacksMetadata(citation);
+    const { ignored } = citation;
+    const link: CitedLink = {
+      url,
+      start,
+      end,
+      reference,
+      isArchive,
+      archived,
+      ignored,
+      editable,
+      bare,
+      lacksMetadata: lacks,
+    };
+    if (deadTag) link.deadTag = deadTag;
+    if (editable && isCatalogue(page, citation, url)) link.catalogue = true;
+    if (isUnfit(url)) link.unfit = true;
+    if (citation.ours) Object.assign(link, ownCapture(page, citation, url));
+    if (accessDate !== undefined) link.accessDate = accessDate;
+    if (date !== undefined) link.date = date;
+    if (title) link.title = readable(title);
+    if (site) link.site = readable(site);
+    if (publisher) link.publisher = readable(publisher);
+    return link;
+  });
+}
+
+function inOrder<Link extends ListedLink>(links: Link[]): Link[] {
+  return links.sort((a, b) => a.start - b.start);
+}
+
+/**
+ * Every external link on a page, archive links included. `bot` is the account whose tags are ours, and `past` its
+ * changes to the page, oldest first.
+ */
+export function scanLinks(
+  text: string,
+  profile: Profile,
+  { bot = 'Citekeeper', past }: { bot?: string; past?: Change[] } = {},
+): CitedLink[] {
+  const page = readOwnPage(text, profile, past);
+  const isUnfit = unfitLinks(page);
+  return inOrder(page.citations.flatMap((citation) => cited(page, citation, bot, isUnfit)));
+}
+
+/** The same links as `scanLinks` gives, sooner, without what their citations say. */
+export function listLinks(text: string, profile: Profile): ListedLink[] {
+  return inOrder(readPage(text, profile).citations.flatMap(listed));
+}
+
+/** The addresses that `scanLinks` gives under any profile, for comparing two revisions. */
+export function urlsIn(text: string): Set<string> {
+  return new Set(findUrls(readMarkup(text)).map(({ url }) => url));
+}

@@ -1,0 +1,114 @@
+import type { OwnChange } from '../edit/own-changes.ts';
+import type { Profile } from '../profiles/profile.ts';
+import { bindNotes } from './binding.ts';
+import { type Markup, type Node, readMarkup, type Span } from './markup.ts';
+import { type Role, readRoles } from './roles.ts';
+import { isOneOf, normalName, type Param, paramsOf } from './templates.ts';
+import { type FoundUrl, findUrls } from './urls.ts';
+
+/** One source as the article gives it: a template or a plain link, with the notes that stand by it. */
+export interface Citation extends Span {
+  /** Absent for a plain link. */
+  template: Role | undefined;
+  params: Param[];
+  /** Its own links, then those of its notes. */
+  urls: [FoundUrl, ...FoundUrl[]];
+  footnote: Node | undefined;
+  /** Where the text that belongs to it ends. */
+  limit: number;
+  reference: boolean;
+  archived: boolean;
+  ignored: boolean;
+  /** A template such as `{{usurped}}` follows it. */
+  unfit: boolean;
+  /** The dead-link tags that stand by it. */
+  tags: Node[];
+  bareTag: Node | undefined;
+  /** Set by `readOwnPage`. */
+  ours: OwnChange | undefined;
+}
+
+export interface ParsedPage extends Markup {
+  profile: Profile;
+  roles: Map<Node | undefined, Role>;
+  citations: Citation[];
+}
+
+/** Sections such as "External links", with their subsections, in order. */
+function externalSections({ text, profile }: ParsedPage): Span[] {
+  const sections: (Span & { level: number })[] = [];
+  for (const { 0: line, 1: marks = '', index } of text.matchAll(/^(={1,6}).*/gm)) {
+    const last = sections.at(-1);
+    if (last?.end === text.length) {
+      if (marks.length > last.level) continue;
+      last.end = index;
+    }
+    const title = normalName(line.split('=').find(Boolean) ?? '');
+    if (isOneOf(title, profile.externalHeadings))
+      sections.push({ start: index, end: text.length, level: marks.length });
+  }
+  return sections;
+}
+
+/** A citation template outside the footnotes is part of a bibliography, unless it is listed as an external link. */
+function markBibliography(page: ParsedPage): void {
+  let sections: Span[] | undefined;
+  for (const citation of page.citations) {
+    const role = citation.template ?? page.roles.get(citation.urls[0].parent);
+    if (citation.footnote || !role || !(role.style || isOneOf(role.name, page.profile.otherCitations))) continue;
+    sections ??= externalSections(page).reverse();
+    while ((sections.at(-1)?.end ?? Infinity) <= citation.start) sections.pop();
+    citation.reference = (sections.at(-1)?.start ?? Infinity) > citation.start;
+  }
+}
+
+function gather(page: ParsedPage): Citation[] {
+  const citations = new Map<Span, Citation>();
+  for (const found of findUrls(page)) {
+    const around = page.roles.get(found.parent);
+    const template = around?.holder ?? (found.param && around?.meaning !== 'footnote' ? around : undefined);
+    const span = template?.node ?? found.brackets ?? found;
+    const known = citations.get(span);
+    if (known) {
+      known.urls.push(found);
+      continue;
+    }
+    citations.set(span, {
+      start: span.start,
+      end: span.end,
+      template,
+      params: template ? paramsOf(page, template.node) : [],
+      urls: [found],
+      footnote: around?.footnote,
+      limit: span.end,
+      reference: around?.footnote !== undefined,
+      archived: false,
+      ignored: false,
+      unfit: false,
+      tags: [],
+      bareTag: undefined,
+      ours: undefined,
+    });
+  }
+  return [...citations.values()].sort((a, b) => a.start - b.start);
+}
+
+export function readPage(text: string, profile: Profile): ParsedPage {
+  const markup = readMarkup(text);
+  const page: ParsedPage = { ...markup, profile, roles: readRoles(markup, profile), citations: [] };
+  page.citations = bindNotes(page, gather(page));
+  markBibliography(page);
+  return page;
+}
+
+export function citationsByUrl(page: ParsedPage): Map<string, Citation[]> {
+  const byUrl = new Map<string, Citation[]>();
+  for (const citation of page.citations) {
+    for (const { url } of citation.urls) {
+      const citations = byUrl.get(url) ?? [];
+      if (citations.at(-1) !== citation) citations.push(citation);
+      byUrl.set(url, citations);
+    }
+  }
+  return byUrl;
+}

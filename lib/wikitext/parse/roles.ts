@@ -1,0 +1,71 @@
+import type { CitationStyle, Profile } from '../profiles/profile.ts';
+import type { Markup, Node } from './markup.ts';
+import { isOneOf, templateName, writtenName } from './templates.ts';
+
+type Meaning = 'citation' | 'archive' | 'dead' | 'ignore' | 'bare' | 'unfit' | 'footnote' | 'prose' | 'other';
+
+/** What a template or tag means on this wiki, and where it stands. */
+export interface Role {
+  node: Node;
+  name: string;
+  meaning: Meaning;
+  style: CitationStyle | undefined;
+  /** The innermost footnote, which may be the node itself. */
+  footnote: Node | undefined;
+  /** The citation, archive or dead-link template that speaks for the links in here. */
+  holder: Role | undefined;
+  /** It is, or stands in, a template such as `{{usurped}}`. */
+  unfit: boolean;
+}
+
+type Known = Pick<Role, 'name' | 'meaning' | 'style'>;
+
+function lookUp(written: string, profile: Profile): Known {
+  const name = templateName(written, profile.namespaces);
+  const style = Object.values(profile.citations).find(({ templates }) => isOneOf(name, templates));
+  const lists: [Meaning, string[]][] = [
+    ['archive', profile.archiveLink.templates],
+    ['dead', profile.deadTag.templates],
+    ['ignore', profile.ignore],
+    ['bare', profile.bareTags],
+    ['unfit', profile.unfit],
+    ['footnote', profile.footnotes],
+    ['prose', profile.prose],
+    ['citation', profile.otherCitations],
+  ];
+  return {
+    name,
+    style,
+    meaning: style ? 'citation' : (lists.find(([, names]) => isOneOf(name, names))?.[0] ?? 'other'),
+  };
+}
+
+export function readRoles(markup: Markup, profile: Profile): Map<Node | undefined, Role> {
+  const roles = new Map<Node | undefined, Role>();
+  const known = new Map<string, Known>();
+  for (const node of markup.nodes) {
+    const written = node.kind === 'template' ? writtenName(markup, node) : '';
+    let entry = known.get(written);
+    if (!entry) {
+      entry = lookUp(written, profile);
+      known.set(written, entry);
+    }
+    const { name, style, meaning } = entry;
+    const outer = roles.get(node.parent);
+    const unfit = meaning === 'unfit' || (outer?.unfit ?? false);
+    const role: Role = { node, name, meaning, style, footnote: outer?.footnote, holder: outer?.holder, unfit };
+    if (node.kind === 'ref' || meaning === 'footnote') {
+      role.meaning = 'footnote';
+      role.footnote = node;
+      role.holder = undefined;
+    } else if (
+      meaning === 'citation'
+        ? role.holder?.meaning !== 'dead'
+        : !role.holder && (meaning === 'archive' || meaning === 'dead')
+    ) {
+      role.holder = role;
+    }
+    roles.set(node, role);
+  }
+  return roles;
+}
