@@ -68,7 +68,8 @@ export function citationsFeature(context: Context, { onEdit, repairs }: Citation
       ...requests.workers,
     ],
     tasks: [...wikis.map((wiki) => releaseTask(context, wiki)), ...requests.tasks],
-    concurrency: { validate: network.concurrency },
+    // The setting counts links, so that pages with many do not fill the memory.
+    concurrency: { validate: () => network.concurrency - checker.extraLinks },
   };
 }
 

@@ -11,7 +11,7 @@ import { whenAdded } from '../wiki/client/lists.ts';
 import type { Wiki } from '../wiki/wiki.ts';
 import { urlsIn } from '../wikitext/parse/links.ts';
 import { listBlockedLinks } from './blocked-links.ts';
-import { planOf, SNAPSHOT_TIMEOUT } from './decide.ts';
+import { type Link, planOf, SNAPSHOT_TIMEOUT } from './decide.ts';
 import type { Interruption } from './facts.ts';
 import { Deferred, type LinkResult, type LinkRunner, type Setting } from './link-runner.ts';
 import { linksFor, type PageData, type PageJob, type PageResult, pageKind } from './page-job.ts';
@@ -26,6 +26,9 @@ const BEGIN_WITHIN = MINUTE;
 
 /** The steps `check`, `lookup`, `search` and `collect`: reads the page once, and takes each link that is due as far as it can go. */
 export class PageChecker {
+  /** The links that `check` steps have in flight, beyond one each. */
+  extraLinks = 0;
+
   constructor(
     private readonly context: Context,
     private readonly reader: PageReader,
@@ -34,13 +37,23 @@ export class PageChecker {
 
   async advance(active: Job<PageData>): Promise<PageResult> {
     const job = active as PageJob;
+    const due = linksFor(job, this.context.clock.now());
+    const extra = job.step === 'check' ? Math.min(LINKS_AT_ONCE, due.length || 1) - 1 : 0;
+    this.extraLinks += extra;
+    try {
+      return await this.advanceLinks(job, due);
+    } finally {
+      this.extraLinks -= extra;
+    }
+  }
+
+  private async advanceLinks(job: PageJob, due: Link[]): Promise<PageResult> {
     const { clock, wikis } = this.context;
     const wiki = wikis.get(job.data.wiki);
     const { mode, pageGap } = wiki.config;
     // A dry run that was cut short must not do more in a fuller mode than it was asked to.
     if ((job.data.dryRunIn ?? mode) !== mode)
       return { update: (data) => ({ ...data, links: [], lapsesAt: clock.now() }) };
-    const due = linksFor(job, clock.now());
     const needsPage = due.some(({ state }) => state.is !== 'awaiting-snapshot');
     const reading = needsPage ? await this.read(wiki, job) : undefined;
     const setting = await this.settingFor(job, wiki, reading);

@@ -32,7 +32,7 @@ export interface Feature {
   /** What `doctor` tests. A probe changes nothing outside. */
   probes?: (() => Promise<Finding[]>)[];
   /** How many of a lane's jobs one process works at once. */
-  concurrency?: Partial<Record<Pool, number>>;
+  concurrency?: Partial<Record<Pool, number | (() => number)>>;
   /** Lets go of what the workers kept open, once no job is in flight. */
   close?(): Promise<void>;
 }

@@ -41,7 +41,7 @@ export interface RunResult {
 interface WorkerPool {
   pool: Pool;
   queue: MemoryQueue;
-  capacity: number;
+  capacity: number | (() => number);
   working: Set<Promise<void>>;
 }
 
@@ -163,15 +163,15 @@ class Runner {
   private async dispatch(): Promise<number> {
     let nextAt = Number.POSITIVE_INFINITY;
     for (const workers of this.workerPools) {
-      const room = workers.capacity - load(workers);
+      const room = (typeof workers.capacity === 'number' ? workers.capacity : workers.capacity()) - load(workers);
       if (room > 0) nextAt = Math.min(nextAt, await this.dispatcher.dispatch(workers.pool, workers.queue, room));
     }
     return nextAt;
   }
 
-  private async consume({ pool, queue, capacity, working }: WorkerPool): Promise<void> {
+  private async consume({ pool, queue, working }: WorkerPool): Promise<void> {
     while (!this.over.signal.aborted) {
-      for (const { job } of await queue.receive(capacity, this.over.signal)) {
+      for (const { job } of await queue.receive(Number.POSITIVE_INFINITY, this.over.signal)) {
         const work: Promise<void> = this.steps
           .work(pool, job, this.over.signal)
           .catch((error: unknown) => this.report(error))
