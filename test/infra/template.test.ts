@@ -72,6 +72,21 @@ describe('the template', () => {
     expect(all('Logs::LogGroup').map((logs) => logs.RetentionInDays)).toEqual(all('Lambda::Function').map(() => 30));
   });
 
+  it('gives the table, its index, the bucket and the queues the ids that commit 21e75d7 deployed', () => {
+    const [[table], buckets, queues] = ['DynamoDB::Table', 'S3::Bucket', 'SQS::Queue'].map(all) as any;
+    expect([table, ...buckets, ...queues].map(({ id }) => id)).toEqual([
+      'BotStorageTable081C0F50',
+      'BotStorageBucketB9E36DF6',
+      'BotvalidateDeadLetters90181084',
+      'BotvalidateQueue31DD0FAC',
+      'BotarchiveDeadLetters621FA307',
+      'BotarchiveQueue81A69337',
+      'BoteditDeadLetters0646A65F',
+      'BoteditQueue79CBC4CA',
+    ]);
+    expect(table.GlobalSecondaryIndexes).toMatchObject([{ IndexName: 'places' }]);
+  });
+
   it('grants no wildcard action or resource, and a scan only to the function that migrates', () => {
     const policies = [...all('IAM::Policy'), ...all('IAM::ManagedPolicy')];
     const scanning = policies.filter((policy) => JSON.stringify(policy).includes('Scan'));
