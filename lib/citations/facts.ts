@@ -62,7 +62,7 @@ export type SaveResult =
   | { is: 'blocked'; reason: BlockedReason };
 
 export type Interruption =
-  | { is: 'rate-limited'; until: number; reason: string }
+  | { is: 'rate-limited'; service: string; until: number; reason: string }
   | { is: 'queued'; service: string; reason: string }
   /** The step is out of time, or its pool makes no checks. */
   | { is: 'deferred' }

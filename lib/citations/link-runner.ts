@@ -1,4 +1,5 @@
 import pLimit, { type LimitFunction } from 'p-limit';
+import pMap from 'p-map';
 import { arquivoLimit, INDEX, PLAYBACK } from '../archives/limits.ts';
 import { secrecyOf } from '../archives/privacy.ts';
 import { requestSnapshot, snapshotResult } from '../archives/snapshots/snapshot.ts';
@@ -40,6 +41,7 @@ export interface LinkResult {
   facts: Facts;
 }
 
+export const LINKS_AT_ONCE = 16;
 /** Enough to fill the playback rate limit when each look-up takes several seconds. */
 const LOOKUPS_AT_ONCE = 32;
 
@@ -63,6 +65,35 @@ export class LinkRunner {
     this.checking = pLimit(context.config.network.concurrency);
   }
 
+  /** For links of one page. Those that a host has no time for get appointments in a row, so one step serves several. */
+  async runAll(
+    links: Link[],
+    setting: Setting,
+    onError: (error: unknown, link: Link) => Interruption,
+  ): Promise<LinkResult[]> {
+    const { config, rateLimiter } = this.context;
+    const results = await pMap(links, (link) => this.run(link, setting, (error) => onError(error, link)), {
+      concurrency: LINKS_AT_ONCE,
+    });
+    const refused = results.flatMap(({ link, facts: { interruption } }) =>
+      interruption?.is === 'rate-limited' ? { link, ...interruption } : [],
+    );
+    const appointments = new Map<Link, number>();
+    for (const { link, service } of refused) {
+      // Hosts and Arquivo.pt have no queue. Without appointments, all who were refused would come back together.
+      const limit = isHostService(service) ? hostLimit(config, service) : arquivoLimit(config);
+      if (appointments.has(link) || limit.name !== service || limit.interval === 0) continue;
+      const alike = refused.filter((other) => other.service === service && other.link.priority === link.priority);
+      const notBefore = Math.max(...alike.map(({ until }) => until));
+      const first = await rateLimiter.appoint(limit, link.priority ?? Priority.normal, notBefore, alike.length);
+      for (const [at, other] of alike.entries()) appointments.set(other.link, first + at * limit.interval);
+    }
+    return results.map((result) => {
+      const until = appointments.get(result.link);
+      return until ? { ...result, link: { ...result.link, state: { is: 'rate-limited', until } } } : result;
+    });
+  }
+
   /** Gives an unexpected error to `onError`, which may throw it on. */
   async run(link: Link, setting: Setting, onError: (error: unknown) => Interruption): Promise<LinkResult> {
     const events: NewEvent[] = [];
@@ -73,7 +104,7 @@ export class LinkRunner {
       try {
         facts = { ...facts, ...(await this.answer(decision.question, link, setting, events)) };
       } catch (error) {
-        facts = { ...facts, interruption: (await this.interruptionBy(error, link)) ?? onError(error) };
+        facts = { ...facts, interruption: this.interruptionBy(error) ?? onError(error) };
       }
     }
   }
@@ -189,19 +220,13 @@ export class LinkRunner {
     return { ...known, result: works.length > 0 ? { snapshot, works } : { cause: 'unusable', failure } };
   }
 
-  private async interruptionBy(
-    error: unknown,
-    { priority = Priority.normal }: Link,
-  ): Promise<Interruption | undefined> {
-    const { config, rateLimiter, runtime } = this.context;
+  private interruptionBy(error: unknown): Interruption | undefined {
     if (error instanceof Deferred) return { is: 'deferred' };
-    if (!(error instanceof RetryLater) || runtime.isInteractive) return undefined;
-    const { service = '', message: reason, at } = error;
-    if (service === PLAYBACK || service === INDEX) return { is: 'queued', service, reason };
-    // Hosts and Arquivo.pt have no queue. Without an appointment, all who were refused would come back together.
-    const limit = isHostService(service) ? hostLimit(config, service) : arquivoLimit(config);
-    const hasRate = limit.name === service && limit.interval > 0;
-    return { is: 'rate-limited', reason, until: hasRate ? await rateLimiter.appoint(limit, priority, at) : at };
+    if (!(error instanceof RetryLater) || this.context.runtime.isInteractive) return undefined;
+    const { service = '', message: reason, at: until } = error;
+    return service === PLAYBACK || service === INDEX
+      ? { is: 'queued', service, reason }
+      : { is: 'rate-limited', service, reason, until };
   }
 }
 

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import pMap from 'p-map';
 import { INDEX, PLAYBACK } from '../archives/limits.ts';
 import type { Context } from '../context.ts';
 import { messageOf, RetryLater, StoreDamagedError, StoreFullError } from '../core/errors.ts';
@@ -13,14 +12,13 @@ import { urlsIn } from '../wikitext/parse/links.ts';
 import { listBlockedLinks } from './blocked-links.ts';
 import { type Link, planOf, SNAPSHOT_TIMEOUT } from './decide.ts';
 import type { Interruption } from './facts.ts';
-import { Deferred, type LinkResult, type LinkRunner, type Setting } from './link-runner.ts';
+import { Deferred, LINKS_AT_ONCE, type LinkResult, type LinkRunner, type Setting } from './link-runner.ts';
 import { linksFor, type PageData, type PageJob, type PageResult, pageKind } from './page-job.ts';
 import { changeLinks, withResults } from './page-links.ts';
 import { EditablePage, type Ineligible, type PageReader } from './page-reader.ts';
 import type { ArchiveAccess } from './repairs/evidence.ts';
 import { tasksFor } from './safety/permissions.ts';
 
-const LINKS_AT_ONCE = 16;
 /** What is begun by then ends well within a Lambda's time and a job's lease. */
 const BEGIN_WITHIN = MINUTE;
 
@@ -57,13 +55,7 @@ export class PageChecker {
     const needsPage = due.some(({ state }) => state.is !== 'awaiting-snapshot');
     const reading = needsPage ? await this.read(wiki, job) : undefined;
     const setting = await this.settingFor(job, wiki, reading);
-    const results = await pMap(
-      due,
-      (link) => this.runner.run(link, setting, (error) => this.failure(job, link.url, error)),
-      {
-        concurrency: LINKS_AT_ONCE,
-      },
-    );
+    const results = await this.runner.runAll(due, setting, (error, { url }) => this.failure(job, url, error));
     const open = reading instanceof EditablePage ? reading : undefined;
     if (open) await this.addOlderLinks(job, open, results);
     this.reportFailures(job, results);

@@ -89,12 +89,12 @@ export class RateLimiter {
    * For a caller that was refused at a service which has no queue: a time to come back, after all who were refused
    * before it at its priority. So any number can wait, and each costs one write.
    */
-  async appoint({ name, interval }: RateLimit, priority: number, notBefore: number): Promise<number> {
+  async appoint({ name, interval }: RateLimit, priority: number, notBefore: number, tokens = 1): Promise<number> {
     let at = notBefore;
     await this.states.update(name, (state, now) => {
       const open = Object.entries(state.appointedUntil ?? {}).filter(([, until]) => until > now);
       at = Math.max(notBefore, state.appointedUntil?.[priority] ?? 0);
-      return { ...state, appointedUntil: { ...Object.fromEntries(open), [priority]: at + interval } };
+      return { ...state, appointedUntil: { ...Object.fromEntries(open), [priority]: at + tokens * interval } };
     });
     return at;
   }
