@@ -1,11 +1,13 @@
+import type { Config } from '../config/schema.ts';
 import type { Context } from '../context.ts';
 import type { NewEvent } from '../core/events.ts';
+import { nextRetry, type RetryPolicy } from '../core/retry.ts';
 import { shorten } from '../core/text.ts';
 import { DAY } from '../core/time.ts';
 import type { StepResult } from '../jobs/job.ts';
 import { sortable, updateRow } from '../storage/rows.ts';
 import { Index, Rows } from '../storage/schema.ts';
-import { type ItemData, type ItemJob, isUnderWay, itemIdOf } from './kinds.ts';
+import { FAILED_TRY, failuresOf, type ItemData, type ItemJob, isUnderWay, itemIdOf } from './kinds.ts';
 import { type Card, cardKey } from './rows.ts';
 import { dripfeed } from './stashes.ts';
 
@@ -14,28 +16,35 @@ export type ItemStep = StepResult<ItemData, 'capture'>;
 /** A requester whose bot has been away for longer is not told. */
 const KEEP_NOTICE = 30 * DAY;
 
+/** An item after a try, with the counts that its job must keep. */
+export type AfterTry = Pick<ItemJob, 'data' | 'retries'>;
+
+export function retryPolicy({ capture }: Config): RetryPolicy {
+  return { first: capture.retryAfter, factor: 4, retries: capture.tries - 1 };
+}
+
 /** Counts the try that is under way as failed. The item ends if it was the last, or if another would be no use. */
 export function failedTry(
   { config, clock }: Pick<Context, 'config' | 'clock'>,
-  data: ItemData,
+  before: AfterTry,
   cause: string,
   permanent = false,
-): ItemData {
-  const error = shorten(cause, 300);
-  const failures = data.failures + 1;
-  const attempts = data.attempts.map((attempt) => (isUnderWay(attempt) ? { ...attempt, error } : attempt));
-  const failed = { ...data, attempts, failures };
-  if (permanent) return { ...failed, ending: { at: clock.now(), error } };
-  return failures < config.capture.tries ? failed : { ...failed, ending: { at: clock.now(), error, mayPass: true } };
+): AfterTry {
+  const [error, now] = [shorten(cause, 300), clock.now()];
+  const { retries, isExhausted } = nextRetry(before.retries, FAILED_TRY, retryPolicy(config), now);
+  const attempts = before.data.attempts.map((attempt) => (isUnderWay(attempt) ? { ...attempt, error } : attempt));
+  const data = { ...before.data, attempts };
+  if (permanent) return { retries, data: { ...data, ending: { at: now, error } } };
+  return { retries, data: isExhausted ? { ...data, ending: { at: now, error, mayPass: true } } : data };
 }
 
 /** The place in the queue is by nice + tries. */
-export function anotherTry(data: ItemData, at: number): ItemStep {
+export function anotherTry({ data, retries }: AfterTry, at: number): ItemStep {
   const note = `Try ${data.attempts.length} failed: ${data.attempts.at(-1)?.error}`;
-  return { next: 'capture', at, data, priority: data.nice + data.failures, note };
+  return { next: 'capture', at, data, retries, priority: data.nice + failuresOf({ retries }), note };
 }
 
-function outcomeOf({ ending, attempts, adminLog }: ItemData): NewEvent {
+function eventOf({ ending, attempts, adminLog }: ItemData): NewEvent {
   const last = attempts.at(-1);
   if (ending?.error === undefined) {
     return { name: 'captured', reason: `Captured by ${last?.pipeline}, with HTTP ${last?.status}` };
@@ -44,9 +53,9 @@ function outcomeOf({ ending, attempts, adminLog }: ItemData): NewEvent {
 }
 
 /** Only an item that ran out of tries fails its job: `citekeeper retry` must not bring back a 404 or an abort. */
-export function lastStep(data: ItemData): ItemStep {
+export function lastStep({ data, retries }: AfterTry): ItemStep {
   const end = data.ending?.mayPass ? 'failed' : 'done';
-  return { end, data: { ...data, settled: true }, events: [outcomeOf(data)] };
+  return { end, data: { ...data, settled: true }, retries, events: [eventOf(data)] };
 }
 
 /** Lists an item that is over, leaves word for its requester and frees its place in the dripfeed. Safe to repeat. */
@@ -62,5 +71,5 @@ export async function announceEnd(context: Context, job: Pick<ItemJob, 'id' | 'c
   }));
   if (audience)
     await table.put({ ...Rows.captureNotice(audience, place), data: id, expiresAt: ending.at + KEEP_NOTICE });
-  if (stash) await dripfeed(context, stash, [id]);
+  if (stash) await dripfeed(context, stash, [job.id]);
 }

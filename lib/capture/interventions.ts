@@ -28,8 +28,8 @@ export function reclaimItem(context: Context, id: string, { by, reason }: Interv
   return intervene(context, id, (job) => {
     if (statusOf(job) !== 'claimed') return undefined;
     const entered = logged(context, job.data, { action: 'reclaim', by, reason });
-    const data = failedTry(context, entered, `Reclaimed by ${by}: ${reason}`);
-    return data.ending ? lastStep(data) : anotherTry(data, job.dueAt);
+    const after = failedTry(context, { ...job, data: entered }, `Reclaimed by ${by}: ${reason}`);
+    return after.data.ending ? lastStep(after) : anotherTry(after, job.dueAt);
   });
 }
 
@@ -40,7 +40,7 @@ export function abortItem(context: Context, id: string, { by, reason }: Interven
     const entered = logged(context, job.data, { action: 'abort', by, reason });
     // Who aborts their own item has the reply, and needs no notice too.
     const data = { ...entered, audience: by === entered.queuedBy ? undefined : entered.audience };
-    return lastStep(failedTry(context, data, `Aborted by ${by}${reason ? `: ${reason}` : ''}`, true));
+    return lastStep(failedTry(context, { ...job, data }, `Aborted by ${by}${reason ? `: ${reason}` : ''}`, true));
   });
 }
 

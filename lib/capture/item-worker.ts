@@ -12,11 +12,12 @@ import { hostLimit, hostService } from '../web/verdict/visitor.ts';
 import { removeAbandonedScratch, removeFolder, scratchFolder } from './browser/scratch.ts';
 import { CaptureError, type CaptureRequest, type CaptureResult } from './browser/types.ts';
 import { followOutlinks } from './crawl.ts';
-import { announceEnd, anotherTry, failedTry, type ItemStep, lastStep } from './endings.ts';
+import { type AfterTry, announceEnd, anotherTry, failedTry, type ItemStep, lastStep, retryPolicy } from './endings.ts';
 import { itemJson, withCard } from './item.ts';
 import {
   type Attempt,
   type FileKind,
+  failuresOf,
   type ItemData,
   type ItemJob,
   isUnderWay,
@@ -58,30 +59,31 @@ export class ItemWorker {
 
   async work(job: ActiveJob<ItemData>): Promise<ItemStep> {
     const { clock } = this.context;
-    let { data } = job;
-    if (data.settled) {
+    if (job.data.settled) {
       // `citekeeper retry` has revived it. A stashed item must wait for a place again.
-      data = { ...data, settled: undefined, ending: undefined, failures: 0 };
+      const data = { ...job.data, settled: undefined, ending: undefined };
       const revived = { next: 'capture', data, priority: data.nice } as const;
       return data.stash ? { ...revived, block: stashBlock(data.stash) } : revived;
     }
-    if (!data.ending) {
-      const wasAbandoned = isUnderWay(data.attempts.at(-1));
-      data = wasAbandoned ? failedTry(this.context, data, 'Its pipeline stopped') : await this.attempt(job);
-      if (!data.ending) return anotherTry(data, wasAbandoned ? job.dueAt : clock.now() + this.backOff(data.failures));
-      await job.save(data);
+    let after: AfterTry = job;
+    if (!job.data.ending) {
+      const wasAbandoned = isUnderWay(job.data.attempts.at(-1));
+      after = wasAbandoned ? failedTry(this.context, job, 'Its pipeline stopped') : await this.attempt(job);
+      if (!after.data.ending)
+        return anotherTry(after, wasAbandoned ? job.dueAt : clock.now() + this.backOff(failuresOf(after)));
+      await job.save(after.data);
     }
-    const over = { ...job, data } as ItemJob;
-    const note = data.ending?.error === undefined ? await this.followUp(over) : undefined;
+    const over = { ...job, data: after.data } as ItemJob;
+    const note = over.data.ending?.error === undefined ? await this.followUp(over) : undefined;
     await announceEnd(this.context, over);
-    return { ...lastStep(data), note };
+    return { ...lastStep(after), note };
   }
 
   private backOff(failures: number): number {
-    return retryDelay({ first: this.context.config.capture.retryAfter, factor: 4 }, failures);
+    return retryDelay(retryPolicy(this.context.config), failures);
   }
 
-  private async attempt(job: ActiveJob<ItemData>): Promise<ItemData> {
+  private async attempt(job: ActiveJob<ItemData>): Promise<AfterTry> {
     const { config, clock, throttle, breakers, reporter } = this.context;
     this.swept ??= removeAbandonedScratch().catch((error) =>
       reporter.warn(`Old scratch folders stay: ${messageOf(error)}`),
@@ -100,7 +102,7 @@ export class ItemWorker {
       const result = await this.capture({ ...job, data: withAttempt({}) } as ItemJob, folder, job.signal);
       if (result.status === 429) {
         const asked = Math.min(result.retryAt ?? 0, clock.now() + DAY);
-        const until = Math.max(asked, clock.now() + this.backOff(job.data.failures + 1));
+        const until = Math.max(asked, clock.now() + this.backOff(failuresOf(job) + 1));
         await breakers.pause(host, until, 'The site asked us to slow down');
       }
       const files = await this.store(itemIdOf(job), job.data.attempts.length, result);
@@ -108,8 +110,8 @@ export class ItemWorker {
       const title = result.title && shorten(result.title, 120);
       const warning = shorten(result.warnings?.join('; ') ?? '', 300) || undefined;
       const data = withAttempt({ status: result.status, title, warning, files, error: error && shorten(error, 300) });
-      if (error) return failedTry(this.context, data, error, NEVER_RETRIED.has(result.status));
-      return { ...data, ending: { at: clock.now() } };
+      if (error) return failedTry(this.context, { ...job, data }, error, NEVER_RETRIED.has(result.status));
+      return { data: { ...data, ending: { at: clock.now() } } };
     } catch (error) {
       if (error instanceof RetryLater || error instanceof StoreFullError) {
         // Our own lack of room is not the item's fault, so it spends no try.
@@ -118,7 +120,7 @@ export class ItemWorker {
       }
       return failedTry(
         this.context,
-        withAttempt({}),
+        { ...job, data: withAttempt({}) },
         messageOf(error),
         error instanceof CaptureError && error.permanent,
       );

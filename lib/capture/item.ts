@@ -3,7 +3,7 @@ import { DAY } from '../core/time.ts';
 import { isFinished } from '../jobs/job.ts';
 import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
-import { type ItemData, type ItemJob, isItemId, isUnderWay, itemIdOf, itemJobId } from './kinds.ts';
+import { failuresOf, type ItemData, type ItemJob, isItemId, isUnderWay, itemIdOf, itemJobId } from './kinds.ts';
 import { type Card, cardKey } from './rows.ts';
 
 export type ItemStatus = 'todo' | 'claimed' | 'done' | 'error' | 'stashed';
@@ -13,6 +13,8 @@ export interface Item extends Omit<ItemData, 'ending' | 'settled'> {
   id: string;
   status: ItemStatus;
   queuedAt: number;
+  /** Failed tries since it was queued, or since `citekeeper retry`. */
+  failures: number;
   /** When a waiting item may next be tried. */
   dueAt: number;
   /** Of the claim that is held now. */
@@ -49,6 +51,7 @@ export function itemOf(job: ItemJob, card?: Card): Item {
     status,
     explanation: (card?.explanation ?? data.explanation) || undefined,
     queuedAt: job.createdAt,
+    failures: failuresOf(job),
     dueAt: job.dueAt,
     claimedAt: status === 'claimed' ? job.lease?.since : undefined,
     finishedAt: isOver(status) ? (ending?.at ?? job.finishedAt) : undefined,

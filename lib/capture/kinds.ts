@@ -48,8 +48,6 @@ export interface ItemRequest {
 
 export interface ItemData extends ItemRequest {
   attempts: Attempt[];
-  /** Failed tries since it was queued, or since `citekeeper retry`. */
-  failures: number;
   adminLog?: AdminEntry[];
   /** Once this is saved the item is over, though its job may still have to tell others. */
   ending?: { at: number; error?: string; mayPass?: true };
@@ -58,6 +56,12 @@ export interface ItemData extends ItemRequest {
 }
 
 export type ItemJob = Job<ItemData, 'capture'>;
+
+/** The cause under which a job's `retries` count an item's failed tries. */
+export const FAILED_TRY = 'attempt';
+
+/** Failed tries since the item was queued, or since `citekeeper retry`. */
+export const failuresOf = ({ retries }: Pick<Job, 'retries'>): number => retries?.[FAILED_TRY] ?? 0;
 
 export const GENERAL_QUEUE = 'capture';
 export const UPLOAD_QUEUE = 'capture-uploads';

@@ -92,7 +92,7 @@ export async function addItem(
   id: string = randomUUID(),
 ): Promise<{ id: string; created: boolean }> {
   const options = { priority: request.nice, block: request.stash && stashBlock(request.stash) };
-  const { created } = await jobs.enqueue(ITEM, id, { ...request, attempts: [], failures: 0 }, options);
+  const { created } = await jobs.enqueue(ITEM, id, { ...request, attempts: [] }, options);
   const job = await readItemJob(table, id);
   if (job) await table.put<Card>({ ...cardKey(job, request.url), data: { id } }, null);
   return { id, created };

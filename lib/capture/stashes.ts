@@ -1,17 +1,18 @@
 import type { Context } from '../context.ts';
-import { allRows, updateRow } from '../storage/rows.ts';
+import { AdmissionWindow } from '../jobs/admission-window.ts';
+import type { Job } from '../jobs/job.ts';
+import { allRows } from '../storage/rows.ts';
 import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
-import { isOver, readItemJob, statusOf } from './item.ts';
-import { ITEM, itemIdOf, itemJobId, stashBlock } from './kinds.ts';
+import { isOver, statusOf } from './item.ts';
+import { ITEM, type ItemJob, stashBlock } from './kinds.ts';
 
 export interface StashRow {
+  /** How many of its items may be in the queue or claimed. */
   limit: number;
-  /** The items that hold one of the `limit` places: in the queue, claimed, or about to be released. */
-  fed: string[];
 }
 
-/** The ids of the fed items share one row. */
+/** The places of a stash's admission window share one row. */
 export const MAX_DRIPFEED = 1000;
 
 export async function readStash(table: Table, stash: string): Promise<StashRow | undefined> {
@@ -19,59 +20,69 @@ export async function readStash(table: Table, stash: string): Promise<StashRow |
 }
 
 export async function noteStash(table: Table, stash: string): Promise<void> {
-  await table.put({ ...Rows.stash(stash), data: { limit: 0, fed: [] } }, null);
+  await table.put({ ...Rows.stash(stash), data: { limit: 0 } }, null);
 }
 
 export async function setDripfeed(context: Context, stash: string, limit: number): Promise<void> {
-  await updateRow(context.table, Rows.stash(stash), (row) => ({ data: { fed: row?.fed ?? [], limit } }));
+  await context.table.put({ ...Rows.stash(stash), data: { limit } });
   await audit(context, stash);
 }
 
-async function release({ jobs }: Context, id: string): Promise<void> {
-  await jobs.forceTransition(ITEM, itemJobId(id), ({ state }) =>
+async function windowOf(context: Context, stash: string): Promise<AdmissionWindow> {
+  return new AdmissionWindow(context, stashBlock(stash), (await readStash(context.table, stash))?.limit ?? 0);
+}
+
+const hasLeft = (job: Job | undefined): boolean => !job || isOver(statusOf(job as ItemJob));
+
+function unblock({ jobs }: Context, id: string): Promise<boolean> {
+  return jobs.forceTransition(ITEM, id, ({ state }) =>
     state === 'blocked' ? { next: 'capture', note: 'Dripfed into the queue' } : undefined,
   );
 }
 
-async function nextInStash({ jobs }: Context, stash: string, room: number, fed: string[]): Promise<string[]> {
+async function nextInStash({ jobs }: Context, stash: string, window: AdmissionWindow): Promise<string[]> {
+  const members = await window.members();
+  const room = window.limit - members.length;
   if (room <= 0) return [];
   const head = async (limit: number): Promise<string[]> =>
-    (await jobs.blocked(stashBlock(stash), limit)).map(itemIdOf).filter((id) => !fed.includes(id));
+    (await jobs.blocked(stashBlock(stash), limit)).map(({ id }) => id).filter((id) => !members.includes(id));
   const first = await head(room);
-  // The head of the stash can be items that another dispatcher is just releasing.
-  return first.length === room ? first : (await head(room + fed.length)).slice(0, room);
+  // The head of the stash can be items that another dispatcher is just unblocking.
+  return first.length === room ? first : (await head(room + members.length)).slice(0, room);
 }
 
 /**
- * Frees the places of items that are over, and fills them. An item is released only after one conditional write
- * has given it a place, so any number of dispatchers together stay within the limit.
+ * Frees the places of the jobs that are over, and fills the window. An item is unblocked only once it has a place, so
+ * any number of dispatchers together stay within the limit.
  */
 export async function dripfeed(context: Context, stash: string, over: string[] = []): Promise<void> {
-  const { table } = context;
-  for (let row = await table.get(Rows.stash(stash)); row; row = await table.get(Rows.stash(stash))) {
-    const kept = row.data.fed.filter((id) => !over.includes(id));
-    const admitted = await nextInStash(context, stash, row.data.limit - kept.length, kept);
-    if (admitted.length === 0 && kept.length === row.data.fed.length) return;
-    if (!(await table.put({ ...row, data: { ...row.data, fed: [...kept, ...admitted] } }, row.version))) continue;
-    for (const id of admitted) await release(context, id);
-    return;
+  const window = await windowOf(context, stash);
+  await window.release(...over);
+  const wanted = await nextInStash(context, stash, window);
+  const ended: string[] = [];
+  let raced = false;
+  for (const id of await window.admit(wanted)) {
+    if (await unblock(context, id)) continue;
+    // Another dispatcher chose it too, and it may even have ended since.
+    raced = true;
+    if (hasLeft(await context.jobs.get(id))) ended.push(id);
   }
+  if (raced) await dripfeed(context, stash, ended);
 }
 
-/** Also mends what a crash left: a place whose item is over, or was never released. */
+/** Also fixes what a crash left: a place whose item is over, or was never unblocked. */
 async function audit(context: Context, stash: string): Promise<void> {
-  const over: string[] = [];
-  for (const id of (await readStash(context.table, stash))?.fed ?? []) {
-    const job = await readItemJob(context.table, id);
-    if (!job || isOver(statusOf(job))) over.push(id);
-    else if (job.state === 'blocked') await release(context, id);
-  }
-  await dripfeed(context, stash, over);
+  const window = await windowOf(context, stash);
+  await window.reclaim(async (job) => {
+    if (job?.state === 'blocked') await unblock(context, job.id);
+    return hasLeft(job);
+  });
+  if (window.limit > 0) await dripfeed(context, stash);
 }
 
 export async function dripfeedAll(context: Context, stop: AbortSignal): Promise<void> {
-  for await (const { sk, data } of allRows<StashRow>(context.table, Rows.stash('').pk)) {
+  for await (const { sk } of allRows<StashRow>(context.table, Rows.stash('').pk)) {
     if (stop.aborted) return;
-    if (data.limit > 0 || data.fed.length > 0) await audit(context, sk);
+    await audit(context, sk);
   }
 }

@@ -42,11 +42,14 @@ export async function uploadStep(
   if (!config.capture.upload) return { end: 'done', note: 'capture.upload has been turned off' };
   const result = await advanceUpload(context, await describe(context, item), {
     progress: data.progress,
+    retries: job.retries,
     save: (progress) => job.save({ ...data, progress }),
     signal,
   });
-  if (result.state === 'pending')
-    return { next: 'upload', at: result.at, data: { ...data, progress: result.progress } };
+  if (result.state === 'pending') {
+    const { at, progress, retries, note } = result;
+    return { next: 'upload', at, data: { ...data, progress }, retries, note };
+  }
   if (result.state === 'refused') return { end: 'failed', events: [{ name: 'upload-refused', reason: result.reason }] };
   const events: NewEvent[] = [{ name: 'uploaded', reason: `The capture is at ${result.url}` }];
   return { end: 'done', data: { ...data, progress: undefined, uploaded: result.url }, events };

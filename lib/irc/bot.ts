@@ -1,13 +1,13 @@
 import type { ConnectOptions } from 'irc-framework';
 import type { Context } from '../context.ts';
 import { UsageError } from '../core/errors.ts';
+import { type RetryPolicy, retryDelay } from '../core/retry.ts';
 import { MINUTE, SECOND } from '../core/time.ts';
 import { Connection } from './connection.ts';
 
 const PASSWORD = 'CITEKEEPER_IRC_PASSWORD';
-const FIRST_WAIT = 2 * SECOND;
-const LONGEST_WAIT = 5 * MINUTE;
-/** A connection that lasts this long shows that the trouble is over. */
+const RECONNECT: RetryPolicy = { first: 2 * SECOND, factor: 2, longest: 5 * MINUTE };
+/** A connection that lasts this long shows that the outage is over. */
 const STEADY_AFTER = MINUTE;
 
 async function connectOptions({ config, secrets }: Context): Promise<ConnectOptions> {
@@ -50,15 +50,15 @@ export async function runBot(context: Context, stop: AbortSignal): Promise<void>
   const options = await connectOptions(context);
   const server = `${options.host}:${options.port}`;
   let hasWorked = false;
-  for (let failures = 0; !stop.aborted; failures++) {
+  for (let failures = 1; !stop.aborted; failures++) {
     const openedAt = clock.now();
     const { reason, refused, registered } = await new Connection(context, options).run(stop);
     if (stop.aborted) return;
     if (refused && !hasWorked)
       throw new UsageError(`${server}: ${reason}. Check irc.nick, irc.account and ${PASSWORD}.`);
     hasWorked ||= registered;
-    if (registered && clock.now() - openedAt > STEADY_AFTER) failures = 0;
-    const wait = Math.min(LONGEST_WAIT, FIRST_WAIT * 2 ** failures) * (0.5 + random() / 2);
+    if (registered && clock.now() - openedAt > STEADY_AFTER) failures = 1;
+    const wait = retryDelay(RECONNECT, failures) * (0.5 + random() / 2);
     reporter.warn(`${server}: ${reason.trim()}. Connecting again in ${Math.round(wait / SECOND)} s.`);
     await clock.sleep(wait, stop);
   }

@@ -6,7 +6,7 @@ export class AdmissionWindow {
   constructor(
     private readonly context: Pick<JobContext, 'semaphores' | 'jobs'>,
     private readonly name: string,
-    private readonly limit: number,
+    readonly limit: number,
   ) {}
 
   /** The ids of the jobs that have a place. */
@@ -21,6 +21,16 @@ export class AdmissionWindow {
     const finished = members.filter((_, at) => left[at]);
     await this.release(...finished);
     return this.limit - members.length + finished.length;
+  }
+
+  /** For a producer that has just read its jobs: only these keep or get a place. Gives how many places are free. */
+  async reconcile(queued: string[], until?: number): Promise<number> {
+    const members = await this.members();
+    const finished = members.filter((id) => !queued.includes(id));
+    const returned = queued.filter((id) => !members.includes(id));
+    if (finished.length + returned.length > 0)
+      await this.context.semaphores.acquire(this.name, returned, { limit: this.limit, until, finished });
+    return this.limit - queued.length;
   }
 
   /** Gives places to as many of these jobs as fit, and returns those. Start a job only once it has one. */

@@ -47,7 +47,7 @@ export async function recheck(context: Context, sites: Sites, job: ActiveJob<Med
   if (!copy) return NO_COPY;
   if (config.media.upload !== 'when-gone') return afterStoring(context, copy);
   return sites.visit(job, async (visit) => {
-    const data = { ...job.data, setbacks: undefined };
+    const { data } = job;
     const gone = await sites.describe({ ...visit, link: lastingLink(data) }).then(
       () => undefined,
       (error: unknown) => {
@@ -56,14 +56,22 @@ export async function recheck(context: Context, sites: Sites, job: ActiveJob<Med
         throw error;
       },
     );
+    // The site has answered, so earlier failures to reach it no longer count.
+    const retries = {};
     if (gone === undefined)
-      return { ...recheckLater(context), data: { ...data, goneSince: undefined }, note: 'The original is still there' };
+      return {
+        ...recheckLater(context),
+        retries,
+        data: { ...data, goneSince: undefined },
+        note: 'The original is still there',
+      };
     const { goneSince = clock.now() } = data;
     if (clock.now() - goneSince < CONFIRM_AFTER) {
       return {
         next: 'recheck',
         at: goneSince + CONFIRM_AFTER,
         data: { ...data, goneSince },
+        retries,
         note: `It seems gone: ${gone}`,
       };
     }
@@ -97,16 +105,13 @@ export async function upload(context: Context, job: ActiveJob<MediaData>): Promi
   }
   const result = await advanceUpload(context, itemOf(data, copy), {
     progress: data.upload,
+    retries: job.retries,
     save: (progress) => job.save({ ...data, upload: progress }),
     signal: job.signal,
   });
   if (result.state === 'pending') {
-    return {
-      next: 'verify',
-      at: result.at,
-      data: { ...data, upload: result.progress },
-      note: 'Sent to archive.org, which has yet to list it',
-    };
+    const { at, progress, retries, note } = result;
+    return { next: 'verify', at, data: { ...data, upload: progress }, retries, note };
   }
   if (result.state === 'refused') return settle('not-uploaded', `A copy is in our store only. ${result.reason}`);
   return settle('uploaded', 'A copy is in our store, and on archive.org with the same checksums', result.url);

@@ -1,12 +1,15 @@
+import { isDeepStrictEqual } from 'node:util';
 import { snapshotQuota } from '../archives/snapshots/slots.ts';
 import { requestSnapshot, type SnapshotData, snapshotId, snapshotResult } from '../archives/snapshots/snapshot.ts';
 import type { Context } from '../context.ts';
 import { MINUTE } from '../core/time.ts';
+import { AdmissionWindow } from '../jobs/admission-window.ts';
+import { USUAL_MAX_AGE } from '../jobs/feature.ts';
 import { isFinished, type Job, lastNote, Priority } from '../jobs/job.ts';
 import type { SitePage } from './listing.ts';
 import { keepEntry, logEntry } from './log-entries.ts';
 import { type PageResult, saveResult } from './results.ts';
-import { groupOf, type SiteRun, saveRun } from './runs.ts';
+import { GROUP_PREFIX, groupOf, type SiteRun, saveRun } from './runs.ts';
 import { awaitsSubmission, withdrawSnapshot } from './withdrawal.ts';
 
 export interface Pace {
@@ -19,12 +22,12 @@ export interface Pace {
 
 export interface FeederOptions extends Pace {
   anonymous: boolean;
-  /** The longest time until the line is next filled and served. */
+  /** The longest time until the queue is next filled and served. */
   round: number;
   onResult?: (result: PageResult) => void;
 }
 
-/** Gives the page at the run's cursor and moves that on, or gives nothing if there is none at hand. */
+/** Gives the page at the run's cursor and moves that on, or gives nothing if there is none ready. */
 export type NextPage = () => SitePage | undefined;
 
 export interface Wait {
@@ -32,16 +35,16 @@ export interface Wait {
   reason: string;
 }
 
-type Asked = SiteRun['hand'][number];
+type Asked = SiteRun['inFlight'][number];
 type SnapshotJob = Job<SnapshotData>;
 
 /** A page whose next try is further off than this fails, and the next run takes it up again. */
-const PATIENCE = 12 * MINUTE;
-const MAX_IN_LINE = 60;
-/** Captures that run, and pages that wait for another try. */
+const MAX_RETRY_WAIT = 12 * MINUTE;
+const MAX_QUEUED = 60;
+/** Snapshots being made, and pages that wait for another try. */
 const MAX_UNDER_WAY = 60;
 
-export async function needsCapture(context: Context, page: SitePage, { rearchiveAfter }: Pace): Promise<boolean> {
+export async function needsSnapshot(context: Context, page: SitePage, { rearchiveAfter }: Pace): Promise<boolean> {
   const now = context.clock.now();
   const latest = await context.archives.latestKnown(page.url);
   if (!latest || (rearchiveAfter !== undefined && now - latest.time >= rearchiveAfter)) return true;
@@ -49,52 +52,64 @@ export async function needsCapture(context: Context, page: SitePage, { rearchive
   return page.lastmod !== undefined && page.lastmod > latest.time && page.lastmod <= now;
 }
 
-/** Keeps a few of a run's pages in the capture line, and records how each ends. */
+/** Keeps a few of a run's pages in the snapshot queue, and records how each ends. */
 export class Feeder {
-  /** The unfinished jobs of the pages in hand, as last seen. */
+  /** The unfinished jobs of the pages in flight, as last seen. */
   private jobs: SnapshotJob[] = [];
-  private saved: string;
+  private saved: SiteRun;
 
   constructor(
     private readonly context: Context,
     readonly run: SiteRun,
     private readonly options: FeederOptions,
   ) {
-    this.saved = JSON.stringify(run);
+    this.saved = structuredClone(run);
   }
 
   get atLimit(): boolean {
-    const { succeeded, failed, hand } = this.run;
-    return succeeded + failed + hand.length >= (this.options.limit ?? Number.POSITIVE_INFINITY);
+    const { succeeded, failed, inFlight } = this.run;
+    return succeeded + failed + inFlight.length >= (this.options.limit ?? Number.POSITIVE_INFINITY);
   }
 
   /** The usual time between two submissions. */
-  async gap(): Promise<number> {
+  async interval(): Promise<number> {
     return Math.max((await snapshotQuota(this.context, this.options.anonymous)).interval, this.options.delay ?? 0);
   }
 
-  /** Collects the pages that have ended, and fills the line. Says whether it would have taken more. */
+  /** Collects the pages that have ended, and fills the admission window. Says whether it would have taken more. */
   async advance(next: NextPage): Promise<boolean> {
     const { context, run, options } = this;
     await this.collect(false);
-    const inLine = Math.min(MAX_IN_LINE, Math.floor(options.round / (await this.gap())) + 2);
-    const room = Math.min(inLine - this.jobs.filter(awaitsSubmission).length, inLine + MAX_UNDER_WAY - run.hand.length);
+    const { clock } = context;
+    // A round's worth keeps the archive busy, and leaves little to take back.
+    const limit = Math.min(MAX_QUEUED, Math.floor(options.round / (await this.interval())) + 2);
+    const window = new AdmissionWindow(context, GROUP_PREFIX + run.id, limit);
+    const until = clock.now() + USUAL_MAX_AGE;
+    const free = await window.reconcile(
+      this.jobs.filter(awaitsSubmission).map(({ id }) => id),
+      until,
+    );
+    const room = Math.min(free, limit + MAX_UNDER_WAY - run.inFlight.length);
     const fresh: Asked[] = [];
     while (fresh.length < room && !this.atLimit) {
       const page = next();
       if (!page) break;
-      if (await needsCapture(context, page, options)) {
-        const asked = { url: page.url, at: context.clock.now() };
-        run.hand.push(asked);
+      if (await needsSnapshot(context, page, options)) {
+        const asked = { url: page.url, at: clock.now() };
+        run.inFlight.push(asked);
         fresh.push(asked);
       } else {
         run.skipped++;
       }
     }
-    // Saved first, so that no job is ever in line without a run that knows of it.
+    // Saved first, so that no job is ever queued without a run that knows of it.
     await this.save();
-    for (const asked of fresh) {
-      // Another run may have left this page in its own line, where nobody serves it.
+    const admitted = await window.admit(
+      fresh.map(({ url }) => snapshotId(url)),
+      until,
+    );
+    for (const asked of fresh.filter(({ url }) => admitted.includes(snapshotId(url)))) {
+      // Another run may have left this page in its own partition, where nobody serves it.
       await withdrawSnapshot(context, asked.url, awaitsSubmission);
       const job = await this.ask(asked);
       if (job && !isFinished(job)) this.jobs.push(job);
@@ -102,13 +117,13 @@ export class Feeder {
     return fresh.length < room && !this.atLimit;
   }
 
-  /** Takes back every page whose capture has not begun, and collects those that have ended. */
+  /** Takes back every page whose snapshot has not begun, and collects those that have ended. */
   async windDown(): Promise<void> {
     await this.collect(true);
     await this.save();
   }
 
-  /** What holds up every page in hand, if anything does. */
+  /** What blocks every page in flight, if anything does. */
   async wait(): Promise<Wait | undefined> {
     const { paused } = await snapshotQuota(this.context, this.options.anonymous);
     const [first] = this.jobs.toSorted((a, b) => a.dueAt - b.dueAt);
@@ -122,7 +137,7 @@ export class Feeder {
   private async collect(stopping: boolean): Promise<void> {
     const { context, run } = this;
     const unfinished: SnapshotJob[] = [];
-    for (const asked of [...run.hand]) {
+    for (const asked of [...run.inFlight]) {
       let job = await context.jobs.get<SnapshotData>(snapshotId(asked.url));
       // A crash came between saving the run and asking.
       if (!job || (job.finishedAt ?? asked.at) < asked.at) job = stopping ? undefined : await this.ask(asked);
@@ -132,7 +147,7 @@ export class Feeder {
         continue;
       }
       if (typeof result === 'object') await this.record(asked, result);
-      run.hand = run.hand.filter((other) => other !== asked);
+      run.inFlight = run.inFlight.filter((other) => other !== asked);
     }
     this.jobs = unfinished;
   }
@@ -149,14 +164,14 @@ export class Feeder {
     if (result && 'failure' in result) return { url, at, status: 'failed', reason: result.failure };
     if (result) return { url, at, status: 'archived', snapshot: result.capture.url, capturedAt: result.capture.time };
     if (job.group !== groupOf(this.run) || job.data.verify) {
-      return { url, at, status: 'skipped', reason: 'Other work has asked for this capture, and will finish it' };
+      return { url, at, status: 'skipped', reason: 'Other work has asked for this snapshot, and will finish it' };
     }
     const retries = job.step === 'recover' || job.step === 'search';
-    const leaves = retries ? stopping || job.dueAt > at + PATIENCE : stopping && awaitsSubmission(job);
+    const leaves = retries ? stopping || job.dueAt > at + MAX_RETRY_WAIT : stopping && awaitsSubmission(job);
     const unchanged = (now: SnapshotJob): boolean =>
       now.stepCount === job.stepCount && (retries || awaitsSubmission(now));
     if (!leaves || !(await withdrawSnapshot(this.context, url, unchanged))) return 'unfinished';
-    return retries ? { url, at, status: 'failed', reason: lastNote(job) ?? 'No capture was made' } : undefined;
+    return retries ? { url, at, status: 'failed', reason: lastNote(job) ?? 'No snapshot was made' } : undefined;
   }
 
   private async record(asked: Asked, result: PageResult): Promise<void> {
@@ -175,9 +190,9 @@ export class Feeder {
   }
 
   private async save(): Promise<void> {
-    if (JSON.stringify(this.run) === this.saved) return;
+    if (isDeepStrictEqual(this.run, this.saved)) return;
     this.run.updatedAt = this.context.clock.now();
     await saveRun(this.context.table, this.run);
-    this.saved = JSON.stringify(this.run);
+    this.saved = structuredClone(this.run);
   }
 }

@@ -71,6 +71,6 @@ export async function closeRun(
   const report = blobKeyOf(run, 'md');
   const body = Readable.from(markdown(table, run, finishedAt), { objectMode: false });
   await blobs.put(report, body, 'text/markdown; charset=utf-8');
-  await saveRun(table, Object.assign(run, { finishedAt, report, hand: [] }));
+  await saveRun(table, Object.assign(run, { finishedAt, report, inFlight: [] }));
   return blobs.locate(report);
 }

@@ -24,7 +24,7 @@ export interface SiteRun {
   /** The process that works it, unless it is scheduled. */
   owner?: string;
   /** The pages in the capture line, each with the time when it was asked for. */
-  hand: { url: string; at: number }[];
+  inFlight: { url: string; at: number }[];
   /** How far the run has read its list of pages. */
   cursor: number;
 }
@@ -68,7 +68,7 @@ export function newRun(id: string, facts: Pick<SiteRun, 'source' | 'scheduled' |
     succeeded: 0,
     failed: 0,
     skipped: 0,
-    hand: [],
+    inFlight: [],
     cursor: 0,
   };
 }

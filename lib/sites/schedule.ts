@@ -112,7 +112,7 @@ export class ScheduledRun {
     const later: Move = { next: 'feed', at: context.clock.now() + (paused ? PAUSED_FEED_EVERY : FEED_EVERY) };
     if (!site) {
       await feeder.windDown();
-      return run.hand.length > 0 ? later : this.close({ ...run, ending: 'The site was taken out of the config.' });
+      return run.inFlight.length > 0 ? later : this.close({ ...run, ending: 'The site was taken out of the config.' });
     }
     const size = (await context.blobs.size(blobKeyOf(run, 'pages'))) ?? 0;
     const lines = await this.linesAtCursor(run, size);
@@ -124,7 +124,7 @@ export class ScheduledRun {
       return { url, lastmod: Number(lastmod) || undefined };
     });
     if (wantsMore && run.cursor < size) return { next: 'feed' };
-    return run.hand.length > 0 ? later : this.close(run);
+    return run.inFlight.length > 0 ? later : this.close(run);
   }
 
   private async linesAtCursor(run: SiteRun, size: number): Promise<Iterator<string, undefined>> {

@@ -7,7 +7,7 @@ import { digest } from '../core/text.ts';
 import { endOfDay, MINUTE, readableTime, SECOND } from '../core/time.ts';
 import { ownerIsGone } from '../jobs/owner.ts';
 import { run as work } from '../jobs/runner.ts';
-import { Feeder, needsCapture, type Pace } from './feeder.ts';
+import { Feeder, needsSnapshot, type Pace } from './feeder.ts';
 import type { Listing, SitePage } from './listing.ts';
 import { closeRun } from './report.ts';
 import { type PageResult, saveNotes } from './results.ts';
@@ -21,7 +21,7 @@ export interface Plan {
   skipped: number;
   anonymous: boolean;
   /** The least time between two submissions. */
-  gap: number;
+  interval: number;
   leftToday: number;
 }
 
@@ -65,8 +65,8 @@ export async function archiveSite(
   const { run, queue } = await begin(context, source, listing, options);
   const feeder = new Feeder(context, run, { ...options, anonymous, round: remote ? REMOTE_ROUND : SECOND });
   const { leftToday } = await snapshotQuota(context, anonymous);
-  const due = Math.max(run.hand.length, Math.min(limit, run.hand.length + queue.length));
-  options.onPlan?.({ due, skipped: run.skipped, anonymous, gap: await feeder.gap(), leftToday });
+  const due = Math.max(run.inFlight.length, Math.min(limit, run.inFlight.length + queue.length));
+  options.onPlan?.({ due, skipped: run.skipped, anonymous, interval: await feeder.interval(), leftToday });
 
   let stoppedAt: number | undefined;
   let toldUntil = 0;
@@ -82,7 +82,7 @@ export async function archiveSite(
     if (stoppedAt === undefined) {
       await feeder.advance(() => (run.cursor < queue.length ? queue[run.cursor++] : undefined));
       const wait = await feeder.wait();
-      if (!wait) return run.hand.length === 0;
+      if (!wait) return run.inFlight.length === 0;
       const when = Number.isFinite(wait.until) ? `after ${readableTime(wait.until)}` : 'after "citekeeper resume"';
       const reason = wait.reason.replace(/\.$/, '');
       if (wait.until < clock.now() + LONGEST_WAIT && wait.until !== endOfDay(clock.now())) {
@@ -93,7 +93,7 @@ export async function archiveSite(
       end(`${reason}. Run the same command again ${when}.`, true);
     }
     await feeder.windDown();
-    return run.hand.length === 0 || clock.now() > (stoppedAt ?? 0) + LONGEST_WIND_DOWN;
+    return run.inFlight.length === 0 || clock.now() > (stoppedAt ?? 0) + LONGEST_WIND_DOWN;
   };
 
   if (remote) {
@@ -122,18 +122,18 @@ async function begin(
     await new Feeder(context, earlier, { anonymous: false, round: 0 }).windDown();
   }
   const { pages } = listing;
-  const needed = await pMap(pages, (page) => needsCapture(context, page, pace), { concurrency: READS_AT_ONCE });
+  const needed = await pMap(pages, (page) => needsSnapshot(context, page, pace), { concurrency: READS_AT_ONCE });
   const due = pages.filter((_, at) => needed[at]);
   // What a killed run still holds has been submitted, and this run sees it through.
-  const underWay = new Map(killed.flatMap(({ hand }) => hand.map((asked) => [asked.url, asked])));
-  run.hand = due.flatMap(({ url }) => underWay.get(url) ?? []);
+  const underWay = new Map(killed.flatMap(({ inFlight }) => inFlight.map((asked) => [asked.url, asked])));
+  run.inFlight = due.flatMap(({ url }) => underWay.get(url) ?? []);
   await saveRun(table, Object.assign(run, { total: pages.length, skipped: pages.length - due.length }));
   await saveNotes(table, run, listing.notes);
   for (const asked of underWay.values()) {
-    if (!run.hand.includes(asked)) await withdrawSnapshot(context, asked.url, () => true);
+    if (!run.inFlight.includes(asked)) await withdrawSnapshot(context, asked.url, () => true);
   }
   for (const earlier of killed) {
-    await closeRun(context, { ...earlier, ending: 'Its process ended without a word.' }, earlier.finishedAt);
+    await closeRun(context, { ...earlier, ending: 'Its process crashed or was killed.' }, earlier.finishedAt);
   }
   return { run, queue: shuffled(due, random).filter(({ url }) => !underWay.has(url)) };
 }

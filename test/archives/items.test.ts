@@ -5,6 +5,7 @@ import { metadataHeaders } from '../../lib/archives/uploads/headers.ts';
 import { itemFile } from '../../lib/archives/uploads/item.ts';
 import { advanceUpload, type UploadProgress } from '../../lib/archives/uploads/upload.ts';
 import { RetryLater } from '../../lib/core/errors.ts';
+import type { Retries } from '../../lib/core/retry.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
 import { startArchiveItems } from '../stand-ins/archive-items.ts';
 import { testContext } from '../support/context.ts';
@@ -28,12 +29,18 @@ async function setUp(uploads = {}, env: Record<string, string> = archive.env) {
   ];
   const metadata = { mediatype: 'movies', title: 'Café (1)\r\nx: y', source_wiki: 'w', subject: ['a', 'b'], no: '' };
   const saved = new Map<string, UploadProgress>();
-  const advance = (identifier = 'item-one') =>
-    advanceUpload(
-      context,
-      { identifier, metadata, files },
-      { progress: saved.get(identifier), save: async (progress) => void saved.set(identifier, progress) },
-    );
+  let retries: Retries | undefined;
+  /** Keeps what a job would. */
+  const advance = async (identifier = 'item-one') => {
+    const save = async (progress: UploadProgress) => void saved.set(identifier, progress);
+    const run = { progress: saved.get(identifier), retries, save };
+    const result = await advanceUpload(context, { identifier, metadata, files }, run);
+    if (result.state === 'pending') {
+      await save(result.progress);
+      retries = result.retries ?? retries;
+    }
+    return result;
+  };
   return { context, advance };
 }
 
@@ -116,6 +123,8 @@ it('sends a file again whose checksum stays wrong, but not for ever', async () =
   archive.troubles.push(undefined, 'garble', 'garble', 'garble');
   const { advance, context } = await setUp();
   for (let round = 0; round < 3; round++) {
+    // Finding that the file is lost and sending it again are a step each.
+    await advance();
     expect(await advance()).toMatchObject({ state: 'pending' });
     context.clock.advance(2 * DAY);
   }

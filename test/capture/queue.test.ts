@@ -6,6 +6,7 @@ import { itemJobId } from '../../lib/capture/kinds.ts';
 import { seeThrough } from '../../lib/capture/wait.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
+import { Rows } from '../../lib/storage/schema.ts';
 import { fakeBrowser, SITE, world } from './support.ts';
 
 const NEVER = new AbortController().signal;
@@ -193,6 +194,18 @@ describe('stashes', () => {
     await work(rest, { concurrency: 5 });
     expect(rest.paths).toEqual([2, 3, 4, 5, 6, 7, 8, 9, 10].map((at) => `/${at}`));
     expect(Math.max(...loads)).toBe(2);
+  });
+
+  it('frees a place that a crash left with an item that is over', async () => {
+    const { context, queue, say, work } = world();
+    const first = await queue('/a --stash bulk');
+    await queue('/b --stash bulk');
+    await say(`!abort ${first}`);
+    await context.semaphores.acquire('stash:bulk', [`capture:${first}`], { limit: 1 });
+    await context.table.put({ ...Rows.stash('bulk'), data: { limit: 1 } });
+    const browser = fakeBrowser();
+    await work(browser);
+    expect(browser.paths).toEqual(['/b']);
   });
 });
 

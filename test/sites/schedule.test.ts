@@ -30,7 +30,7 @@ describe('a scheduled site', () => {
     const source = fileWith(urlset(urlsOf(40)));
     const { watch, submitted, runs, clock, read, wayback } = await setUp({ source });
     await watch(2 * MINUTE);
-    expect((await runs())[0]!.hand.length).toBeLessThan(30);
+    expect((await runs())[0]!.inFlight.length).toBeLessThan(30);
     await watch(8 * MINUTE);
     writeFileSync(source, urlset(urlsOf(42)));
     await watch(5 * MINUTE);

@@ -1,5 +1,5 @@
 import { RetryLater } from '../../core/errors.ts';
-import type { RetryPolicy } from '../../core/retry.ts';
+import { nextRetry, type Retries, type RetryPolicy } from '../../core/retry.ts';
 import { DAY, HOUR, MINUTE } from '../../core/time.ts';
 import type { WebContext } from '../../web/context.ts';
 import { type Item, type ItemFile, isIdentifier, itemUrl, UPLOADS, uploadLimit } from './item.ts';
@@ -11,24 +11,26 @@ export interface UploadProgress {
   /** Files that the Archive has staged. It lists them only some time later. */
   sent: string[];
   sentAt: number;
-  /** How often sent files failed to arrive whole. */
-  resends: number;
 }
 
 export type UploadResult =
   | { state: 'verified'; url: string }
-  /** Everything is sent. Call again at this time. */
-  | { state: 'pending'; at: number; progress: UploadProgress }
+  /** Store `progress` and `retries`, and call again at this time. */
+  | { state: 'pending'; at: number; progress: UploadProgress; retries?: Retries; note: string }
   | { state: 'refused'; refusal: Refusal | 'corrupt'; reason: string };
 
 export interface UploadRun {
   /** What the last call saved, if there was one. */
   progress?: UploadProgress;
+  /** The job's. */
+  retries?: Retries;
   save(progress: UploadProgress): Promise<void>;
   signal?: AbortSignal;
 }
 
-const MAX_RESENDS = 2;
+/** Files count as lost only after a long wait, so they are sent again at once. */
+const RESENDS: RetryPolicy = { delays: [0, 0] };
+const NOTHING_SENT: UploadProgress = { sent: [], sentAt: 0 };
 const pausesFrom = (first: number): RetryPolicy => ({ first, factor: 2, longest: HOUR });
 /** How long a staged file may stay out of an idle item before it is taken for lost. */
 const LOST_AFTER = DAY;
@@ -49,7 +51,7 @@ function refused(refusal: Refusal | 'corrupt', detail?: string): UploadResult {
 
 /**
  * Takes an item one stage towards being on archive.org with the right checksums. Safe to repeat after a crash.
- * Throws `RetryLater` while the day's cap is spent, the keys are missing or refused, or the Archive is in trouble.
+ * Throws `RetryLater` while the day's cap is spent, the keys are missing or refused, or the Archive is unavailable.
  */
 export async function advanceUpload(context: WebContext, item: Item, run: UploadRun): Promise<UploadResult> {
   const { clock, config, throttle, breakers } = context;
@@ -61,10 +63,17 @@ export async function advanceUpload(context: WebContext, item: Item, run: Upload
   );
   if (lacking.length === 0) return { state: 'verified', url: itemUrl(config, item.identifier) };
 
-  let progress = run.progress ?? { sent: [], sentAt: 0, resends: 0 };
+  let progress = run.progress ?? NOTHING_SENT;
   if (areLost(lacking, progress, holding, clock.now())) {
-    if (progress.resends >= MAX_RESENDS) return refused('corrupt');
-    progress = { sent: [], sentAt: 0, resends: progress.resends + 1 };
+    const { retries, at, isExhausted } = nextRetry(run.retries, 'lost', RESENDS, clock.now());
+    if (isExhausted) return refused('corrupt');
+    return {
+      state: 'pending',
+      at,
+      progress: NOTHING_SENT,
+      retries,
+      note: 'The files did not arrive, and are sent again',
+    };
   }
   const unsent = lacking.filter(({ name }) => !progress.sent.includes(name));
   if (unsent.length > 0) {
@@ -81,7 +90,7 @@ export async function advanceUpload(context: WebContext, item: Item, run: Upload
     await breakers.succeed(UPLOADS);
   }
   const wait = Math.max(config.uploads.verifyAfter, Math.min(6 * HOUR, clock.now() - progress.sentAt));
-  return { state: 'pending', at: clock.now() + wait, progress };
+  return { state: 'pending', at: clock.now() + wait, progress, note: 'Sent to archive.org, which has yet to list it' };
 }
 
 function areLost(lacking: ItemFile[], { sent, sentAt }: UploadProgress, { busy }: Holding, now: number): boolean {

@@ -66,8 +66,8 @@ export async function archive(
 }
 
 /** Says what lies ahead, and gives the time that a page is expected to take. */
-function announce({ config: { wayback } }: Context, { due, skipped, anonymous, gap, leftToday }: Plan): number {
-  const perPage = Math.max(gap, USUAL_CAPTURE / (anonymous ? 1 : (wayback.capturesAtOnce ?? 3)));
+function announce({ config: { wayback } }: Context, { due, skipped, anonymous, interval, leftToday }: Plan): number {
+  const perPage = Math.max(interval, USUAL_CAPTURE / (anonymous ? 1 : (wayback.capturesAtOnce ?? 3)));
   const perDay = anonymous ? wayback.anonymousPerDay : wayback.capturesPerDay;
   const already = skipped > 0 ? ` (${skipped.toLocaleString('en')} archived already)` : '';
   if (due === 0) {

@@ -26,6 +26,8 @@ import {
   type OldRollUp,
   pageJobIdFor,
 } from './shapes.ts';
+import { withResendsAsRetries } from './uploads.ts';
+import { convertSiteRun, convertStash, type OldSiteRun, type OldStash } from './windows.ts';
 
 type AnyRow = NewRow<unknown>;
 
@@ -136,6 +138,10 @@ export class Format1 {
         const day = data as DayTotals;
         return name === 'days' ? { ...row, data: { groups: totalOf(countsOf(day.outcomes)), ...day } } : 'stays';
       }
+      case 'capture-stashes':
+        return convertStash(this.store, row as NewRow<OldStash>);
+      case 'site-runs':
+        return convertSiteRun(row as NewRow<OldSiteRun>);
       case 'waiters':
         return data === 0 ? 'goes' : 'stays';
       case 'roll-up':
@@ -151,7 +157,7 @@ export class Format1 {
       return 'goes';
     }
     // A worker of the earlier release files a job that is converted already under a name that it lacks.
-    return job.lane || index?.pk.endsWith('#undefined') ? convertJob(job) : 'stays';
+    return job.lane || index?.pk.endsWith('#undefined') ? convertJob(withResendsAsRetries(job)) : 'stays';
   }
 
   private async budget(name: string, { data, expiresAt }: NewRow<OldBudget>): Promise<Fate> {

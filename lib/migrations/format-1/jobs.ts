@@ -9,6 +9,7 @@ import type { OldJob } from './shapes.ts';
 const COUNTERS: Record<string, Record<string, string>> = {
   snapshot: { setbacks: 'transient', failures: 'refused', looks: 'unplayable' },
   media: { setbacks: 'transient' },
+  capture: { failures: 'attempt' },
 };
 
 /** A job of a kind that still exists. No worker of format 1 may finish it, so it goes back to its queue. */
