@@ -1,9 +1,10 @@
 import type { Config } from '../config/schema.ts';
 import { DAY } from '../core/time.ts';
+import { readJob } from '../jobs/backlog.ts';
 import { isFinished } from '../jobs/job.ts';
-import { Rows } from '../storage/schema.ts';
+import type { StatusView } from '../jobs/status.ts';
 import type { Table } from '../storage/table.ts';
-import { failuresOf, type ItemData, type ItemJob, isItemId, isUnderWay, itemIdOf, itemJobId } from './kinds.ts';
+import { failuresOf, ITEM, type ItemData, type ItemJob, isItemId, isUnderWay, itemIdOf, itemJobId } from './kinds.ts';
 import { type Card, cardKey } from './rows.ts';
 
 export type ItemStatus = 'todo' | 'claimed' | 'done' | 'error' | 'stashed';
@@ -17,7 +18,7 @@ export interface Item extends Omit<ItemData, 'ending' | 'settled'> {
   failures: number;
   /** When a waiting item may next be tried. */
   dueAt: number;
-  /** Of the claim that is held now. */
+  /** Of the present claim. */
   claimedAt?: number;
   finishedAt?: number;
   error?: string;
@@ -59,6 +60,35 @@ export function itemOf(job: ItemJob, card?: Card): Item {
   };
 }
 
+function noteOf({ status, error, attempts }: Item): string | undefined {
+  const last = attempts.at(-1);
+  if (status === 'done') return last?.warning && `Incomplete: ${last.warning}`;
+  return status === 'todo' && last?.error ? `Try ${attempts.length}: ${last.error}` : error;
+}
+
+/** Its state is the item's, which scripts written for mnbot know, and not its job's. */
+export function statusOfItem(item: Item, now: number): StatusView & { state: ItemStatus } {
+  const { id, url, status, dueAt, failures, attempts, adminLog = [] } = item;
+  const history = [
+    ...attempts.map(({ at, pipeline, error, status }) => ({
+      at,
+      text: `${pipeline}: ${error ?? (status ? `HTTP ${status}` : 'No result yet')}`,
+    })),
+    ...adminLog.map(({ at, by, action, reason }) => ({ at, text: `${by}: ${action}${reason ? ` (${reason})` : ''}` })),
+  ];
+  return {
+    id: itemJobId(id),
+    kind: ITEM.name,
+    step: ITEM.first,
+    url,
+    state: status,
+    dueAt: status === 'todo' && dueAt > now ? dueAt : undefined,
+    note: noteOf(item),
+    tries: failures,
+    history: history.sort((a, b) => a.at - b.at),
+  };
+}
+
 /** The pipeline that is working on the item now. */
 export function holderOf({ status, attempts }: Item): string | undefined {
   const last = attempts.at(-1);
@@ -66,7 +96,7 @@ export function holderOf({ status, attempts }: Item): string | undefined {
 }
 
 export async function readItemJob(table: Table, id: string): Promise<ItemJob | undefined> {
-  return isItemId(id) ? (await table.get(Rows.job<ItemJob>(itemJobId(id.toLowerCase()))))?.data : undefined;
+  return isItemId(id) ? readJob<ItemJob>(table, itemJobId(id.toLowerCase())) : undefined;
 }
 
 export async function withCard(table: Table, job: ItemJob): Promise<Item> {

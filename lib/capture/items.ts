@@ -1,11 +1,11 @@
 import { plural } from '../core/text.ts';
-import { COUNT_CAP, countBlocked, showCount } from '../jobs/backlog.ts';
-import { jobIdOf } from '../jobs/index-keys.ts';
+import { activeJobs, countBlocked, countWaiting, showCount, waitingJobs } from '../jobs/backlog.ts';
+import type { Job } from '../jobs/job.ts';
 import { allRows, rowsOf } from '../storage/rows.ts';
 import { Index, Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
 import { holderOf, type Item, isInLimbo, isOver, readItem, withCard } from './item.ts';
-import { GENERAL_QUEUE, ITEM, type ItemJob, pinnedQueue, stashBlock } from './kinds.ts';
+import { GENERAL_QUEUE, ITEM, type ItemJob, pinnedQueue, stashBlock, UPLOAD_QUEUE } from './kinds.ts';
 import { knownPipelines, type Pipeline, type Source } from './pipelines.ts';
 import { type Card, cardsOf } from './rows.ts';
 import type { StashRow } from './stashes.ts';
@@ -15,13 +15,8 @@ import type { StashRow } from './stashes.ts';
 export * from './item.ts';
 export * from './results.ts';
 
-async function itemsAt(table: Table, place: string, limit: number): Promise<Item[]> {
-  const rows = await Promise.all(
-    (await table.queryIndex(place, { limit })).map(({ row }) => table.get(Rows.job<ItemJob>(jobIdOf(row)))),
-  );
-  // Any place in the list will do: renewing a lease moves a claim within it.
-  const jobs = rows.flatMap((row) => (row?.index?.pk === place && row.data.kind === ITEM.name ? [row.data] : []));
-  return Promise.all(jobs.map((job) => withCard(table, job)));
+function itemsAmong(table: Table, jobs: Job[]): Promise<Item[]> {
+  return Promise.all(jobs.filter(({ kind }) => kind === ITEM.name).map((job) => withCard(table, job as ItemJob)));
 }
 
 async function itemsOn(table: Table, cards: { data: Card }[]): Promise<Item[]> {
@@ -29,9 +24,9 @@ async function itemsOn(table: Table, cards: { data: Card }[]): Promise<Item[]> {
   return items.filter((item) => item !== undefined);
 }
 
-/** The first waiting items of one pipeline's own list, or of the list that all share. */
-export function waitingItems(table: Table, pin: string | undefined, limit: number): Promise<Item[]> {
-  return itemsAt(table, Index.ready(pin === undefined ? GENERAL_QUEUE : pinnedQueue(pin)), limit);
+/** The first waiting items of one pipeline's own queue, or of the queue that all share. */
+export async function waitingItems(table: Table, pin: string | undefined, limit: number): Promise<Item[]> {
+  return itemsAmong(table, await waitingJobs(table, pin === undefined ? GENERAL_QUEUE : pinnedQueue(pin), limit));
 }
 
 /** The first waiting items in the order of service: pinned ones, then the rest. */
@@ -46,7 +41,7 @@ export async function queuedItems(source: Source, now: number, limit: number): P
 
 /** The oldest claim first. */
 export async function claimedItems(table: Table): Promise<Item[]> {
-  const items = await itemsAt(table, Index.active('capture'), COUNT_CAP);
+  const items = await itemsAmong(table, await activeJobs(table, 'capture'));
   return items.filter(({ status }) => status === 'claimed').sort((a, b) => (a.claimedAt ?? 0) - (b.claimedAt ?? 0));
 }
 
@@ -86,18 +81,16 @@ export interface QueueStatus {
 
 export async function queueStatus(source: Source, now: number): Promise<QueueStatus> {
   const { table } = source;
-  const count = async (list: string): Promise<number> =>
-    (await table.queryIndex(Index.ready(list), { limit: COUNT_CAP })).length;
   const [known, claims, general] = await Promise.all([
     knownPipelines(source, now),
     claimedItems(table),
-    count(GENERAL_QUEUE),
+    countWaiting(table, GENERAL_QUEUE),
   ]);
   const pipelines = await Promise.all(
     known.map(async (pipeline) => ({
       ...pipeline,
       claims: claims.filter((item) => holderOf(item) === pipeline.name),
-      pinned: await count(pinnedQueue(pipeline.name)),
+      pinned: await countWaiting(table, pinnedQueue(pipeline.name)),
     })),
   );
   const stashes: StashStatus[] = [];
@@ -114,6 +107,11 @@ export async function queueStatus(source: Source, now: number): Promise<QueueSta
   };
 }
 
+/** Every queue in which browser captures and their uploads wait. */
+export async function captureQueues(source: Source, now: number): Promise<string[]> {
+  return [UPLOAD_QUEUE, ...(await knownPipelines(source, now)).map(({ name }) => pinnedQueue(name)), GENERAL_QUEUE];
+}
+
 /** What the operator should know about captures. */
 export async function captureNotices(source: Source, now: number): Promise<string[]> {
   const { pending, limbo, pipelines, stashes } = await queueStatus(source, now);
@@ -124,8 +122,8 @@ export async function captureNotices(source: Source, now: number): Promise<strin
     ...pipelines
       .filter(({ pinned }) => pinned > 0)
       .map(({ name, pinned, alive }) => {
-        const trouble = alive ? '' : `. It is not alive: start "citekeeper worker --pipeline ${name}"`;
-        return `Browser captures pinned to ${name}: ${showCount(pinned)}${trouble}.`;
+        const advice = alive ? '' : `. It is not alive: start "citekeeper worker --pipeline ${name}"`;
+        return `Browser captures pinned to ${name}: ${showCount(pinned)}${advice}.`;
       }),
     ...(limbo.length > 0
       ? [`${plural(limbo.length, 'browser capture')} in limbo. "citekeeper queue limbo" lists them.`]

@@ -1,4 +1,5 @@
 import { buffer, json } from 'node:stream/consumers';
+import { readJob } from '../jobs/backlog.ts';
 import type { Job } from '../jobs/job.ts';
 import { jobId } from '../jobs/job.ts';
 import type { Blobs } from '../storage/blobs.ts';
@@ -63,7 +64,7 @@ export async function readScript(table: Table, { script }: Pick<Item, 'script'>)
 
 /** The item's page on archive.org, once it has been uploaded. */
 export async function uploadOf(table: Table, id: string): Promise<string | undefined> {
-  return (await table.get(Rows.job<Job<UploadData>>(jobId(UPLOAD, id))))?.data.data.uploaded;
+  return (await readJob<Job<UploadData>>(table, jobId(UPLOAD, id)))?.data.uploaded;
 }
 
 export const resultId = (id: string, attempt: number, type: string): string => `${id}_${attempt}_${type}`;

@@ -1,5 +1,5 @@
 import { shownUrl } from '../capture/commands/reports.ts';
-import { type Item, isOver, itemLink, readItem, waitingItems } from '../capture/items.ts';
+import { type Item, isOver, itemLink, readItem, statusOfItem, waitingItems } from '../capture/items.ts';
 import { eligible, knownPipelines, SILENT_AFTER } from '../capture/pipelines.ts';
 import type { Context } from '../context.ts';
 import { plural } from '../core/text.ts';
@@ -12,10 +12,12 @@ export type Deliver = (lines: string[]) => Promise<boolean>;
 const AT_ONCE = 5;
 const ITEMS_LOOKED_AT = 100;
 
-function endingLines({ config }: Context, { id, url, queuedBy, error }: Item): string[] {
-  const outcome = error === undefined ? 'has finished.' : `has failed (${error}).`;
-  const text = `Your capture ${id} of ${shownUrl(url)} ${outcome} ${itemLink(config, id) ?? ''}`;
-  return linesOf(queuedBy, text.trim(), error === undefined ? undefined : 'failed');
+function completionLines({ config, clock }: Context, item: Item): string[] {
+  const { id, url, queuedBy } = item;
+  const { state, note } = statusOfItem(item, clock.now());
+  const result = state === 'done' ? 'has finished.' : `has failed (${note}).`;
+  const text = `Your capture ${id} of ${shownUrl(url)} ${result} ${itemLink(config, id) ?? ''}`;
+  return linesOf(queuedBy, text.trim(), state === 'done' ? undefined : 'failed');
 }
 
 /** Tells a channel's requesters of their items' ends. A notice stays in the table until the server has taken it. */
@@ -25,7 +27,7 @@ export async function tellEndings(context: Context, audience: string, deliver: D
     const notices = await table.query<string>(Rows.captureNotice(audience, '').pk, { limit: AT_ONCE });
     if (notices.length === 0) return true;
     const items = await Promise.all(notices.map(({ data }) => readItem(table, data)));
-    const lines = items.flatMap((item) => (item && isOver(item.status) ? endingLines(context, item) : []));
+    const lines = items.flatMap((item) => (item && isOver(item.status) ? completionLines(context, item) : []));
     if (!(await deliver(lines))) return false;
     for (const notice of notices) await table.delete(notice);
   }
@@ -46,10 +48,10 @@ export async function tellStranded(context: Context, audience: string, deliver: 
     const nicks = (await waitingItems(table, pin, ITEMS_LOOKED_AT))
       .filter((item) => item.audience === audience && item.queuedAt < lastSeen + SILENT_AFTER)
       .map(({ queuedBy }) => queuedBy);
-    const trouble = pin ? `The pipeline ${pin} is not alive` : 'No pipeline is alive';
+    const outage = pin ? `The pipeline ${pin} is not alive` : 'No pipeline is alive';
     const lines = [...new Set(nicks)].flatMap((nick) => {
       const count = nicks.filter((other) => other === nick).length;
-      return linesOf(nick, `${trouble}, so ${plural(count, 'capture')} of yours must wait.`);
+      return linesOf(nick, `${outage}, so ${plural(count, 'capture')} of yours must wait.`);
     });
     if (lines.length === 0 || (await deliver(lines))) await table.put({ ...told, data: lastSeen });
   }

@@ -1,4 +1,3 @@
-import { UPLOADS } from '../archives/uploads/item.ts';
 import { probeUploads } from '../archives/uploads/probe.ts';
 import type { Context } from '../context.ts';
 import { combine, type Feature } from '../jobs/feature.ts';
@@ -11,9 +10,8 @@ import { YtDlp } from './download/yt-dlp.ts';
 import { listAs } from './endings.ts';
 import { Fetcher } from './fetching.ts';
 import { takePosted } from './intake.ts';
-import { type MediaData, type MediaStep, mediaKind, siteService } from './kinds.ts';
+import { type MediaData, type MediaStep, mediaKind, SERVICE_QUEUES } from './kinds.ts';
 import { mediaIn } from './links/find.ts';
-import { SITES } from './links/media-link.ts';
 import { recheck, upload } from './mirroring.ts';
 import { expand } from './playlists.ts';
 import { probeDownloads } from './probes.ts';
@@ -60,7 +58,7 @@ export function downloadsFeature(context: Context, ytDlp: YtDlp = new YtDlp(cont
       ),
     ],
     // The steps keep to the rate, since only they know which requests they make.
-    queues: [...SITES.map(siteService), UPLOADS].map((name) => ({ name, pool: 'media', interval: 0 })),
+    queues: SERVICE_QUEUES.map((name) => ({ name, pool: 'media', interval: 0 })),
     tasks: context.runtime.canDownload ? [machineTask(context, ytDlp)] : [],
     concurrency: { media: 3, 'media-long': 1 },
     close: () => publishLists(context),

@@ -2,7 +2,7 @@ import { UPLOADS } from '../archives/uploads/item.ts';
 import type { UploadProgress } from '../archives/uploads/upload.ts';
 import { MINUTE } from '../core/time.ts';
 import type { JobKind, StepResult, Subject } from '../jobs/job.ts';
-import type { MediaLink, Site } from './links/media-link.ts';
+import { type MediaLink, SITES, type Site } from './links/media-link.ts';
 
 export const LISTS = ['preserved', 'already-held', 'passed-over', 'failed'] as const;
 
@@ -27,11 +27,14 @@ export type MediaStep = 'fetch' | 'fetch-long' | 'expand' | 'recheck' | 'upload'
 export type MediaResult = StepResult<MediaData, MediaStep>;
 
 const MAX_TRIES = 8;
-/** The name under which jobs wait for a newer yt-dlp. */
+/** Why jobs are blocked while they wait for a newer yt-dlp. */
 export const PARKED = 'media-parked';
 
-/** A site's pace and breaker, and the ready list of its short work. */
+/** A site's rate limiter and circuit breaker, and the queue of its short work. */
 export const siteService = (site: Site): string => `media:${site}`;
+
+/** The queues of the services that media jobs use. Each pool has one of its own too. */
+export const SERVICE_QUEUES: string[] = [...SITES.map(siteService), UPLOADS];
 
 const leased = { lease: 5 * MINUTE, renew: true, maxTries: MAX_TRIES };
 const atSite = { ...leased, pool: 'media', queue: ({ site }: MediaData) => siteService(site) } as const;

@@ -8,7 +8,6 @@ import type { ListName, Origin } from './kinds.ts';
 import type { MediaLink } from './links/media-link.ts';
 
 export { LISTS, type ListName } from './kinds.ts';
-export { mediaNotices } from './notices.ts';
 
 /** An item is on one list at a time. */
 export interface MediaEntry extends MediaLink, Origin {

@@ -1,16 +1,14 @@
 import type { Context } from '../context.ts';
 import { plural } from '../core/text.ts';
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
-import { countBlocked } from '../jobs/backlog.ts';
-import { jobIdOf } from '../jobs/index-keys.ts';
+import { blockedJobIds, countBlocked } from '../jobs/backlog.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import type { Task } from '../jobs/tasks.ts';
-import { allEntries } from '../storage/rows.ts';
-import { Index, Rows } from '../storage/schema.ts';
+import { Rows } from '../storage/schema.ts';
 import { removeAbandoned } from './download/workspace.ts';
 import type { YtDlp } from './download/yt-dlp.ts';
 import { mediaKind, PARKED } from './kinds.ts';
-import { holdUps } from './notices.ts';
+import { blockers } from './notices.ts';
 import { publishLists } from './publish.ts';
 
 /** The yt-dlp that last failed, and when. */
@@ -37,9 +35,9 @@ export async function unpark(jobs: Jobs, id: string, note: string): Promise<void
 async function releaseParked({ table, jobs, clock, reporter }: Context, version: string): Promise<void> {
   const parking = (await table.get(Rows.mediaParking()))?.data ?? { version: '', at: 0 };
   if (!version || (version <= parking.version && clock.now() - parking.at < TRY_PARKED_AFTER)) return;
-  // All are listed first, because one that is parked again returns to this list.
+  // All are listed first, because one that is parked again would be met again.
   const ids: string[] = [];
-  for await (const { row } of allEntries(table, Index.blocked(PARKED))) ids.push(jobIdOf(row));
+  for await (const id of blockedJobIds(table, PARKED)) ids.push(id);
   const note = `Tried again with yt-dlp ${version}`;
   for (const id of ids) await unpark(jobs, id, note);
   reporter.info(`Trying ${plural(ids.length, 'parked media job')} with yt-dlp ${version}.`);
@@ -78,10 +76,10 @@ export function hourlyTask(context: Context): Task {
     name: 'media lists',
     every: HOUR,
     async run() {
-      for (const { cause, since, message } of await holdUps(context, clock.now())) {
+      for (const { cause, since, message } of await blockers(context, clock.now())) {
         // A process that downloads is itself the missing worker, just started.
-        const isMended = cause === 'no-worker' && context.runtime.canDownload;
-        if (!isMended && clock.now() - since > STUCK_AFTER) reporter.alarm('media-stuck', message);
+        const isFixed = cause === 'no-worker' && context.runtime.canDownload;
+        if (!isFixed && clock.now() - since > STUCK_AFTER) reporter.alarm('media-stuck', message);
       }
       await publishLists(context);
     },

@@ -1,8 +1,5 @@
-import { ANONYMOUS, CAPTURE, INDEX, PLAYBACK } from '../archives/limits.ts';
-import { UPLOADS } from '../archives/uploads/item.ts';
-import { captureNotices } from '../capture/items.ts';
-import { pinnedQueue, UPLOAD_QUEUE } from '../capture/kinds.ts';
-import { knownPipelines } from '../capture/pipelines.ts';
+import { waybackLimits } from '../archives/limits.ts';
+import { captureNotices, captureQueues } from '../capture/items.ts';
 import { BLOCKED_REASONS, countBlockedLinks } from '../citations/blocked-links.ts';
 import { BLOCKED_UNTIL } from '../citations/safety/permissions.ts';
 import { trialEditsUsed } from '../citations/safety/trial.ts';
@@ -13,11 +10,9 @@ import { backlogOf, countActive, countFailed, type PartitionBacklog, showCount }
 import type { JobContext } from '../jobs/context.ts';
 import { POOLS, type Pool } from '../jobs/job.ts';
 import { pausedUntil } from '../limits/circuit-breaker.ts';
-import { siteService } from '../media/kinds.ts';
-import { SITES } from '../media/links/media-link.ts';
-import { mediaNotices } from '../media/notices.ts';
+import { MEDIA_QUEUES, mediaNotices } from '../media/notices.ts';
 import { feedStatus } from '../wiki/changes/feed-status.ts';
-import { editService, readService } from '../wiki/limits.ts';
+import { limitsOf } from '../wiki/limits.ts';
 import { type DayTotals, recentDays, sumDays } from './totals.ts';
 
 export interface WikiOverview {
@@ -40,23 +35,17 @@ export interface Overview {
   notices: string[];
 }
 
-type Source = Pick<JobContext, 'config' | 'table' | 'breakers' | 'throttle'>;
+type OverviewContext = Pick<JobContext, 'config' | 'table' | 'breakers' | 'throttle'>;
 
 const WEEK = 7;
 
 /** `days` saves reading the totals again, for a caller that has those of the last week or more. */
-export async function overviewOf(source: Source, now: number, days?: DayTotals[]): Promise<Overview> {
+export async function overviewOf(source: OverviewContext, now: number, days?: DayTotals[]): Promise<Overview> {
   const { config, table } = source;
-  const services = [
-    PLAYBACK,
-    INDEX,
-    CAPTURE,
-    ANONYMOUS,
-    ...config.wikis.flatMap(({ id }) => [readService(id), editService(id)]),
-  ];
-  const pinned = (await knownPipelines(source, now)).map(({ name }) => pinnedQueue(name));
-  // Media and browser captures explain their own hold-ups.
-  const others = [...SITES.map(siteService), UPLOADS, UPLOAD_QUEUE, ...pinned];
+  const limits = [waybackLimits(config), ...config.wikis.map(limitsOf)];
+  const services = limits.flatMap((each) => Object.values(each).map(({ name }) => name));
+  // Media and browser captures have notices of their own.
+  const others = [...MEDIA_QUEUES, ...(await captureQueues(source, now))];
   const [wikis, backlogs, active, failed, pauses, media, captures, totals] = await Promise.all([
     Promise.all(config.wikis.map((wiki) => wikiOverview(source, wiki))),
     Promise.all([...new Set([...services, ...others, ...POOLS])].map((queue) => backlogOf(table, queue, now))),
@@ -82,7 +71,7 @@ export async function overviewOf(source: Source, now: number, days?: DayTotals[]
   return { wikis, queues, active: active.filter(({ count }) => count > 0), failed, noAllowance, notices };
 }
 
-async function wikiOverview(source: Source, wiki: WikiConfig): Promise<WikiOverview> {
+async function wikiOverview(source: OverviewContext, wiki: WikiConfig): Promise<WikiOverview> {
   const { table } = source;
   const { id, mode, maxEdits } = wiki;
   const blocked = await Promise.all(
@@ -95,7 +84,7 @@ async function wikiOverview(source: Source, wiki: WikiConfig): Promise<WikiOverv
   return { id, mode, trial, feed: await feedStatus(source, id), blocked: blocked.filter(({ count }) => count > 0) };
 }
 
-async function pauseNotice({ breakers }: Source, name: string, now: number): Promise<string[]> {
+async function pauseNotice({ breakers }: OverviewContext, name: string, now: number): Promise<string[]> {
   const state = await breakers.state(name);
   if (state.stopped) return [`${name} is stopped: ${state.stopped.reason}`];
   return pausedUntil(state) > now

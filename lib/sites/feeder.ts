@@ -5,7 +5,8 @@ import type { Context } from '../context.ts';
 import { MINUTE } from '../core/time.ts';
 import { AdmissionWindow } from '../jobs/admission-window.ts';
 import { USUAL_MAX_AGE } from '../jobs/feature.ts';
-import { isFinished, type Job, lastNote, Priority } from '../jobs/job.ts';
+import { isFinished, type Job, Priority } from '../jobs/job.ts';
+import { statusOfJob } from '../jobs/status.ts';
 import type { SitePage } from './listing.ts';
 import { keepEntry, logEntry } from './log-entries.ts';
 import { type PageResult, saveResult } from './results.ts';
@@ -128,10 +129,10 @@ export class Feeder {
     const { paused } = await snapshotQuota(this.context, this.options.anonymous);
     const [first] = this.jobs.toSorted((a, b) => a.dueAt - b.dueAt);
     if (paused) return this.jobs.some(awaitsSubmission) ? paused : undefined;
-    const reason = first && lastNote(first);
-    return first && reason && first.dueAt > this.context.clock.now() + MINUTE
-      ? { until: first.dueAt, reason }
-      : undefined;
+    const now = this.context.clock.now();
+    // One that is being polled has been accepted, and is only waiting to start.
+    if (!first || first.step === 'poll' || first.dueAt <= now + MINUTE) return undefined;
+    return { until: first.dueAt, reason: statusOfJob(first, now).note ?? 'The next try is not due yet' };
   }
 
   private async collect(stopping: boolean): Promise<void> {
@@ -171,7 +172,9 @@ export class Feeder {
     const unchanged = (now: SnapshotJob): boolean =>
       now.stepCount === job.stepCount && (retries || awaitsSubmission(now));
     if (!leaves || !(await withdrawSnapshot(this.context, url, unchanged))) return 'unfinished';
-    return retries ? { url, at, status: 'failed', reason: lastNote(job) ?? 'No snapshot was made' } : undefined;
+    return retries
+      ? { url, at, status: 'failed', reason: statusOfJob(job, at).note ?? 'No snapshot was made' }
+      : undefined;
   }
 
   private async record(asked: Asked, result: PageResult): Promise<void> {

@@ -17,8 +17,7 @@ export function reasonOf(config: Config, event: LoggedEvent): Html {
   const revisionId = revisionIn(event);
   const diff = revisionId === undefined ? undefined : diffOnWiki(config, wiki, revisionId);
   const capture = event.name === 'captured' ? event.details?.capture : undefined;
-  if (capture && reason.endsWith(capture))
-    return html`${reason.slice(0, -capture.length)}${outside(capture, 'this copy')}`;
+  if (capture) return html`The Wayback Machine made ${outside(capture, 'this snapshot')}`;
   return html`<bdi class="url">${reason}</bdi> ${diff && html`<span class="whole">· ${outside(diff, 'diff')}</span>`}`;
 }
 

@@ -1,7 +1,8 @@
 import { afterEach, expect, it } from 'vitest';
 import { HOUR, MINUTE } from '../../lib/core/time.ts';
 import { startBackfill } from '../../lib/media/discovery/sweeps.ts';
-import { mediaList, mediaNotices } from '../../lib/media/lists.ts';
+import { mediaList } from '../../lib/media/lists.ts';
+import { mediaNotices } from '../../lib/media/notices.ts';
 import { startWorld, videoId, type World, watchUrl } from './world.ts';
 
 let world: World;

@@ -9,7 +9,8 @@ import { Priority, triesOf } from '../../lib/jobs/job.ts';
 import { readCopy } from '../../lib/media/copies.ts';
 import { runProgram } from '../../lib/media/download/program.ts';
 import { workRoot } from '../../lib/media/download/workspace.ts';
-import { mediaList, mediaNotices } from '../../lib/media/lists.ts';
+import { mediaList } from '../../lib/media/lists.ts';
+import { mediaNotices } from '../../lib/media/notices.ts';
 import { hourlyTask } from '../../lib/media/upkeep.ts';
 import { startWorld, videoId, type World, watchUrl } from './world.ts';
 

@@ -13,6 +13,7 @@ import {
   type PipelineStatus,
   queueStatus,
   readItem,
+  statusOfItem,
 } from '../items.ts';
 import { type Call, findItem, type Reply, unknownItem } from './call.ts';
 
@@ -40,15 +41,13 @@ export function itemRecord({ config, blobs }: Context, item: Item): Record<strin
 }
 
 export function itemReply(context: Context, item: Item): Reply {
-  const { id, url, status, queuedAt, explanation, error, attempts } = item;
-  const warning = attempts.at(-1)?.warning;
-  const setback = error ?? (status === 'todo' ? attempts.at(-1)?.error : undefined);
+  const { id, url, queuedAt, explanation } = item;
+  const { state, note } = statusOfItem(item, context.clock.now());
   const text = [
-    `${id} ("${shownUrl(url)}") is ${status.toUpperCase()}, queued at ${isoSecond(queuedAt)}.`,
+    `${id} ("${shownUrl(url)}") is ${state.toUpperCase()}, queued at ${isoSecond(queuedAt)}.`,
     itemLink(context.config, id),
     explanation && `Explanation: ${explanation}`,
-    status === 'done' && warning && `(Incomplete: ${warning})`,
-    setback && `(${error ? '' : `Try ${attempts.length}: `}${setback})`,
+    note && `(${note})`,
   ];
   return { text: text.filter(Boolean).join(' '), json: itemRecord(context, item) };
 }

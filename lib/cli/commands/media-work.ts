@@ -1,19 +1,19 @@
 import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { shorten } from '../../core/text.ts';
-import { MINUTE, readableTime, SECOND } from '../../core/time.ts';
-import { isFinished, type Job, jobId, lastNote, Priority } from '../../jobs/job.ts';
+import { MINUTE, SECOND } from '../../core/time.ts';
+import type { Feature } from '../../jobs/feature.ts';
+import { Priority } from '../../jobs/job.ts';
 import { run } from '../../jobs/runner.ts';
-import { locateCopy } from '../../media/copies.ts';
+import { describeStatus } from '../../jobs/status.ts';
 import { startBackfill, sweepWorkers } from '../../media/discovery/sweeps.ts';
 import { YtDlp } from '../../media/download/yt-dlp.ts';
 import { downloadsFeature } from '../../media/feature.ts';
 import { takeMedia } from '../../media/intake.ts';
-import { type MediaData, mediaKind } from '../../media/kinds.ts';
 import { findMedia } from '../../media/links/find.ts';
-import { isSingle, itemName, type MediaLink } from '../../media/links/media-link.ts';
+import type { MediaLink } from '../../media/links/media-link.ts';
 import { recognise } from '../../media/links/recognise.ts';
-import { mediaEntry, mediaNotices } from '../../media/lists.ts';
+import { mediaNotices, statusOfMedia } from '../../media/notices.ts';
 import { GET_YT_DLP } from '../../media/probes.ts';
 import { unpark } from '../../media/upkeep.ts';
 import { limitsOf } from '../../wiki/limits.ts';
@@ -40,27 +40,16 @@ async function prepareDownloads({ config, blobs }: Context): Promise<void> {
   say(`Media files go to ${blobs.locate('media')}`);
 }
 
-/** Long enough to wait for a site's next turn, and too short to wait out a failure. */
-const patience = ({ config }: Context): number => Math.max(MINUTE - SECOND, config.media.gap);
+/** Long enough to wait for a site's next token, and too short to wait out a failure. */
+const maxIdle = ({ config }: Context): number => Math.max(MINUTE - SECOND, config.media.gap);
 
-/** Prints how an address stands. Gives whether it is safe, or was passed over by rule. */
+/** Prints an address's status. Gives whether it is safe, or was passed over by rule. */
 async function report(context: Context, given: string, id: string, json: boolean | undefined): Promise<boolean> {
-  const job = (await context.jobs.get(id)) as Job<MediaData>;
-  const { sameAs } = job.data;
-  if (sameAs) return report(context, given, jobId(mediaKind, itemName({ ...job.data, id: sameAs })), json);
-  const item = itemName(job.data);
-  const entry = job.data.listed || isFinished(job) ? await mediaEntry(context.table, item) : undefined;
-  const status = entry?.list ?? (job.state === 'failed' ? 'failed' : 'waiting');
-  const folder = status === 'preserved' && isSingle(job.data) ? locateCopy(context.blobs, item) : undefined;
-  const last = lastNote(job) ?? 'Another process has it, or it has not had its turn';
-  const { reason = last, archive, title } = entry ?? {};
-  if (json) printJson({ url: given, id: item, status, reason, title, folder, archive });
-  else print([`${status.padEnd(12)} ${given}: ${reason}`, folder, archive].filter(Boolean).join('\n  '));
-  if (!isFinished(job) && job.step !== 'recheck') {
-    const when = job.state === 'waiting' ? ` The next step is due on ${readableTime(job.dueAt)}.` : '';
-    say(`${item} is not finished: ${last}.${when} "citekeeper worker" carries on with it.`);
-  }
-  return status !== 'failed' && status !== 'waiting';
+  const { item, state, note, title, folder, archive, pending } = await statusOfMedia(context, id);
+  if (json) printJson({ url: given, id: item, status: state, reason: note, title, folder, archive });
+  else print([`${state.padEnd(12)} ${given}: ${note}`, folder, archive].filter(Boolean).join('\n  '));
+  if (pending) say(`${item} is not finished: ${describeStatus(pending)}. "citekeeper worker" carries on with it.`);
+  return state !== 'failed' && state !== 'waiting';
 }
 
 export async function preserve(args: string[], options: MediaOptions): Promise<ExitStatus> {
@@ -71,14 +60,14 @@ export async function preserve(args: string[], options: MediaOptions): Promise<E
     const asked: { given: string; id: string }[] = [];
     for (const { given, link } of wanted) {
       const id = await takeMedia(context, link, {}, Priority.request);
-      // Someone who asks again has usually mended what held the job up.
+      // Someone who asks again has usually fixed what blocked the job.
       await unpark(context.jobs, id, 'Asked for again');
       await context.jobs.wake(id);
       asked.push({ given, id });
     }
     await run(context, [downloadsFeature(context)], {
       stop: stopSignal(),
-      untilIdleFor: patience(context),
+      untilIdleFor: maxIdle(context),
       accepts: ({ priority }) => priority < Priority.dead,
     });
     let isWell = !log.hadTrouble;
@@ -101,10 +90,10 @@ export function backfill(options: MediaOptions): Promise<ExitStatus> {
       say(`The stack sweeps ${wiki.id}, and leaves the downloads to "citekeeper worker".`);
       return 0;
     }
-    const sweeping = { workers: sweepWorkers(context), budgets: [limitsOf(wiki).read] };
+    const sweeping: Feature = { workers: sweepWorkers(context), queues: [limitsOf(wiki).read] };
     await run(context, downloads ? [sweeping, downloadsFeature(context)] : [sweeping], {
       stop: stopSignal(),
-      untilIdleFor: patience(context),
+      untilIdleFor: maxIdle(context),
     });
     const states = await Promise.all(sweeps.map(async (id) => (await context.jobs.get(id))?.state));
     const isSwept = states.every((state) => state === 'done');

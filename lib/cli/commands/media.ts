@@ -1,5 +1,6 @@
 import { UsageError } from '../../core/errors.ts';
-import { entryJson, entryLine, LIST_TITLES, LISTS, mediaList, mediaNotices } from '../../media/lists.ts';
+import { entryJson, entryLine, LIST_TITLES, LISTS, mediaList } from '../../media/lists.ts';
+import { mediaNotices } from '../../media/notices.ts';
 import { print, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import type { ExitStatus, GlobalOptions, Run } from '../usage/action.ts';

@@ -1,18 +1,10 @@
 import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural, shorten } from '../../core/text.ts';
-import { jobIdOf } from '../../jobs/index-keys.ts';
-import { allEntries, LAST, sortable } from '../../storage/rows.ts';
-import { Index } from '../../storage/schema.ts';
+import { failedJobIds } from '../../jobs/backlog.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
-
-/** Only those that have failed by now, so that one which fails again at once is not met twice. */
-async function* failedJobs({ table, clock }: Context): AsyncGenerator<string> {
-  for await (const { row } of allEntries(table, Index.failed(), { to: sortable(clock.now()) + LAST }))
-    yield jobIdOf(row);
-}
 
 async function checkFailed({ jobs }: Context, id: string): Promise<void> {
   const job = await jobs.get(id);
@@ -41,7 +33,7 @@ export const retry: Run<object> = (ids, options) =>
   withContext(options, { store: 'any' }, async (context) => {
     for (const id of ids) await checkFailed(context, id);
     let retried = 0;
-    for await (const id of ids.length > 0 ? ids : failedJobs(context)) {
+    for await (const id of ids.length > 0 ? ids : failedJobIds(context.table, context.clock.now())) {
       if (!(await context.jobs.retry(id))) continue;
       retried++;
       if (options.json) printJson({ retried: id });
@@ -49,8 +41,6 @@ export const retry: Run<object> = (ids, options) =>
     }
     const letters =
       options.stack && ids.length === 0 ? await retryDeadLetters(context, options.stack, options.json) : 0;
-    say(
-      `${plural(retried, 'job')} put back in line${letters > 0 ? `, ${plural(letters, 'dead letter')} cleared` : ''}.`,
-    );
+    say(`${plural(retried, 'job')} queued again${letters > 0 ? `, ${plural(letters, 'dead letter')} cleared` : ''}.`);
     return 0 as const;
   });

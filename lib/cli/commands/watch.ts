@@ -7,7 +7,7 @@ import { plural } from '../../core/text.ts';
 import { MINUTE, readableTime } from '../../core/time.ts';
 import { showCount } from '../../jobs/backlog.ts';
 import { run } from '../../jobs/runner.ts';
-import { mediaNotices } from '../../media/lists.ts';
+import { mediaNotices } from '../../media/notices.ts';
 import { feedStatus } from '../../wiki/changes/feed-status.ts';
 import { parseSince, requireWikis } from '../choices.ts';
 import { say } from '../output.ts';

@@ -13,9 +13,11 @@ import {
   resultId,
   resultsJson,
   screenshotFile,
+  statusOfItem,
   uploadOf,
 } from '../../capture/items.ts';
 import { oneLine, plural, shorten } from '../../core/text.ts';
+import type { StatusView } from '../../jobs/status.ts';
 import { type Download, MAX_LAMBDA_BODY, sendFile, sendText } from '../files.ts';
 import { type Html, notFound, type Page, type Visit } from '../page.ts';
 import {
@@ -40,9 +42,15 @@ async function itemOf({ context, params }: Visit): Promise<Item> {
   return (await readItem(context.table, params.id ?? '')) ?? notFound('There is no such item.');
 }
 
-function itemFacts(item: Item, findings: Findings | undefined, uploaded: string | undefined): Html {
+function itemFacts(
+  item: Item,
+  { state, note }: StatusView,
+  findings: Findings | undefined,
+  uploaded: string | undefined,
+): Html {
   return facts([
-    ['Status', [badge(item.status), ' ', item.error]],
+    // What an incomplete capture lacks is shown above, as a notice.
+    ['Status', [badge(state), ' ', state !== 'done' && note]],
     ['Address', historyLink(item.url)],
     ['Ended at', findings && findings.finalUrl !== item.url && outside(findings.finalUrl)],
     ['HTTP status', findings?.status],
@@ -93,25 +101,9 @@ function findingCards(id: string, { outlinks, requisites, scriptResult }: Findin
   ];
 }
 
-function historyCard({ attempts, adminLog = [] }: Item): Content {
-  const rows = [
-    ...attempts.map(({ at, pipeline, error, status }) => ({
-      at,
-      by: pipeline,
-      text: error ?? (status ? `HTTP ${status}` : 'No result yet'),
-    })),
-    ...adminLog.map(({ at, by, action, reason }) => ({ at, by, text: [action, reason].filter(Boolean).join(': ') })),
-  ].sort((a, b) => a.at - b.at);
-  return (
-    rows.length > 0 &&
-    card(
-      'Tries',
-      table(
-        ['When', 'By', 'Result'],
-        rows.map(({ at, by, text }) => [time(at), by, html`<span class="url">${text}</span>`]),
-      ),
-    )
-  );
+function historyCard({ history }: StatusView): Content {
+  const rows = history.map(({ at, text }) => [time(at), html`<span class="url">${text}</span>`]);
+  return rows.length > 0 && card('Tries', table(['When', 'What happened'], rows));
 }
 
 function picturesOf(item: Item): Html {
@@ -146,7 +138,7 @@ export const itemPage: Page = {
   async open(visit) {
     const { table: store, blobs } = visit.context;
     const item = await itemOf(visit);
-    const files = filesOf(item);
+    const [status, files] = [statusOfItem(item, visit.now), filesOf(item)];
     const [findings, script, uploaded] = await Promise.all([
       readFindings(blobs, item),
       readScript(store, item),
@@ -170,9 +162,9 @@ export const itemPage: Page = {
       title,
       json: async () => ({ item: itemJson(item, script), ...(await resultsOf(visit, item)) }),
       body: () => html`${heading(html`<bdi>${title}</bdi>`)}${notices([item.attempts.at(-1)?.warning ?? []].flat())}<div class="tools">${downloads}</div>
-<div class="pair">${card('Capture', itemFacts(item, findings, uploaded))}${card('Screenshot', pictures)}</div>
+<div class="pair">${card('Capture', itemFacts(item, status, findings, uploaded))}${card('Screenshot', pictures)}</div>
 ${script && card('Custom JavaScript', html`<pre class="script">${shorten(script, MAX_SCRIPT_TEXT)}</pre>`)}
-${findings && findingCards(item.id, findings)}${historyCard(item)}`,
+${findings && findingCards(item.id, findings)}${historyCard(status)}`,
     };
   },
 };

@@ -1,6 +1,7 @@
 import { html } from 'hono/html';
 import { shorten } from '../../core/text.ts';
-import { LIST_TITLES, LISTS, mediaList, mediaNotices } from '../../media/lists.ts';
+import { LIST_TITLES, LISTS, mediaList } from '../../media/lists.ts';
+import { mediaNotices } from '../../media/notices.ts';
 import { at } from '../addresses.ts';
 import { badRequest, notFound, type Page } from '../page.ts';
 import { card, code, empty, heading, more, notices, outside, pageLink, relative, table, tabs } from '../parts.ts';
@@ -14,7 +15,7 @@ export const mediaPage: Page = {
       LISTS.find((name) => name === (params.list || LISTS[0])) ?? notFound(`The lists are ${LISTS.join(', ')}.`);
     const from = params.from || undefined;
     if (from && from.length > MAX_PLACE_LENGTH) badRequest('"from" must come from the page before.');
-    const [found, holdUps] = await Promise.all([mediaList(context.table, list, { from }), mediaNotices(context, now)]);
+    const [found, blockers] = await Promise.all([mediaList(context.table, list, { from }), mediaNotices(context, now)]);
     const entries = found.entries.map((entry) => ({
       ...entry,
       folder: isPublic || entry.list !== 'preserved' ? undefined : context.blobs.locate(`media/${entry.item}`),
@@ -31,8 +32,8 @@ export const mediaPage: Page = {
     );
     return {
       title: 'Media',
-      json: () => ({ list, entries, next: found.next, notices: holdUps }),
-      body: () => html`${heading('Media', 'Videos and tracks that the wikis link to. The viewer never serves the files themselves.')}${notices(holdUps)}
+      json: () => ({ list, entries, next: found.next, notices: blockers }),
+      body: () => html`${heading('Media', 'Videos and tracks that the wikis link to. The viewer never serves the files themselves.')}${notices(blockers)}
 ${tabs(
   'List',
   LISTS.map((name) => [LIST_TITLES[name], at('/media', { list: name }), name === list]),

@@ -43,14 +43,14 @@ function wikiCard({ wikis }: Overview, now: number): Html {
   return card('Wikis', [table(['Wiki', 'Mode', 'Lag', 'Trial', 'Feed'], rows, none), blocked]);
 }
 
-interface CaptureUse extends Pick<Quota, 'interval' | 'paused'> {
+interface SnapshotUse extends Pick<Quota, 'interval' | 'paused'> {
   queue: string;
   used: number;
-  /** The daily count, or what the pace allows if that is less. */
+  /** The daily count, or what the rate limit allows if that is less. */
   perDay: number;
 }
 
-async function captureUse(context: Context, anonymous: boolean): Promise<CaptureUse> {
+async function snapshotUse(context: Context, anonymous: boolean): Promise<SnapshotUse> {
   const { name, perDay = 0 } = waybackLimits(context.config)[anonymous ? 'anonymous' : 'capture'];
   const { interval, leftToday, paused } = await snapshotQuota(context, anonymous);
   return {
@@ -62,35 +62,33 @@ async function captureUse(context: Context, anonymous: boolean): Promise<Capture
   };
 }
 
-function quotaCard([keyed, anonymous]: [CaptureUse, CaptureUse], { queues, noAllowance }: Overview): Html {
+function quotaCard([keyed, anonymous]: [SnapshotUse, SnapshotUse], { queues, noAllowance }: Overview): Html {
   const dueAt = (name: string): number => queues.reduce((sum, { queue, due }) => sum + (queue === name ? due : 0), 0);
-  const backlog = ({ queue, interval }: CaptureUse): string =>
+  const backlog = ({ queue, interval }: SnapshotUse): string =>
     `${showCount(dueAt(queue))} due, ${dueAt(queue) >= COUNT_CAP ? 'over' : 'about'} ${span(dueAt(queue) * interval)} of work`;
-  const usage = ({ used, perDay }: CaptureUse): string => `${count(used)} of ${count(perDay)} used today`;
+  const usage = ({ used, perDay }: SnapshotUse): string => `${count(used)} of ${count(perDay)} used today`;
   const { used, perDay, interval, paused, queue } = keyed;
   const keyless = [usage(anonymous), dueAt(anonymous.queue) > 0 && `; ${backlog(anonymous)}`];
-  const body = html`<progress value="${used}" max="${perDay}" aria-label="Captures used today"></progress>${facts([
+  const body = html`<progress value="${used}" max="${perDay}" aria-label="Snapshots used today"></progress>${facts([
     [
-      'Pace',
-      paused ? [badge('paused'), ` ${paused.reason}`] : `${Number((MINUTE / interval).toFixed(1))} captures a minute`,
+      'Rate',
+      paused ? [badge('paused'), ` ${paused.reason}`] : `${Number((MINUTE / interval).toFixed(1))} snapshots a minute`,
     ],
     ['Backlog', dueAt(queue) > 0 ? backlog(keyed) : 'None'],
     ['Without keys', anonymous.used + dueAt(anonymous.queue) > 0 && keyless],
-    ['Shortfall', noAllowance > 0 ? `${count(noAllowance)} given up in the last 7 days` : 'None in the last 7 days'],
+    ['Shortfall', noAllowance > 0 ? `${count(noAllowance)} expired in the last 7 days` : 'None in the last 7 days'],
   ])}`;
   return card('Wayback Machine quota', body, usage(keyed));
 }
 
 const WORK: Record<string, string> = {
-  'link validate': 'Links to look at',
-  'link check': 'Links to check',
-  'link plan': 'Archives to ask',
-  'link search': 'Archive indexes to search',
-  'link collect': 'Links that await a capture',
-  'link ready': 'Links that await their edit',
-  'snapshot submit': 'Captures to request',
-  'edit gather': 'Edits to put together',
-  'edit save': 'Edits to save',
+  'page check': 'Pages with links to check',
+  'page lookup': 'Pages with links to look up',
+  'page search': 'Pages that need an index search',
+  'page collect': 'Pages that await a snapshot',
+  'page save': 'Edits to save',
+  'page preview': 'Edits to preview',
+  'snapshot submit': 'Snapshots to request',
 };
 
 function queueCard({ queues, active, failed }: Overview, now: number): Html {
@@ -103,10 +101,10 @@ function queueCard({ queues, active, failed }: Overview, now: number): Html {
     showCount(later),
     firstAt > now ? ['due ', relative(firstAt, now)] : `waiting for ${span(now - firstAt)}`,
   ]);
-  const inHand = `${showCount(active.reduce((sum, pool) => sum + pool.count, 0))} in hand`;
+  const running = `${showCount(active.reduce((sum, pool) => sum + pool.count, 0))} running`;
   const none = empty('Nothing is waiting', 'New links, requests and captures queue here.');
-  const body = table(['Work', 'For', 'Priority', 'List', 'Due#', 'Later#', 'First'], rows, none);
-  return card('Queues', body, [inHand, failed > 0 && html` · <a href="/failed">${showCount(failed)} failed</a>`]);
+  const body = table(['Work', 'For', 'Priority', 'Queue', 'Due#', 'Later#', 'First'], rows, none);
+  return card('Queues', body, [running, failed > 0 && html` · <a href="/failed">${showCount(failed)} failed</a>`]);
 }
 
 export const overviewPage: Page = {
@@ -114,9 +112,9 @@ export const overviewPage: Page = {
   async open({ context, now }) {
     const { config, table: store } = context;
     const days = await recentDays(store, now, DAYS);
-    const [overview, allowances, latest, pipelines] = await Promise.all([
+    const [overview, quotas, latest, pipelines] = await Promise.all([
       overviewOf(context, now, days),
-      Promise.all([captureUse(context, false), captureUse(context, true)]),
+      Promise.all([snapshotUse(context, false), snapshotUse(context, true)]),
       latestEvents(store, now, 8),
       knownPipelines(context, now),
     ]);
@@ -126,10 +124,10 @@ export const overviewPage: Page = {
     );
     return {
       title: 'Overview',
-      json: () => ({ ...overview, allowances, pipelines, days, latest }),
+      json: () => ({ ...overview, quotas, pipelines, days, latest }),
       body: () => html`${heading('Overview', `The last ${DAYS} days. To see why the bot did something, or did not, search for the link or its page.`)}
 ${notices(overview.notices)}${headline(days)}${workCharts(days)}
-<div class="pair">${wikiCard(overview, now)}${quotaCard(allowances, overview)}</div>
+<div class="pair">${wikiCard(overview, now)}${quotaCard(quotas, overview)}</div>
 ${card(
   'Latest',
   eventTable(config, latest, (at) => relative(at, now), noWork),
