@@ -2,9 +2,9 @@ import type { Context } from '../context.ts';
 import { updateRow } from '../storage/rows.ts';
 import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
-import type { Item } from './item.ts';
+import type { CaptureItem } from './item.ts';
 import { addItem, derivedId, refusalOf } from './requests.ts';
-import type { Findings } from './results.ts';
+import type { CaptureFindings } from './results.ts';
 
 /** The pages that one `--depth` request has led to. */
 export interface Crawl {
@@ -19,7 +19,7 @@ const siteOf = (url: string): string => new URL(url).host.replace(/^www\./, '');
 const withoutFragment = (url: string): string => new URL(url).href.split('#')[0] ?? url;
 
 /** Queues the page's outlinks within its site. Safe to repeat. Says how many were left out for the cap. */
-export async function followOutlinks(context: Context, item: Item, findings: Findings): Promise<number> {
+export async function followOutlinks(context: Context, item: CaptureItem, findings: CaptureFindings): Promise<number> {
   const { table, config } = context;
   const root = item.root ?? item.id;
   const idOf = (url: string): string => derivedId(root, url);

@@ -8,8 +8,7 @@ import { findBrowser } from './browser/find-browser.ts';
 import type { CapturerOptions } from './browser/types.ts';
 import type { Browser, ItemWorker } from './item-worker.ts';
 import { ITEM, pinnedQueue, UPLOAD, UPLOAD_QUEUE } from './kinds.ts';
-import { ownPipeline } from './names.ts';
-import { recordHeartbeat } from './pipelines.ts';
+import { ownPipeline, recordHeartbeat } from './pipelines.ts';
 import { dripfeedAll } from './stashes.ts';
 
 export interface PipelineOptions {
@@ -43,7 +42,7 @@ async function probeBrowser({ config }: Context): Promise<Finding[]> {
 /** The housekeeping, which needs no browser. */
 export function captureFeature(context: Context): Feature {
   const probeUploads = async (): Promise<Finding[]> =>
-    (await import('../archives/uploads/probe.ts')).probeUploads(context);
+    (await import('../archives/uploads/upload.ts')).probeUploads(context);
   return {
     tasks: [{ name: 'dripfeed', run: (stop) => dripfeedAll(context, stop) }],
     probes: [

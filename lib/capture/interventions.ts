@@ -1,8 +1,7 @@
 import type { Context } from '../context.ts';
-import { announceEnd, anotherTry, failedTry, type ItemStep, lastStep } from './endings.ts';
-import { isOver, readItemJob, statusOf } from './item.ts';
+import { anotherTry, completeItem, failedTry, type ItemStep, lastStep } from './completion.ts';
+import { isOver, readItemJob, statusOf, type UrlIndexRow, urlIndexKey } from './item.ts';
 import { type AdminEntry, ITEM, type ItemData, type ItemJob, itemJobId } from './kinds.ts';
-import { type Card, cardKey } from './rows.ts';
 
 /** What people do to an item from outside. A worker that holds it is fenced off. */
 
@@ -19,7 +18,7 @@ async function intervene(
 ): Promise<boolean> {
   if (!(await context.jobs.forceTransition(ITEM, itemJobId(id), decide))) return false;
   const job = await readItemJob(context.table, id);
-  if (job) await announceEnd(context, job);
+  if (job) await completeItem(context, job);
   return true;
 }
 
@@ -48,9 +47,9 @@ export function abortItem(context: Context, id: string, { by, reason }: Interven
 export async function explainItem({ table }: Context, id: string, explanation: string): Promise<void> {
   const job = await readItemJob(table, id);
   if (!job) return;
-  const key = cardKey(job, job.data.url);
+  const key = urlIndexKey(job, job.data.url);
   for (let written = false; !written; ) {
-    const row = await table.get<Card>(key);
+    const row = await table.get<UrlIndexRow>(key);
     written = Boolean(await table.put({ ...row, ...key, data: { id, explanation } }, row?.version ?? null));
   }
 }

@@ -11,11 +11,19 @@ import type { ActiveJob } from '../jobs/job.ts';
 import { hostLimit, hostService } from '../web/verdict/visitor.ts';
 import { removeAbandonedScratch, removeFolder, scratchFolder } from './browser/scratch.ts';
 import { CaptureError, type CaptureRequest, type CaptureResult } from './browser/types.ts';
-import { followOutlinks } from './crawl.ts';
-import { type AfterTry, announceEnd, anotherTry, failedTry, type ItemStep, lastStep, retryPolicy } from './endings.ts';
-import { itemJson, withCard } from './item.ts';
 import {
-  type Attempt,
+  type AfterTry,
+  anotherTry,
+  completeItem,
+  failedTry,
+  type ItemStep,
+  lastStep,
+  retryPolicy,
+} from './completion.ts';
+import { followOutlinks } from './crawl.ts';
+import { itemJson, itemOfJob, type UrlIndexRow, urlIndexKey } from './item.ts';
+import {
+  type CaptureAttempt,
   type FileKind,
   failuresOf,
   type ItemData,
@@ -26,7 +34,6 @@ import {
   UPLOAD,
 } from './kinds.ts';
 import { readFindings, readScript, storedFile } from './results.ts';
-import { type Card, cardKey } from './rows.ts';
 
 export interface Browser {
   capture(request: CaptureRequest): Promise<CaptureResult>;
@@ -75,7 +82,7 @@ export class ItemWorker {
     }
     const over = { ...job, data: after.data } as ItemJob;
     const note = over.data.ending?.error === undefined ? await this.followUp(over) : undefined;
-    await announceEnd(this.context, over);
+    await completeItem(this.context, over);
     return { ...lastStep(after), note };
   }
 
@@ -91,8 +98,8 @@ export class ItemWorker {
     await this.swept;
     const host = hostService(new URL(job.data.url));
     await throttle.acquire(hostLimit(config, host), { maxWait: MINUTE });
-    const attempt: Attempt = { pipeline: this.pipeline, at: clock.now(), version: VERSION };
-    const withAttempt = (found: Partial<Attempt>): ItemData => ({
+    const attempt: CaptureAttempt = { pipeline: this.pipeline, at: clock.now(), version: VERSION };
+    const withAttempt = (found: Partial<CaptureAttempt>): ItemData => ({
       ...job.data,
       attempts: [...job.data.attempts, { ...attempt, ...found }],
     });
@@ -131,7 +138,7 @@ export class ItemWorker {
 
   private async capture(job: ItemJob, folder: string, signal: AbortSignal): Promise<CaptureResult> {
     const { table } = this.context;
-    const item = await withCard(table, job);
+    const item = await itemOfJob(table, job);
     const script = await readScript(table, item);
     const { id, url, userAgent } = item;
     const result = await this.browser.capture({
@@ -172,11 +179,12 @@ export class ItemWorker {
   /** What follows a good capture. Safe to repeat. Gives a note for the job's history. */
   private async followUp(job: ItemJob): Promise<string | undefined> {
     const { table, blobs, jobs, config } = this.context;
-    const item = await withCard(table, job);
+    const item = await itemOfJob(table, job);
     const { id, url, depth = 0 } = item;
     const findings = await readFindings(blobs, item);
     if (!findings) return undefined;
-    if (findings.finalUrl !== url) await table.put<Card>({ ...cardKey(job, findings.finalUrl), data: { id } }, null);
+    if (findings.finalUrl !== url)
+      await table.put<UrlIndexRow>({ ...urlIndexKey(job, findings.finalUrl), data: { id } }, null);
     if (config.capture.upload) await jobs.enqueue(UPLOAD, id, { url, item: id });
     const leftOut = depth > 0 ? await followOutlinks(this.context, item, findings) : 0;
     return leftOut > 0 ? `${leftOut} outlinks were not followed, because capture.maxPages was reached` : undefined;

@@ -1,16 +1,18 @@
 import type { Config } from '../config/schema.ts';
 import { DAY } from '../core/time.ts';
+import { identityOf } from '../core/url.ts';
 import { readJob } from '../jobs/backlog.ts';
 import { isFinished } from '../jobs/job.ts';
 import type { StatusView } from '../jobs/status.ts';
-import type { Table } from '../storage/table.ts';
+import { sortable } from '../storage/rows.ts';
+import { Rows } from '../storage/schema.ts';
+import type { Key, Table } from '../storage/table.ts';
 import { failuresOf, ITEM, type ItemData, type ItemJob, isItemId, isUnderWay, itemIdOf, itemJobId } from './kinds.ts';
-import { type Card, cardKey } from './rows.ts';
 
 export type ItemStatus = 'todo' | 'claimed' | 'done' | 'error' | 'stashed';
 
 /** An item as people see it. */
-export interface Item extends Omit<ItemData, 'ending' | 'settled'> {
+export interface CaptureItem extends Omit<ItemData, 'ending' | 'settled'> {
   id: string;
   status: ItemStatus;
   queuedAt: number;
@@ -39,11 +41,11 @@ export function isOver(status: ItemStatus): boolean {
   return status === 'done' || status === 'error';
 }
 
-export function isInLimbo({ claimedAt }: Item, now: number): boolean {
+export function isInLimbo({ claimedAt }: CaptureItem, now: number): boolean {
   return claimedAt !== undefined && now - claimedAt > LIMBO_AFTER;
 }
 
-export function itemOf(job: ItemJob, card?: Card): Item {
+export function itemOf(job: ItemJob, card?: UrlIndexRow): CaptureItem {
   const { ending, settled: _, ...data } = job.data;
   const status = statusOf(job);
   return {
@@ -60,14 +62,14 @@ export function itemOf(job: ItemJob, card?: Card): Item {
   };
 }
 
-function noteOf({ status, error, attempts }: Item): string | undefined {
+function noteOf({ status, error, attempts }: CaptureItem): string | undefined {
   const last = attempts.at(-1);
   if (status === 'done') return last?.warning && `Incomplete: ${last.warning}`;
   return status === 'todo' && last?.error ? `Try ${attempts.length}: ${last.error}` : error;
 }
 
 /** Its state is the item's, which scripts written for mnbot know, and not its job's. */
-export function statusOfItem(item: Item, now: number): StatusView & { state: ItemStatus } {
+export function statusOfItem(item: CaptureItem, now: number): StatusView & { state: ItemStatus } {
   const { id, url, status, dueAt, failures, attempts, adminLog = [] } = item;
   const history = [
     ...attempts.map(({ at, pipeline, error, status }) => ({
@@ -90,7 +92,7 @@ export function statusOfItem(item: Item, now: number): StatusView & { state: Ite
 }
 
 /** The pipeline that is working on the item now. */
-export function holderOf({ status, attempts }: Item): string | undefined {
+export function holderOf({ status, attempts }: CaptureItem): string | undefined {
   const last = attempts.at(-1);
   return status === 'claimed' && isUnderWay(last) ? last.pipeline : undefined;
 }
@@ -99,14 +101,14 @@ export async function readItemJob(table: Table, id: string): Promise<ItemJob | u
   return isItemId(id) ? readJob<ItemJob>(table, itemJobId(id.toLowerCase())) : undefined;
 }
 
-export async function withCard(table: Table, job: ItemJob): Promise<Item> {
-  return itemOf(job, (await table.get<Card>(cardKey(job, job.data.url)))?.data);
+export async function itemOfJob(table: Table, job: ItemJob): Promise<CaptureItem> {
+  return itemOf(job, (await table.get<UrlIndexRow>(urlIndexKey(job, job.data.url)))?.data);
 }
 
 /** Gives nothing for text that is no item's id. */
-export async function readItem(table: Table, id: string): Promise<Item | undefined> {
+export async function readItem(table: Table, id: string): Promise<CaptureItem | undefined> {
   const job = await readItemJob(table, id);
-  return job && withCard(table, job);
+  return job && itemOfJob(table, job);
 }
 
 export function itemLink({ viewer }: Config, id: string): string | undefined {
@@ -116,7 +118,7 @@ export function itemLink({ viewer }: Config, id: string): string | undefined {
 const seconds = (time: number | undefined): number | null => (time === undefined ? null : time / 1000);
 
 /** The item in mnbot's shape. `script` is the text of its custom JavaScript. */
-export function itemJson(item: Item, script?: string): Record<string, unknown> {
+export function itemJson(item: CaptureItem, script?: string): Record<string, unknown> {
   return {
     id: item.id,
     item: item.url,
@@ -141,4 +143,23 @@ export function itemJson(item: Item, script?: string): Record<string, unknown> {
     admin_log: (item.adminLog ?? []).map(({ at, action, by, reason }) => ({ time: seconds(at), action, by, reason })),
     metadata: { ua: item.userAgent, custom_js: script ?? null },
   };
+}
+
+/** Where captures keep what does not belong in a job's row. */
+
+/**
+ * Files an item under its URL and, once it is over, in the list of finished ones. It also holds a changed
+ * explanation, which a running worker would overwrite in the job's row.
+ */
+export interface UrlIndexRow {
+  id: string;
+  explanation?: string;
+}
+
+export function urlIndexOf(url: string): string {
+  return Rows.itemByUrl(identityOf(url).resource, '').pk;
+}
+
+export function urlIndexKey(job: Pick<ItemJob, 'id' | 'createdAt'>, url: string): Key<UrlIndexRow> {
+  return Rows.itemByUrl(identityOf(url).resource, `${sortable(job.createdAt)}#${itemIdOf(job)}`);
 }

@@ -4,10 +4,18 @@ import type { Job } from '../jobs/job.ts';
 import { allRows, rowsOf } from '../storage/rows.ts';
 import { Index, Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
-import { holderOf, type Item, isInLimbo, isOver, readItem, withCard } from './item.ts';
+import {
+  type CaptureItem,
+  holderOf,
+  isInLimbo,
+  isOver,
+  itemOfJob,
+  readItem,
+  type UrlIndexRow,
+  urlIndexOf,
+} from './item.ts';
 import { GENERAL_QUEUE, ITEM, type ItemJob, pinnedQueue, stashBlock, UPLOAD_QUEUE } from './kinds.ts';
-import { knownPipelines, type Pipeline, type Source } from './pipelines.ts';
-import { type Card, cardsOf } from './rows.ts';
+import { knownPipelines, type Pipeline, type PipelineContext } from './pipelines.ts';
 import type { StashRow } from './stashes.ts';
 
 /** Lists of items, for people. Each reads an index, and none loads a browser or an HTTP client. */
@@ -15,24 +23,24 @@ import type { StashRow } from './stashes.ts';
 export * from './item.ts';
 export * from './results.ts';
 
-function itemsAmong(table: Table, jobs: Job[]): Promise<Item[]> {
-  return Promise.all(jobs.filter(({ kind }) => kind === ITEM.name).map((job) => withCard(table, job as ItemJob)));
+function itemsAmong(table: Table, jobs: Job[]): Promise<CaptureItem[]> {
+  return Promise.all(jobs.filter(({ kind }) => kind === ITEM.name).map((job) => itemOfJob(table, job as ItemJob)));
 }
 
-async function itemsOn(table: Table, cards: { data: Card }[]): Promise<Item[]> {
+async function itemsOn(table: Table, cards: { data: UrlIndexRow }[]): Promise<CaptureItem[]> {
   const items = await Promise.all(cards.map(({ data }) => readItem(table, data.id)));
   return items.filter((item) => item !== undefined);
 }
 
 /** The first waiting items of one pipeline's own queue, or of the queue that all share. */
-export async function waitingItems(table: Table, pin: string | undefined, limit: number): Promise<Item[]> {
+export async function waitingItems(table: Table, pin: string | undefined, limit: number): Promise<CaptureItem[]> {
   return itemsAmong(table, await waitingJobs(table, pin === undefined ? GENERAL_QUEUE : pinnedQueue(pin), limit));
 }
 
 /** The first waiting items in the order of service: pinned ones, then the rest. */
-export async function queuedItems(source: Source, now: number, limit: number): Promise<Item[]> {
+export async function queuedItems(source: PipelineContext, now: number, limit: number): Promise<CaptureItem[]> {
   const pins = [...(await knownPipelines(source, now)).map(({ name }) => name), undefined];
-  const items: Item[] = [];
+  const items: CaptureItem[] = [];
   for (const pin of pins) {
     if (items.length < limit) items.push(...(await waitingItems(source.table, pin, limit - items.length)));
   }
@@ -40,24 +48,27 @@ export async function queuedItems(source: Source, now: number, limit: number): P
 }
 
 /** The oldest claim first. */
-export async function claimedItems(table: Table): Promise<Item[]> {
+export async function claimedItems(table: Table): Promise<CaptureItem[]> {
   const items = await itemsAmong(table, await activeJobs(table, 'capture'));
   return items.filter(({ status }) => status === 'claimed').sort((a, b) => (a.claimedAt ?? 0) - (b.claimedAt ?? 0));
 }
 
 /** Done or failed, the newest first. */
-export async function finishedItems(table: Table, limit: number): Promise<Item[]> {
-  const cards = await rowsOf<Card>(table, await table.queryIndex(Index.finishedItems(), { limit, descending: true }));
+export async function finishedItems(table: Table, limit: number): Promise<CaptureItem[]> {
+  const cards = await rowsOf<UrlIndexRow>(
+    table,
+    await table.queryIndex(Index.finishedItems(), { limit, descending: true }),
+  );
   return (await itemsOn(table, cards)).filter(({ status }) => isOver(status));
 }
 
 /** Items that asked for this URL or ended at it, the newest first. */
-export async function itemsByUrl(table: Table, url: string, limit: number): Promise<Item[]> {
-  return itemsOn(table, await table.query<Card>(cardsOf(url), { limit, descending: true }));
+export async function itemsByUrl(table: Table, url: string, limit: number): Promise<CaptureItem[]> {
+  return itemsOn(table, await table.query<UrlIndexRow>(urlIndexOf(url), { limit, descending: true }));
 }
 
 export interface PipelineStatus extends Pipeline {
-  claims: Item[];
+  claims: CaptureItem[];
   /** Waiting items that are pinned to it. */
   pinned: number;
 }
@@ -73,13 +84,13 @@ export interface StashStatus {
 export interface QueueStatus {
   /** Pinned items included. */
   pending: number;
-  claims: Item[];
-  limbo: Item[];
+  claims: CaptureItem[];
+  limbo: CaptureItem[];
   pipelines: PipelineStatus[];
   stashes: StashStatus[];
 }
 
-export async function queueStatus(source: Source, now: number): Promise<QueueStatus> {
+export async function queueStatus(source: PipelineContext, now: number): Promise<QueueStatus> {
   const { table } = source;
   const [known, claims, general] = await Promise.all([
     knownPipelines(source, now),
@@ -108,12 +119,12 @@ export async function queueStatus(source: Source, now: number): Promise<QueueSta
 }
 
 /** Every queue in which browser captures and their uploads wait. */
-export async function captureQueues(source: Source, now: number): Promise<string[]> {
+export async function captureQueues(source: PipelineContext, now: number): Promise<string[]> {
   return [UPLOAD_QUEUE, ...(await knownPipelines(source, now)).map(({ name }) => pinnedQueue(name)), GENERAL_QUEUE];
 }
 
 /** What the operator should know about captures. */
-export async function captureNotices(source: Source, now: number): Promise<string[]> {
+export async function captureNotices(source: PipelineContext, now: number): Promise<string[]> {
   const { pending, limbo, pipelines, stashes } = await queueStatus(source, now);
   const general = pipelines.reduce((left, { pinned }) => left - pinned, pending);
   const stranded = general > 0 && !pipelines.some(({ alive }) => alive);

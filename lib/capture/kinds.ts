@@ -6,7 +6,7 @@ import type { UserAgentChoice } from './browser/user-agents.ts';
 export type FileKind = 'warc' | 'wacz' | 'screenshot' | 'thumbnail' | 'scriptScreenshot' | 'result';
 
 /** One try. While it has neither `error` nor `status`, it is under way or its worker is gone. */
-export interface Attempt {
+export interface CaptureAttempt {
   pipeline: string;
   at: number;
   version: string;
@@ -47,7 +47,7 @@ export interface ItemRequest {
 }
 
 export interface ItemData extends ItemRequest {
-  attempts: Attempt[];
+  attempts: CaptureAttempt[];
   adminLog?: AdminEntry[];
   /** Once this is saved the item is over, though its job may still have to tell others. */
   ending?: { at: number; error?: string; mayPass?: true };
@@ -106,6 +106,6 @@ export function isItemId(text: string): boolean {
   return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
 }
 
-export function isUnderWay(attempt: Attempt | undefined): attempt is Attempt {
+export function isUnderWay(attempt: CaptureAttempt | undefined): attempt is CaptureAttempt {
   return attempt !== undefined && attempt.error === undefined && attempt.status === undefined;
 }

@@ -1,4 +1,7 @@
+import { hostname } from 'node:os';
 import type { Config } from '../config/schema.ts';
+import { UsageError } from '../core/errors.ts';
+import { shorten } from '../core/text.ts';
 import { MINUTE } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import { allRows, updateRow } from '../storage/rows.ts';
@@ -29,12 +32,12 @@ export interface Pipeline extends Omit<PipelineRow, 'beats'> {
   alive: boolean;
 }
 
-export interface Source {
+export interface PipelineContext {
   table: Table;
   config: Config;
 }
 
-export async function knownPipelines({ table, config }: Source, now: number): Promise<Pipeline[]> {
+export async function knownPipelines({ table, config }: PipelineContext, now: number): Promise<Pipeline[]> {
   const pipelines: Pipeline[] = [];
   for await (const { data } of allRows<PipelineRow>(table, Rows.pipeline('').pk)) {
     const { beats, ...pipeline } = data;
@@ -66,4 +69,22 @@ export async function recordHeartbeat(
     const beats = Object.fromEntries(beat.isLast ? others : [...others, [beat.owner, beat.at]]);
     return { data: { ...identity, version: VERSION, lastSeen: beat.at, beats } };
   });
+}
+
+/** The name of a pipeline or a stash, in the one spelling that is stored. */
+export function plainName(what: 'pipeline' | 'stash', text: string): string {
+  if (/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,63}$/u.test(text)) return text.toLowerCase();
+  throw new UsageError(`"${shorten(text, 70)}" cannot name a ${what}. Use up to 64 letters, digits, dots and dashes.`);
+}
+
+/** This machine's name as a pipeline. */
+export function ownPipeline({ capture }: Config, given?: string): string {
+  return plainName(
+    'pipeline',
+    given ??
+      capture.pipeline ??
+      hostname()
+        .replace(/[^\w.-]/g, '-')
+        .slice(0, 64),
+  );
 }

@@ -9,9 +9,8 @@ import { SECOND } from '../core/time.ts';
 import { Rows } from '../storage/schema.ts';
 import { BlockedAddressError } from '../web/http/address-guard.ts';
 import { checkScript } from './browser/user-agents.ts';
-import { readItemJob } from './item.ts';
+import { readItemJob, type UrlIndexRow, urlIndexKey } from './item.ts';
 import { ITEM, type ItemRequest, stashBlock } from './kinds.ts';
-import { type Card, cardKey } from './rows.ts';
 
 const MAX_URL_LENGTH = 8000;
 const LOOKUP_TIME = 3 * SECOND;
@@ -94,6 +93,6 @@ export async function addItem(
   const options = { priority: request.nice, block: request.stash && stashBlock(request.stash) };
   const { created } = await jobs.enqueue(ITEM, id, { ...request, attempts: [] }, options);
   const job = await readItemJob(table, id);
-  if (job) await table.put<Card>({ ...cardKey(job, request.url), data: { id } }, null);
+  if (job) await table.put<UrlIndexRow>({ ...urlIndexKey(job, request.url), data: { id } }, null);
   return { id, created };
 }

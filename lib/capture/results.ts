@@ -6,11 +6,11 @@ import type { Blobs } from '../storage/blobs.ts';
 import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
 import type { CaptureResult } from './browser/types.ts';
-import type { Item } from './item.ts';
+import type { CaptureItem } from './item.ts';
 import { type FileKind, UPLOAD, type UploadData } from './kinds.ts';
 
 /** What a try found, apart from its files. */
-export type Findings = Omit<CaptureResult, 'files'>;
+export type CaptureFindings = Omit<CaptureResult, 'files'>;
 
 export interface StoredFile {
   kind: FileKind;
@@ -36,7 +36,7 @@ export function storedFile(id: string, attempt: number, kind: FileKind): StoredF
   return { kind, key: `captures/${id}/try-${attempt + 1}${ending}`, name: `citekeeper-${id}${ending}`, contentType };
 }
 
-type Tried = Pick<Item, 'id' | 'attempts'>;
+type Tried = Pick<CaptureItem, 'id' | 'attempts'>;
 
 /** The index of the last try that stored files, or -1. */
 export function lastStored({ attempts }: Tried): number {
@@ -52,13 +52,13 @@ export async function readFindings(
   blobs: Blobs,
   item: Tried,
   attempt: number = lastStored(item),
-): Promise<Findings | undefined> {
+): Promise<CaptureFindings | undefined> {
   const { result } = filesOf(item, attempt);
   const body = result && (await blobs.get(result.key));
-  return body && ((await json(body)) as Findings);
+  return body && ((await json(body)) as CaptureFindings);
 }
 
-export async function readScript(table: Table, { script }: Pick<Item, 'script'>): Promise<string | undefined> {
+export async function readScript(table: Table, { script }: Pick<CaptureItem, 'script'>): Promise<string | undefined> {
   return script === undefined ? undefined : (await table.get(Rows.captureScript(script)))?.data;
 }
 
@@ -77,15 +77,15 @@ export function screenshotFile(result: string, size: 'full' | 'thumb'): StoredFi
   return storedFile(id, Number(attempt), afterScript ? 'scriptScreenshot' : plain);
 }
 
-type Result = [id: string, item: string, type: string, data: unknown, attempt: number];
+type MnbotResult = [id: string, item: string, type: string, data: unknown, attempt: number];
 
 /** mnbot's `results`: for each try that has any, its results as positional arrays, with pictures in base64. */
-export async function resultsJson(blobs: Blobs, item: Tried): Promise<Record<string, Result[]>> {
+export async function resultsJson(blobs: Blobs, item: Tried): Promise<Record<string, MnbotResult[]>> {
   const picture = async (file: StoredFile | undefined): Promise<string | undefined> => {
     const body = file && (await blobs.get(file.key));
     return body && (await buffer(body)).toString('base64');
   };
-  const results: Record<string, Result[]> = {};
+  const results: Record<string, MnbotResult[]> = {};
   for (const attempt of item.attempts.keys()) {
     const findings = await readFindings(blobs, item, attempt);
     if (!findings) continue;

@@ -1,4 +1,4 @@
-import { type Item as ArchiveItem, itemFile } from '../archives/uploads/item.ts';
+import { type ArchiveItem, itemFile } from '../archives/uploads/item.ts';
 import { advanceUpload } from '../archives/uploads/upload.ts';
 import type { Context } from '../context.ts';
 import type { NewEvent } from '../core/events.ts';
@@ -6,11 +6,11 @@ import { isoDay } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import type { ActiveJob, StepResult } from '../jobs/job.ts';
 import { isPurged } from '../limits/file-quota.ts';
-import { type Item, readItem } from './item.ts';
+import { type CaptureItem, readItem } from './item.ts';
 import type { UploadData } from './kinds.ts';
 import { filesOf } from './results.ts';
 
-async function describe({ blobs, config }: Context, item: Item): Promise<ArchiveItem> {
+async function describe({ blobs, config }: Context, item: CaptureItem): Promise<ArchiveItem> {
   const { warc, wacz, screenshot } = filesOf(item);
   const files = [warc, wacz, screenshot].filter((file) => file !== undefined);
   const date = isoDay(item.finishedAt ?? item.queuedAt);

@@ -10,7 +10,7 @@ import { pagesOf } from './crawl.ts';
 import { capturePipeline, type PipelineOptions } from './feature.ts';
 import { readItemJob } from './item.ts';
 import { itemJobId } from './kinds.ts';
-import { ownPipeline } from './names.ts';
+import { ownPipeline } from './pipelines.ts';
 
 /** Someone is watching the terminal, so the waits between tries are short. */
 const RETRY_AFTER = 2 * SECOND;

@@ -8,8 +8,8 @@ import { environmentSecrets } from '../config/secrets.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Reporter } from '../core/reporter.ts';
 import type { Backend } from '../jobs/context.ts';
+import type { GlobalOptions } from './action.ts';
 import { say, terminalReporter } from './output.ts';
-import type { GlobalOptions } from './usage/action.ts';
 
 export interface Needs {
   /**

@@ -2,6 +2,8 @@ import type { Config } from '../config/schema.ts';
 import { parseDuration } from '../config/values.ts';
 import type { WikiConfig } from '../config/wikis.ts';
 import { UsageError } from '../core/errors.ts';
+import { visibleAddress } from '../core/invisible.ts';
+import { readUrlList } from '../core/url-list.ts';
 
 /** Options that several commands share. */
 
@@ -28,4 +30,15 @@ export function parseSince(text: string, now: number): number {
     : now - (parseDuration(text) ?? Number.NaN);
   if (time <= now) return time;
   throw new UsageError(`--since must be a span such as 3d, or a past time such as 2027-01-31T09:00Z, not "${text}".`);
+}
+
+/** The addresses that a command was given: its arguments, then those of `--from`. */
+export async function urlsFrom(args: string[], from?: string): Promise<string[]> {
+  const urls = args.map(visibleAddress).concat(from === undefined ? [] : await readUrlList(from));
+  if (urls.length > 0) return urls;
+  throw new UsageError(
+    from === undefined
+      ? 'Give at least one URL, or a list with --from FILE.'
+      : `There is no URL in ${from === '-' ? 'standard input' : from}.`,
+  );
 }

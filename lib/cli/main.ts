@@ -3,18 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { codeOf, messageOf, UsageError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { say } from './output.ts';
-import { describeCapture } from './usage/capture.ts';
-import { describeCheck } from './usage/check.ts';
-import { describeCitations } from './usage/citations.ts';
-import { describeCite } from './usage/cite.ts';
-import { describeInit } from './usage/init.ts';
-import { describeIrc } from './usage/irc.ts';
-import { describeMedia } from './usage/media.ts';
-import { describeOperations } from './usage/operations.ts';
-import { describeScan } from './usage/scan.ts';
-import { describeServe } from './usage/serve.ts';
-import { describeSite } from './usage/site.ts';
-import { describeWorker } from './usage/worker.ts';
+import { describeCommands } from './usage.ts';
 
 const program = new Command('citekeeper')
   .description('Keeps the links that a wiki cites alive.')
@@ -26,22 +15,7 @@ const program = new Command('citekeeper')
   .configureHelp({ showGlobalOptions: true })
   .exitOverride();
 
-for (const describe of [
-  describeInit,
-  describeCitations,
-  describeScan,
-  describeCheck,
-  describeCite,
-  describeSite,
-  describeMedia,
-  describeCapture,
-  describeWorker,
-  describeIrc,
-  describeServe,
-  describeOperations,
-]) {
-  describe(program);
-}
+describeCommands(program);
 
 // A reader such as `head` may leave early.
 process.stdout.on('error', (error) => {

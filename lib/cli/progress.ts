@@ -10,7 +10,7 @@ export function roughly(span: number): string {
 }
 
 /** A bar with counts and time left, on standard error. Where that is no terminal, it draws nothing. */
-export class Progress {
+export class ProgressBar {
   private bar: SingleBar | undefined;
   private readonly counts = new Map<string, number>();
   private done = 0;

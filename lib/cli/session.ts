@@ -4,9 +4,9 @@ import type { Store } from '../app/local-backend.ts';
 import type { Context } from '../context.ts';
 import type { LoggedEvent } from '../core/events.ts';
 import { systemClock } from '../core/time.ts';
+import type { GlobalOptions } from './action.ts';
 import { type Needs, openBackend } from './backend.ts';
 import { say, terminalReporter } from './output.ts';
-import type { GlobalOptions } from './usage/action.ts';
 
 export async function withContext<Result>(
   options: GlobalOptions,

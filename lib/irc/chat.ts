@@ -1,8 +1,8 @@
 import { Command, CommanderError } from 'commander';
 import { closest, distance } from 'fastest-levenshtein';
-import type { Call, Caller } from '../capture/commands/call.ts';
-import { COMMAND_NAMES, COMMANDS, type CommandName } from '../capture/commands/catalog.ts';
-import { perform } from '../capture/commands/perform.ts';
+import type { Caller, CommandCall } from '../capture-commands/call.ts';
+import { COMMAND_NAMES, COMMANDS, type CommandName } from '../capture-commands/catalog.ts';
+import { perform } from '../capture-commands/perform.ts';
 import type { Context } from '../context.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { shorten } from '../core/text.ts';
@@ -64,7 +64,7 @@ function unknownCommand(word: string): string {
   return `There is no command ${shorten(word, 30)}. ${isNear ? `Did you mean ${nearest}?` : `"${HELP}" lists them.`}`;
 }
 
-async function repliesTo(call: Call, name: CommandName, rest: string): Promise<string[]> {
+async function repliesTo(call: CommandCall, name: CommandName, rest: string): Promise<string[]> {
   const words = COMMANDS[name].prose ? ['--', ...rest.split(/\s+/).filter(Boolean)] : splitWords(rest);
   const parser = parserOf(name);
   try {

@@ -4,11 +4,11 @@ import type { Context } from '../context.ts';
 import { messageOf } from '../core/errors.ts';
 import { MINUTE, SECOND } from '../core/time.ts';
 import { answer, commandIn } from './chat.ts';
-import { tellEndings, tellStranded } from './notices.ts';
+import { tellCompletions, tellStranded } from './notices.ts';
 import { Roster } from './roster.ts';
 import { linesOf, Speaker } from './speaker.ts';
 
-export interface Ending {
+export interface Disconnection {
   reason: string;
   /** The server turned down our password or nick. */
   refused: boolean;
@@ -26,7 +26,11 @@ export class Connection {
   private readonly closed = new AbortController();
   private readonly roster = new Roster(this.client);
   private readonly speaker: Speaker;
-  private readonly ending: Ending = { reason: 'the server closed the connection', refused: false, registered: false };
+  private readonly ending: Disconnection = {
+    reason: 'the server closed the connection',
+    refused: false,
+    registered: false,
+  };
   private commands: Promise<void> = Promise.resolve();
   private unanswered = 0;
   private chores: Promise<void> | undefined;
@@ -38,7 +42,7 @@ export class Connection {
     this.speaker = new Speaker(this.client, context.clock, context.config.irc.gap, this.closed.signal);
   }
 
-  async run(stop: AbortSignal): Promise<Ending> {
+  async run(stop: AbortSignal): Promise<Disconnection> {
     const { client, closed } = this;
     const quit = (): void => client.connection.end('QUIT :Stopping', true);
     this.register();
@@ -139,6 +143,6 @@ export class Connection {
     const deliver = async (lines: string[]): Promise<boolean> =>
       (await this.speaker.deliver(channel, lines)) && this.roster.isIn(channel);
     if (isRound) await tellStranded(this.context, audience, deliver);
-    return tellEndings(this.context, audience, deliver);
+    return tellCompletions(this.context, audience, deliver);
   }
 }

@@ -1,6 +1,6 @@
-import { shownUrl } from '../capture/commands/reports.ts';
-import { type Item, isOver, itemLink, readItem, statusOfItem, waitingItems } from '../capture/items.ts';
+import { type CaptureItem, isOver, itemLink, readItem, statusOfItem, waitingItems } from '../capture/items.ts';
 import { eligible, knownPipelines, SILENT_AFTER } from '../capture/pipelines.ts';
+import { shownUrl } from '../capture-commands/reports.ts';
 import type { Context } from '../context.ts';
 import { plural } from '../core/text.ts';
 import { Rows } from '../storage/schema.ts';
@@ -12,7 +12,7 @@ export type Deliver = (lines: string[]) => Promise<boolean>;
 const AT_ONCE = 5;
 const ITEMS_LOOKED_AT = 100;
 
-function completionLines({ config, clock }: Context, item: Item): string[] {
+function completionLines({ config, clock }: Context, item: CaptureItem): string[] {
   const { id, url, queuedBy } = item;
   const { state, note } = statusOfItem(item, clock.now());
   const result = state === 'done' ? 'has finished.' : `has failed (${note}).`;
@@ -21,7 +21,7 @@ function completionLines({ config, clock }: Context, item: Item): string[] {
 }
 
 /** Tells a channel's requesters of their items' ends. A notice stays in the table until the server has taken it. */
-export async function tellEndings(context: Context, audience: string, deliver: Deliver): Promise<boolean> {
+export async function tellCompletions(context: Context, audience: string, deliver: Deliver): Promise<boolean> {
   const { table } = context;
   for (;;) {
     const notices = await table.query<string>(Rows.captureNotice(audience, '').pk, { limit: AT_ONCE });

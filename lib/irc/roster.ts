@@ -1,5 +1,5 @@
 import type { Client } from 'irc-framework';
-import type { Role } from '../capture/commands/catalog.ts';
+import type { CallerRole } from '../capture-commands/catalog.ts';
 
 /** Who is in each channel that we are in, and with which modes, as the server has told us. */
 export class Roster {
@@ -40,7 +40,7 @@ export class Roster {
     return this.membersOf(channel) !== undefined;
   }
 
-  roleOf(channel: string, nick: string): Role {
+  roleOf(channel: string, nick: string): CallerRole {
     const modes = this.membersOf(channel)?.get(this.client.caseLower(nick));
     if (!modes) return 'stranger';
     // The server lists its ranks from the highest down. A letter that is not among them, as +q for quiet, is no rank.

@@ -9,7 +9,7 @@ import type { Context } from '../context.ts';
 import { isoSecond } from '../core/time.ts';
 import { itemFolder } from '../limits/file-quota.ts';
 import type { Blobs } from '../storage/blobs.ts';
-import { type Facts, factsSchema } from './download/info.ts';
+import { factsSchema, type MediaFacts } from './download/info.ts';
 import type { Downloaded } from './download/yt-dlp.ts';
 import type { MediaData } from './kinds.ts';
 import { itemName } from './links/media-link.ts';
@@ -66,7 +66,7 @@ async function storeFile(blobs: Blobs, key: string, path: string): Promise<Omit<
 export async function storeCopy(
   { blobs, clock }: Context,
   data: MediaData,
-  facts: Facts,
+  facts: MediaFacts,
   folder: string,
   { main, extras }: Downloaded,
 ): Promise<Copy> {

@@ -1,4 +1,4 @@
-import { probeUploads } from '../archives/uploads/probe.ts';
+import { probeUploads } from '../archives/uploads/upload.ts';
 import type { Context } from '../context.ts';
 import { combine, type Feature } from '../jobs/feature.ts';
 import type { Job } from '../jobs/job.ts';
@@ -7,17 +7,16 @@ import type { EditObserver } from '../wiki/changes/feed.ts';
 import { pollTask } from './discovery/poll.ts';
 import { sweepWorkers } from './discovery/sweeps.ts';
 import { YtDlp } from './download/yt-dlp.ts';
-import { listAs } from './endings.ts';
+import { Downloader } from './downloader.ts';
 import { Fetcher } from './fetching.ts';
 import { takePosted } from './intake.ts';
 import { type MediaData, type MediaStep, mediaKind, SERVICE_QUEUES } from './kinds.ts';
 import { mediaIn } from './links/find.ts';
+import { listAs } from './lists.ts';
 import { recheck, upload } from './mirroring.ts';
 import { expand } from './playlists.ts';
 import { probeDownloads } from './probes.ts';
-import { publishLists } from './publish.ts';
-import { Sites } from './sites.ts';
-import { greetingTask, hourlyTask, machineTask } from './upkeep.ts';
+import { greetingTask, hourlyTask, machineTask, publishLists } from './upkeep.ts';
 
 export function mediaObserver(_context: Context): EditObserver {
   return {
@@ -37,7 +36,7 @@ async function listFailure(context: Context, { data }: Job<MediaData>, reason: s
 
 /** The downloads and uploads, without the watching of wikis. */
 export function downloadsFeature(context: Context, ytDlp: YtDlp = new YtDlp(context.config.media)): Feature {
-  const sites = new Sites(context, ytDlp);
+  const sites = new Downloader(context, ytDlp);
   const fetcher = new Fetcher(context, sites);
   const fetching: Handler<MediaData, MediaStep> = (job) => fetcher.fetch(job);
   const uploading: Handler<MediaData, MediaStep> = (job) => upload(context, job);

@@ -7,17 +7,16 @@ import { SECOND } from '../core/time.ts';
 import type { ActiveJob } from '../jobs/job.ts';
 import { type FileQuota, isPurged } from '../limits/file-quota.ts';
 import { type Copy, locateCopy, readCopy, sizeOf, storeCopy } from './copies.ts';
-import { estimatedSize, type Facts, factsSchema, isLive, videoSchema } from './download/info.ts';
-import { DownloadTrouble } from './download/trouble.ts';
+import { DownloadError } from './download/errors.ts';
+import { estimatedSize, factsSchema, isLive, type MediaFacts, videoSchema } from './download/info.ts';
 import { requireRoom, sizesIn } from './download/workspace.ts';
-import type { Visit } from './download/yt-dlp.ts';
-import { endAs, listAs } from './endings.ts';
+import type { DownloadRequest } from './download/yt-dlp.ts';
+import type { Downloader } from './downloader.ts';
 import { takeMedia } from './intake.ts';
 import type { MediaData, MediaResult } from './kinds.ts';
 import { itemName } from './links/media-link.ts';
-import { removeEntry } from './lists.ts';
+import { endAs, listAs, removeEntry } from './lists.ts';
 import { afterStoring, holdsMedia, LARGE } from './mirroring.ts';
-import type { Sites } from './sites.ts';
 
 const PURGED = { list: 'passed-over', reason: 'The operator has purged it' } as const;
 
@@ -27,7 +26,7 @@ export class Fetcher {
 
   constructor(
     private readonly context: Context,
-    private readonly sites: Sites,
+    private readonly sites: Downloader,
   ) {
     this.quota = context.fileQuota;
   }
@@ -56,11 +55,11 @@ export class Fetcher {
     });
   }
 
-  private async fetchFromSite(job: ActiveJob<MediaData>, visit: Visit): Promise<MediaResult> {
+  private async fetchFromSite(job: ActiveJob<MediaData>, visit: DownloadRequest): Promise<MediaResult> {
     const { context } = this;
     const { maxSize, longOver } = context.config.media;
     const { data: video } = videoSchema.safeParse(await this.sites.describe(visit));
-    if (!video) throw new DownloadTrouble('broken', 'Its description of the video cannot be read');
+    if (!video) throw new DownloadError('broken', 'Its description of the video cannot be read');
     const data = { ...job.data, title: video.title && shorten(video.title, 150) };
     if (data.kind !== 'clip' && video.id !== data.id) {
       const numbered = { ...data, id: video.id };
@@ -69,7 +68,7 @@ export class Fetcher {
       return { end: 'done', data: { ...data, sameAs: video.id }, note: `It goes on as ${itemName(numbered)}` };
     }
     if (isLive(video)) return endAs(context, data, { list: 'passed-over', reason: 'Live streams are not recorded' });
-    if (video.format_id?.includes('preview')) throw new DownloadTrouble('restricted', 'Only a preview is offered');
+    if (video.format_id?.includes('preview')) throw new DownloadError('restricted', 'Only a preview is offered');
     const size = estimatedSize(video, data.kind);
     // Only a size that the site has stated rules a video out. Otherwise the cap acts during the download.
     if ((video.filesize ?? video.filesize_approx ?? 0) > maxSize && data.kind !== 'clip') {
@@ -86,8 +85,8 @@ export class Fetcher {
   /** Gives nothing if the item was purged meanwhile. */
   private async download(
     job: ActiveJob<MediaData>,
-    visit: Visit,
-    facts: Facts,
+    visit: DownloadRequest,
+    facts: MediaFacts,
     size: number,
   ): Promise<Copy | undefined> {
     const { context, quota } = this;

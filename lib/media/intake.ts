@@ -2,7 +2,7 @@ import { DAY } from '../core/time.ts';
 import type { JobContext } from '../jobs/context.ts';
 import { type Job, jobId, Priority } from '../jobs/job.ts';
 import { PRIVATE_WIKI, type Wiki } from '../wiki/wiki.ts';
-import { type MediaData, type MediaStep, mediaKind, type Origin } from './kinds.ts';
+import { type MediaData, type MediaOrigin, type MediaStep, mediaKind } from './kinds.ts';
 import { isSingle, itemName, type MediaLink } from './links/media-link.ts';
 import { putEntry } from './lists.ts';
 
@@ -29,7 +29,7 @@ function deservesAnotherRun(
 export async function takeMedia(
   context: JobContext,
   link: MediaLink,
-  origin: Origin,
+  origin: MediaOrigin,
   priority: number,
 ): Promise<string> {
   const { site, kind, id, url } = link;

@@ -2,16 +2,16 @@ import { UPLOADS } from '../archives/uploads/item.ts';
 import type { UploadProgress } from '../archives/uploads/upload.ts';
 import { MINUTE } from '../core/time.ts';
 import type { JobKind, StepResult, Subject } from '../jobs/job.ts';
-import { type MediaLink, SITES, type Site } from './links/media-link.ts';
+import { type MediaLink, PLATFORMS, type Platform } from './links/media-link.ts';
 
 export const LISTS = ['preserved', 'already-held', 'passed-over', 'failed'] as const;
 
 export type ListName = (typeof LISTS)[number];
 
 /** Where a link was posted. */
-export type Origin = Pick<Subject, 'wiki' | 'page'>;
+export type MediaOrigin = Pick<Subject, 'wiki' | 'page'>;
 
-export interface MediaData extends MediaLink, Origin {
+export interface MediaData extends MediaLink, MediaOrigin {
   title?: string;
   /** The list that it is on. */
   listed?: ListName;
@@ -31,13 +31,13 @@ const MAX_TRIES = 8;
 export const PARKED = 'media-parked';
 
 /** A site's rate limiter and circuit breaker, and the queue of its short work. */
-export const siteService = (site: Site): string => `media:${site}`;
+export const platformService = (site: Platform): string => `media:${site}`;
 
 /** The queues of the services that media jobs use. Each pool has one of its own too. */
-export const SERVICE_QUEUES: string[] = [...SITES.map(siteService), UPLOADS];
+export const SERVICE_QUEUES: string[] = [...PLATFORMS.map(platformService), UPLOADS];
 
 const leased = { lease: 5 * MINUTE, renew: true, maxTries: MAX_TRIES };
-const atSite = { ...leased, pool: 'media', queue: ({ site }: MediaData) => siteService(site) } as const;
+const atSite = { ...leased, pool: 'media', queue: ({ site }: MediaData) => platformService(site) } as const;
 
 /** One job for each video, track or list. Its row stays for good, so nothing is fetched twice. */
 export const mediaKind: JobKind<MediaData, MediaStep> = {

@@ -1,16 +1,19 @@
+import type { Context } from '../context.ts';
+import type { NewEvent, Outcome } from '../core/events.ts';
+import type { Retries } from '../core/retry.ts';
 import { oneLine, shorten } from '../core/text.ts';
 import { readableTime } from '../core/time.ts';
 import { isPurged } from '../limits/file-quota.ts';
 import { rowsOf, sortable } from '../storage/rows.ts';
 import { Index, Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
-import type { ListName, Origin } from './kinds.ts';
-import type { MediaLink } from './links/media-link.ts';
+import type { ListName, MediaData, MediaOrigin, MediaResult } from './kinds.ts';
+import { itemName, type MediaLink } from './links/media-link.ts';
 
 export { LISTS, type ListName } from './kinds.ts';
 
 /** An item is on one list at a time. */
-export interface MediaEntry extends MediaLink, Origin {
+export interface MediaEntry extends MediaLink, MediaOrigin {
   /** Its files, if any, are in the store under `media/<item>/`. */
   item: string;
   list: ListName;
@@ -76,4 +79,34 @@ export function entryLine({ at, url, title, reason, wiki, page, archive }: Media
 
 export function entryJson(entry: MediaEntry): string {
   return JSON.stringify({ ...entry, at: new Date(entry.at).toISOString() });
+}
+
+type MediaEvent = Outcome extends infer Name ? (Name extends `media-${infer Rest}` ? Rest : never) : never;
+
+export interface ListStatus {
+  list: ListName;
+  reason: string;
+  archive?: string;
+  /** The outcome's name, where it is not the list's. */
+  event?: MediaEvent;
+}
+
+/** Puts the item on a list, and gives what its job keeps of that. */
+export async function listAs(
+  { table, clock }: Context,
+  data: MediaData,
+  { list, reason, archive, event = list }: ListStatus,
+): Promise<{ data: MediaData; events: NewEvent[]; retries: Retries }> {
+  const { site, kind, id, url, wiki, page, title } = data;
+  const item = itemName(data);
+  await putEntry(table, { site, kind, id, url, wiki, page, title, item, list, reason, archive, at: clock.now() });
+  return {
+    data: { ...data, listed: list },
+    retries: {},
+    events: [{ name: `media-${event}`, reason, details: { item, archive } }],
+  };
+}
+
+export async function endAs(context: Context, data: MediaData, standing: ListStatus): Promise<MediaResult> {
+  return { ...(await listAs(context, data, standing)), end: 'done' };
 }

@@ -5,14 +5,14 @@ import type { Context } from '../context.ts';
 import { DAY, isoDay } from '../core/time.ts';
 import { type ActiveJob, Priority } from '../jobs/job.ts';
 import { type Copy, readCopy, sizeOf } from './copies.ts';
-import { DownloadTrouble } from './download/trouble.ts';
+import { DownloadError } from './download/errors.ts';
 import { MEDIA_FILE } from './download/yt-dlp.ts';
-import type { Standing } from './endings.ts';
-import { endAs, listAs } from './endings.ts';
+import type { Downloader } from './downloader.ts';
 import type { MediaData, MediaResult, MediaStep } from './kinds.ts';
 import { itemName } from './links/media-link.ts';
 import { lastingLink } from './links/soundcloud.ts';
-import type { Sites } from './sites.ts';
+import type { ListStatus } from './lists.ts';
+import { endAs, listAs } from './lists.ts';
 import { itemOf } from './tubeup.ts';
 
 /** Moving more than this counts as long work. */
@@ -41,7 +41,7 @@ export function afterStoring(context: Context, copy: Copy): MediaResult {
   return upload === 'always' ? { next: uploadStep(copy) } : recheckLater(context);
 }
 
-export async function recheck(context: Context, sites: Sites, job: ActiveJob<MediaData>): Promise<MediaResult> {
+export async function recheck(context: Context, sites: Downloader, job: ActiveJob<MediaData>): Promise<MediaResult> {
   const { clock, config, blobs } = context;
   const copy = await readCopy(blobs, itemName(job.data));
   if (!copy) return NO_COPY;
@@ -51,8 +51,8 @@ export async function recheck(context: Context, sites: Sites, job: ActiveJob<Med
     const gone = await sites.describe({ ...visit, link: lastingLink(data) }).then(
       () => undefined,
       (error: unknown) => {
-        if (error instanceof DownloadTrouble && error.why === 'gone') return error.message;
-        if (error instanceof DownloadTrouble && (error.why === 'restricted' || error.why === 'live')) return undefined;
+        if (error instanceof DownloadError && error.why === 'gone') return error.message;
+        if (error instanceof DownloadError && (error.why === 'restricted' || error.why === 'live')) return undefined;
         throw error;
       },
     );
@@ -90,7 +90,7 @@ export async function upload(context: Context, job: ActiveJob<MediaData>): Promi
   // The operator may have thought again while the job waited.
   if (choice === 'never' || (choice === 'when-gone' && !data.goneSince && !data.upload))
     return afterStoring(context, copy);
-  const settle = (event: Standing['event'], reason: string, archive?: string): Promise<MediaResult> =>
+  const settle = (event: ListStatus['event'], reason: string, archive?: string): Promise<MediaResult> =>
     endAs(
       context,
       { ...data, upload: undefined, uploadEnd: archive ? 'held' : 'refused' },

@@ -3,22 +3,22 @@ import type { Context } from '../context.ts';
 import { plural, shorten } from '../core/text.ts';
 import { HOUR, SECOND } from '../core/time.ts';
 import type { ActiveJob } from '../jobs/job.ts';
+import { DownloadError } from './download/errors.ts';
 import { estimatedSize, isLive, leavesOf, listSchema, type Measures } from './download/info.ts';
-import { DownloadTrouble } from './download/trouble.ts';
-import type { Visit } from './download/yt-dlp.ts';
-import { endAs } from './endings.ts';
+import type { DownloadRequest } from './download/yt-dlp.ts';
+import type { Downloader } from './downloader.ts';
 import { takeMedia } from './intake.ts';
 import type { MediaData, MediaResult } from './kinds.ts';
 import { isSingle, type MediaLink } from './links/media-link.ts';
 import { recognise } from './links/recognise.ts';
-import type { Sites } from './sites.ts';
+import { endAs } from './lists.ts';
 
 type Entry = Measures & { link: MediaLink };
 
 /** Where a list does not give its entries' lengths, this many are asked about, and stand for the rest. */
 const SAMPLES = 3;
 
-async function sample(sites: Sites, visit: Visit, entries: Entry[]): Promise<Entry[]> {
+async function sample(sites: Downloader, visit: DownloadRequest, entries: Entry[]): Promise<Entry[]> {
   const count = Math.min(SAMPLES, entries.length);
   const spread = Array.from(
     { length: count },
@@ -30,13 +30,17 @@ async function sample(sites: Sites, visit: Visit, entries: Entry[]): Promise<Ent
       measured.push({ ...listSchema.parse(await sites.describe({ ...visit, link })), link });
     } catch (error) {
       // One entry's trouble is its own job's to report.
-      if (!(error instanceof DownloadTrouble) || error.why === 'blocked') throw error;
+      if (!(error instanceof DownloadError) || error.why === 'blocked') throw error;
     }
   }
   return measured;
 }
 
-async function estimate(sites: Sites, visit: Visit, entries: Entry[]): Promise<{ size: number; span: number }> {
+async function estimate(
+  sites: Downloader,
+  visit: DownloadRequest,
+  entries: Entry[],
+): Promise<{ size: number; span: number }> {
   const recorded = entries.filter((entry) => !isLive(entry));
   const known = recorded.filter(({ duration }) => duration !== undefined);
   // YouTube gives every length but those of shorts and of videos that are gone.
@@ -55,7 +59,7 @@ async function estimate(sites: Sites, visit: Visit, entries: Entry[]): Promise<{
 const hours = (span: number): string => plural(Math.round((span / HOUR) * 10) / 10, 'hour');
 
 /** Turns a playlist or a channel into one job for each entry, unless it is too much. */
-export function expand(context: Context, sites: Sites, job: ActiveJob<MediaData>): Promise<MediaResult> {
+export function expand(context: Context, sites: Downloader, job: ActiveJob<MediaData>): Promise<MediaResult> {
   const { maxPlaylist, maxPlaylistSize, maxPlaylistDuration } = context.config.media;
   return sites.visit(job, async (visit) => {
     const list = listSchema.parse(await sites.describe(visit, maxPlaylist + 1));

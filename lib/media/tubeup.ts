@@ -1,5 +1,5 @@
 import { escapeText } from 'entities/escape';
-import type { Item } from '../archives/uploads/item.ts';
+import type { ArchiveItem } from '../archives/uploads/item.ts';
 import { VERSION } from '../core/version.ts';
 import { type Copy, folderOf } from './copies.ts';
 import { itemName, type MediaLink } from './links/media-link.ts';
@@ -25,7 +25,7 @@ function subjectOf({ extractor_key, categories = [], tags = [] }: Copy['facts'])
 }
 
 /** A copy as an archive.org item, named and described as tubeup's are, so that each finds the other's. */
-export function itemOf(link: MediaLink, { facts, files, savedAt, url }: Copy): Item {
+export function itemOf(link: MediaLink, { facts, files, savedAt, url }: Copy): ArchiveItem {
   const identifier = itemName(link);
   const isSound = link.site === 'soundcloud';
   const date = facts.upload_date?.replace(/^(\d{4})(\d\d)(\d\d)$/, '$1-$2-$3') ?? savedAt.slice(0, 10);

@@ -10,7 +10,7 @@ import { backlogOf, countActive, countFailed, type PartitionBacklog, showCount }
 import type { JobContext } from '../jobs/context.ts';
 import { POOLS, type Pool } from '../jobs/job.ts';
 import { pausedUntil } from '../limits/circuit-breaker.ts';
-import { MEDIA_QUEUES, mediaNotices } from '../media/notices.ts';
+import { MEDIA_QUEUES, mediaNotices } from '../media/status.ts';
 import { feedStatus } from '../wiki/changes/feed-status.ts';
 import { limitsOf } from '../wiki/limits.ts';
 import { type DayTotals, recentDays, sumDays } from './totals.ts';

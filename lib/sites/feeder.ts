@@ -1,19 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
 import { snapshotQuota } from '../archives/snapshots/slots.ts';
-import { requestSnapshot, type SnapshotData, snapshotId, snapshotResult } from '../archives/snapshots/snapshot.ts';
+import {
+  requestSnapshot,
+  type SnapshotData,
+  type SnapshotMove,
+  snapshotId,
+  snapshotKind,
+  snapshotResult,
+} from '../archives/snapshots/snapshot.ts';
 import type { Context } from '../context.ts';
 import { MINUTE } from '../core/time.ts';
 import { AdmissionWindow } from '../jobs/admission-window.ts';
 import { USUAL_MAX_AGE } from '../jobs/feature.ts';
 import { isFinished, type Job, Priority } from '../jobs/job.ts';
 import { statusOfJob } from '../jobs/status.ts';
+import { keepEntry, logEntry } from './archive-log.ts';
 import type { SitePage } from './listing.ts';
-import { keepEntry, logEntry } from './log-entries.ts';
-import { type PageResult, saveResult } from './results.ts';
-import { GROUP_PREFIX, groupOf, type SiteRun, saveRun } from './runs.ts';
-import { awaitsSubmission, withdrawSnapshot } from './withdrawal.ts';
+import { GROUP_PREFIX, groupOf, type SitePageResult, type SiteRun, saveResult, saveRun } from './runs.ts';
 
-export interface Pace {
+export interface SiteRunLimits {
   rearchiveAfter?: number;
   /** The least time between two submissions. */
   delay?: number;
@@ -21,11 +26,11 @@ export interface Pace {
   limit?: number;
 }
 
-export interface FeederOptions extends Pace {
+export interface FeederOptions extends SiteRunLimits {
   anonymous: boolean;
   /** The longest time until the queue is next filled and served. */
   round: number;
-  onResult?: (result: PageResult) => void;
+  onResult?: (result: SitePageResult) => void;
 }
 
 /** Gives the page at the run's cursor and moves that on, or gives nothing if there is none ready. */
@@ -45,7 +50,11 @@ const MAX_QUEUED = 60;
 /** Snapshots being made, and pages that wait for another try. */
 const MAX_UNDER_WAY = 60;
 
-export async function needsSnapshot(context: Context, page: SitePage, { rearchiveAfter }: Pace): Promise<boolean> {
+export async function needsSnapshot(
+  context: Context,
+  page: SitePage,
+  { rearchiveAfter }: SiteRunLimits,
+): Promise<boolean> {
   const now = context.clock.now();
   const latest = await context.archives.latestKnown(page.url);
   if (!latest || (rearchiveAfter !== undefined && now - latest.time >= rearchiveAfter)) return true;
@@ -158,7 +167,7 @@ export class Feeder {
     job: SnapshotJob,
     url: string,
     stopping: boolean,
-  ): Promise<PageResult | 'unfinished' | undefined> {
+  ): Promise<SitePageResult | 'unfinished' | undefined> {
     const at = this.context.clock.now();
     if (job.data.withdrawn) return undefined;
     const result = snapshotResult(job);
@@ -177,7 +186,7 @@ export class Feeder {
       : undefined;
   }
 
-  private async record(asked: Asked, result: PageResult): Promise<void> {
+  private async record(asked: Asked, result: SitePageResult): Promise<void> {
     const { table } = this.context;
     await saveResult(table, this.run, asked.at, result);
     if (result.status === 'archived') await keepEntry(table, logEntry(result.url, result.snapshot, result.capturedAt));
@@ -198,4 +207,20 @@ export class Feeder {
     await saveRun(this.context.table, this.run);
     this.saved = structuredClone(this.run);
   }
+}
+
+export function awaitsSubmission({ step, data }: Job<SnapshotData>): boolean {
+  return step === 'submit' && data.submittedAt === undefined;
+}
+
+/** Ends a page's capture job, if only sites want it, so that no other runner submits it. A new request reopens it. */
+export function withdrawSnapshot(
+  { jobs }: Context,
+  url: string,
+  when: (job: Job<SnapshotData>) => boolean,
+): Promise<boolean> {
+  return jobs.forceTransition(snapshotKind, snapshotId(url), (job): SnapshotMove | undefined => {
+    if (isFinished(job) || job.data.verify || !job.group.startsWith(GROUP_PREFIX) || !when(job)) return undefined;
+    return { end: 'done', note: 'The site run took the page back', data: { ...job.data, withdrawn: true } };
+  });
 }

@@ -2,6 +2,7 @@ import { unescape as percentDecoded } from 'node:querystring';
 import { UsageError } from '../core/errors.ts';
 import { visibleAddress } from '../core/invisible.ts';
 import { plural, shorten } from '../core/text.ts';
+import type { Random } from '../core/time.ts';
 
 export interface SitePage {
   url: string;
@@ -85,4 +86,13 @@ export function timeOf(text: unknown): number | undefined {
   const date = typeof text === 'string' ? text.trim() : '';
   if (!date) return undefined;
   return /^\d\d?[./-]\d/.test(date) ? Number.NaN : Date.parse(date);
+}
+
+export function shuffled<Item>(items: readonly Item[], random: Random): Item[] {
+  const result = [...items];
+  for (let last = result.length - 1; last > 0; last--) {
+    const other = Math.floor(random() * (last + 1));
+    [result[last], result[other]] = [result[other] as Item, result[last] as Item];
+  }
+  return result;
 }

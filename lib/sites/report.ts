@@ -3,8 +3,7 @@ import type { Context } from '../context.ts';
 import { oneLine } from '../core/text.ts';
 import { isoSecond, SECOND } from '../core/time.ts';
 import type { Table } from '../storage/table.ts';
-import { notesOf, type PageResult, resultsOf } from './results.ts';
-import { type SiteRun, saveRun } from './runs.ts';
+import { notesOf, resultsOf, type SitePageResult, type SiteRun, saveRun } from './runs.ts';
 
 /** Strangers' words stay text: no link, picture, tag or further column. */
 const text = (words: string): string => oneLine(words).replace(/[\\`*_[\]<>|&]/g, '\\$&');
@@ -22,7 +21,7 @@ function elapsed(span: number): string {
   return `${Math.floor(seconds / 3600)}:${new Date(seconds * SECOND).toISOString().slice(14, 19)}`;
 }
 
-function rowOf(result: PageResult): string {
+function rowOf(result: SitePageResult): string {
   const cells =
     result.status === 'archived'
       ? [link(result.snapshot), isoSecond(result.capturedAt)]

@@ -10,10 +10,9 @@ import { MINUTE, SECOND } from '../core/time.ts';
 import { type ActiveJob, type JobKind, Priority, type StepResult, triesOf } from '../jobs/job.ts';
 import { Feeder } from './feeder.ts';
 import type { Listing, SitePage } from './listing.ts';
+import { shuffled } from './listing.ts';
 import { blobKeyOf, closeRun } from './report.ts';
-import { saveNotes } from './results.ts';
-import { newRun, readRun, type SiteRun, saveRun } from './runs.ts';
-import { shuffled } from './shuffled.ts';
+import { newRun, readRun, type SiteRun, saveNotes, saveRun } from './runs.ts';
 
 export interface SiteData {
   /** The source. */
@@ -21,11 +20,11 @@ export interface SiteData {
   site: string;
 }
 
-type Step = 'list' | 'feed';
-type Move = StepResult<SiteData, Step>;
+type SiteStep = 'list' | 'feed';
+type SiteStepResult = StepResult<SiteData, SiteStep>;
 
 /** One job for each configured site, which starts again when the next run is due. */
-export const siteKind: JobKind<SiteData, Step> = {
+export const siteKind: JobKind<SiteData, SiteStep> = {
   name: 'site',
   first: 'list',
   permanent: true,
@@ -81,7 +80,7 @@ export class ScheduledRun {
     this.id = `${job.data.site}/${toTimestamp(job.createdAt)}`;
   }
 
-  async list(): Promise<Move> {
+  async list(): Promise<SiteStepResult> {
     const { context, job, site } = this;
     if (!site) return { end: 'done', note: 'The site is no longer in the config' };
     const run = newRun(this.id, { source: site.source, scheduled: true, startedAt: job.createdAt });
@@ -100,7 +99,7 @@ export class ScheduledRun {
     return { next: 'feed' };
   }
 
-  async feed(): Promise<Move> {
+  async feed(): Promise<SiteStepResult> {
     const { context, site } = this;
     const run = await readRun(context.table, this.id);
     if (!run) return { next: 'list' };
@@ -109,7 +108,7 @@ export class ScheduledRun {
     const feeder = new Feeder(context, run, { ...site, anonymous, round: ROUND });
     // While no capture can be made there is nothing to feed, and `watch --once` should be able to end.
     const { paused } = await snapshotQuota(context, anonymous);
-    const later: Move = { next: 'feed', at: context.clock.now() + (paused ? PAUSED_FEED_EVERY : FEED_EVERY) };
+    const later: SiteStepResult = { next: 'feed', at: context.clock.now() + (paused ? PAUSED_FEED_EVERY : FEED_EVERY) };
     if (!site) {
       await feeder.windDown();
       return run.inFlight.length > 0 ? later : this.close({ ...run, ending: 'The site was taken out of the config.' });
@@ -134,7 +133,7 @@ export class ScheduledRun {
     return (piece ? (await buffer(piece)).toString().split('\n').slice(0, -1) : []).values();
   }
 
-  private async close(run: SiteRun, end: 'done' | 'failed' = 'done'): Promise<Move> {
+  private async close(run: SiteRun, end: 'done' | 'failed' = 'done'): Promise<SiteStepResult> {
     const report = await closeRun(this.context, run, run.finishedAt);
     await this.context.blobs.delete(blobKeyOf(run, 'pages'));
     const { succeeded, failed, skipped, ending } = run;

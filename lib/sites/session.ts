@@ -7,15 +7,13 @@ import { digest } from '../core/text.ts';
 import { endOfDay, MINUTE, readableTime, SECOND } from '../core/time.ts';
 import { ownerIsGone } from '../jobs/owner.ts';
 import { run as work } from '../jobs/runner.ts';
-import { Feeder, needsSnapshot, type Pace } from './feeder.ts';
+import { Feeder, needsSnapshot, type SiteRunLimits, withdrawSnapshot } from './feeder.ts';
 import type { Listing, SitePage } from './listing.ts';
+import { shuffled } from './listing.ts';
 import { closeRun } from './report.ts';
-import { type PageResult, saveNotes } from './results.ts';
-import { groupOf, newRun, runsOfSite, type SiteRun, saveRun } from './runs.ts';
-import { shuffled } from './shuffled.ts';
-import { withdrawSnapshot } from './withdrawal.ts';
+import { groupOf, newRun, runsOfSite, type SitePageResult, type SiteRun, saveNotes, saveRun } from './runs.ts';
 
-export interface Plan {
+export interface SiteRunPlan {
   /** The pages that this run will try, and those that need no capture. */
   due: number;
   skipped: number;
@@ -25,13 +23,13 @@ export interface Plan {
   leftToday: number;
 }
 
-export interface SessionOptions extends Pace {
+export interface SessionOptions extends SiteRunLimits {
   /** Finishes the captures that have begun, and takes back the rest. An `Error` as its reason says why. */
   stop?: AbortSignal;
   /** A deployed stack makes the captures, and this process only feeds it. */
   remote?: boolean;
-  onPlan?: (plan: Plan) => void;
-  onResult?: (result: PageResult) => void;
+  onPlan?: (plan: SiteRunPlan) => void;
+  onResult?: (result: SitePageResult) => void;
 }
 
 export interface SessionResult {
@@ -108,7 +106,7 @@ async function begin(
   context: Context,
   source: string,
   listing: Listing,
-  pace: Pace,
+  pace: SiteRunLimits,
 ): Promise<{ run: SiteRun; queue: SitePage[] }> {
   const { clock, table, random, owner } = context;
   const [site, startedAt] = [digest(source), clock.now()];

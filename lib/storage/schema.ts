@@ -1,8 +1,8 @@
 import type { WikiAddress } from '../app/wiki-addresses.ts';
 import type { KnownSnapshots } from '../archives/lookup/records.ts';
 import type { Crawl } from '../capture/crawl.ts';
+import type { UrlIndexRow } from '../capture/item.ts';
 import type { PipelineRow } from '../capture/pipelines.ts';
-import type { Card } from '../capture/rows.ts';
 import type { StashRow } from '../capture/stashes.ts';
 import type { CheckRecord } from '../citations/check-record.ts';
 import type { PendingEdit } from '../citations/on-demand/previews.ts';
@@ -25,9 +25,8 @@ import type { MediaLink } from '../media/links/media-link.ts';
 import type { MediaEntry } from '../media/lists.ts';
 import type { Parking } from '../media/upkeep.ts';
 import type { HostShard, StoredDay } from '../reports/totals.ts';
-import type { LogEntry } from '../sites/log-entries.ts';
-import type { PageResult } from '../sites/results.ts';
-import type { SiteRun } from '../sites/runs.ts';
+import type { LogEntry } from '../sites/archive-log.ts';
+import type { SitePageResult, SiteRun } from '../sites/runs.ts';
 import type { Habits } from '../web/hosts.ts';
 import type { Witness } from '../web/verdict/network-health.ts';
 import type { ChangesCursor } from '../wiki/changes/poll.ts';
@@ -116,11 +115,11 @@ export const Rows = {
   mediaPublished: (): Key<string> => row('media-published'),
 
   siteRun: (site: string, run: string): Key<SiteRun> => row(`site-runs#${site}`, run),
-  siteResult: (run: string, place: string): Key<PageResult> => row(`site-results#${run}`, place),
+  siteResult: (run: string, place: string): Key<SitePageResult> => row(`site-results#${run}`, place),
   siteNotes: (run: string): Key<string[]> => row(`site-results#${run}`, 'notes'),
   siteLogEntry: (url: string): Key<LogEntry> => row('site-log', digest(url)),
 
-  itemByUrl: (resource: string, place: string): Key<Card> => row(`captures-of#${digest(resource)}`, place),
+  itemByUrl: (resource: string, place: string): Key<UrlIndexRow> => row(`captures-of#${digest(resource)}`, place),
   captureScript: (name: string): Key<string> => row(`capture-script#${name}`),
   crawl: (root: string): Key<Crawl> => row(`capture-crawl#${root}`),
   stash: (name: string): Key<StashRow> => row('capture-stashes', name),

@@ -7,7 +7,7 @@ import { getPath } from 'hono/utils/url';
 import type { Context } from '../context.ts';
 import { messageOf } from '../core/errors.ts';
 import { CONTENT_SECURITY_POLICY, layout } from './layout.ts';
-import type { ViewerOptions, Visit } from './page.ts';
+import type { ViewerOptions, ViewerRequest } from './page.ts';
 import { empty, heading } from './parts.ts';
 import { publicContext } from './public-context.ts';
 import { DOWNLOADS, PAGES } from './routes.ts';
@@ -45,7 +45,7 @@ export function createViewer(source: Context, options: ViewerOptions): Hono {
         .replace(JSON_SUFFIX, '')
         .replace(/(?<=.)\/$/, ''),
   });
-  const visitOf = ({ req }: Exchange): Visit => ({
+  const visitOf = ({ req }: Exchange): ViewerRequest => ({
     ...options,
     context,
     now: clock.now(),

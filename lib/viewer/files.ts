@@ -1,4 +1,4 @@
-import { notFound, type Visit } from './page.ts';
+import { notFound, type ViewerRequest } from './page.ts';
 import { SERVED_FOLDERS } from './served-folders.ts';
 
 export interface ServedFile {
@@ -13,7 +13,7 @@ export const MAX_LAMBDA_BODY = 4_000_000;
 
 export const attachment = (name: string): string => `attachment; filename="${name.replace(/[^\w.-]/g, '_')}"`;
 
-export async function sendFile({ context, sign }: Visit, { key, type, name }: ServedFile): Promise<Response> {
+export async function sendFile({ context, sign }: ViewerRequest, { key, type, name }: ServedFile): Promise<Response> {
   const gone = (): never => notFound('There is no such file. It may have been purged.');
   if (!SERVED_FOLDERS.some((folder) => key.startsWith(folder))) gone();
   const size = (await context.blobs.size(key)) ?? gone();
@@ -36,5 +36,5 @@ export function sendText(text: string): Response {
 /** A route that is no page: a file, a feed or plain text. */
 export interface Download {
   path: string;
-  send(visit: Visit): Promise<Response>;
+  send(visit: ViewerRequest): Promise<Response>;
 }

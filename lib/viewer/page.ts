@@ -13,7 +13,7 @@ export interface ViewerOptions {
   sign?(key: string, headers: { type: string; disposition: string }): Promise<string>;
 }
 
-export interface Visit extends ViewerOptions {
+export interface ViewerRequest extends ViewerOptions {
   context: Context;
   now: number;
   /** The parts of the path that the route names, and the query. */
@@ -27,12 +27,12 @@ export interface Shown {
   body: () => Html;
 }
 
-export interface Page {
+export interface ViewerPage {
   path: string;
   /** The path of the menu's entry that the page belongs under. */
   section?: string;
   /** Gives an address to go on to, or something to show. */
-  open(visit: Visit): Promise<Shown | { redirect: string }>;
+  open(visit: ViewerRequest): Promise<Shown | { redirect: string }>;
 }
 
 export function notFound(message: string): never {
@@ -48,19 +48,22 @@ export function wikiNamed({ config }: Context, id: string | undefined): WikiConf
 }
 
 /** The wiki that the visitor chose, or else the first, preferring one that `suits`. */
-export function chosenWiki({ context, params }: Visit, suits: (wiki: WikiConfig) => boolean): WikiConfig | undefined {
+export function chosenWiki(
+  { context, params }: ViewerRequest,
+  suits: (wiki: WikiConfig) => boolean,
+): WikiConfig | undefined {
   const { wikis } = context.config;
   return params.wiki ? wikiNamed(context, params.wiki) : (wikis.find(suits) ?? wikis[0]);
 }
 
-export function numberParam({ params }: Visit, name: string, usual: number, most: number): number {
+export function numberParam({ params }: ViewerRequest, name: string, usual: number, most: number): number {
   const text = params[name];
   if (!text) return usual;
   const isValid = /^[1-9]\d*$/.test(text) && Number(text) <= most;
   return isValid ? Number(text) : badRequest(`"${name}" must be a whole number from 1 to ${most}.`);
 }
 
-export function dayParam({ params: { day }, now }: Visit): string {
+export function dayParam({ params: { day }, now }: ViewerRequest): string {
   if (!day) return isoDay(now);
   const time = /^[12]\d{3}-\d\d-\d\d$/.test(day) ? Date.parse(day) : Number.NaN;
   return !Number.isNaN(time) && isoDay(time) === day ? day : badRequest('"day" must be a date such as 2027-01-31.');

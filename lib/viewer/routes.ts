@@ -1,5 +1,5 @@
 import type { Download } from './files.ts';
-import type { Page } from './page.ts';
+import type { ViewerPage } from './page.ts';
 import { claimsPage, queuePage } from './pages/captures.ts';
 import { docsPage } from './pages/docs.ts';
 import { atomFeed, pendingPage, trialPage, trialWikitext } from './pages/edits.ts';
@@ -12,7 +12,7 @@ import { failedPage, overviewPage } from './pages/overview.ts';
 import { hostPage, searchPage, wikiPagePage } from './pages/search.ts';
 import { siteReport, sitesPage } from './pages/sites.ts';
 
-export const PAGES: Page[] = [
+export const PAGES: ViewerPage[] = [
   overviewPage,
   failedPage,
   logPage,

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, it } from 'vitest';
-import { metadataHeaders } from '../../lib/archives/uploads/headers.ts';
 import { itemFile } from '../../lib/archives/uploads/item.ts';
+import { metadataHeaders } from '../../lib/archives/uploads/s3.ts';
 import { advanceUpload, type UploadProgress } from '../../lib/archives/uploads/upload.ts';
 import { RetryLater } from '../../lib/core/errors.ts';
 import type { Retries } from '../../lib/core/retry.ts';

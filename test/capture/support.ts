@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { CaptureRequest, CaptureResult } from '../../lib/capture/browser/types.ts';
-import type { Role } from '../../lib/capture/commands/catalog.ts';
 import { captureFeature, capturePipeline } from '../../lib/capture/feature.ts';
 import { readItem } from '../../lib/capture/items.ts';
+import type { CallerRole } from '../../lib/capture-commands/catalog.ts';
 import { HOUR } from '../../lib/core/time.ts';
 import { answer } from '../../lib/irc/chat.ts';
 import { run } from '../../lib/jobs/runner.ts';
@@ -38,7 +38,7 @@ export const idIn = (text = '') => /[\da-f]{8}-[\da-f-]{27}/.exec(text)?.[0] ?? 
 
 export function world(settings: any = {}, home: Parameters<typeof testContext>[1] = {}) {
   const context = testContext(settings, home) as ReturnType<typeof testContext>;
-  const say = async (line: string, role: Role = 'operator', name = 'ada') =>
+  const say = async (line: string, role: CallerRole = 'operator', name = 'ada') =>
     (await answer(context, { name, role, audience: 'test/#c' }, line)).join('\n');
   return {
     context,

@@ -2,7 +2,7 @@ import { afterEach, expect, it } from 'vitest';
 import { HOUR, MINUTE } from '../../lib/core/time.ts';
 import { startBackfill } from '../../lib/media/discovery/sweeps.ts';
 import { mediaList } from '../../lib/media/lists.ts';
-import { mediaNotices } from '../../lib/media/notices.ts';
+import { mediaNotices } from '../../lib/media/status.ts';
 import { startWorld, videoId, type World, watchUrl } from './world.ts';
 
 let world: World;

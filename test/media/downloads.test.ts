@@ -10,7 +10,7 @@ import { readCopy } from '../../lib/media/copies.ts';
 import { runProgram } from '../../lib/media/download/program.ts';
 import { workRoot } from '../../lib/media/download/workspace.ts';
 import { mediaList } from '../../lib/media/lists.ts';
-import { mediaNotices } from '../../lib/media/notices.ts';
+import { mediaNotices } from '../../lib/media/status.ts';
 import { hourlyTask } from '../../lib/media/upkeep.ts';
 import { startWorld, videoId, type World, watchUrl } from './world.ts';
 

@@ -1,13 +1,13 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, it } from 'vitest';
-import { Progress } from '../../lib/cli/progress.ts';
+import { ProgressBar } from '../../lib/cli/progress.ts';
 
 function shown(isTTY: boolean) {
   let written = '';
   const write = (text: string) => {
     written += text;
   };
-  const progress = new Progress({ isTTY, columns: 100, write } as any);
+  const progress = new ProgressBar({ isTTY, columns: 100, write } as any);
   progress.start(4, 60_000);
   progress.count('archived', (place) => write(`${place} first\n`));
   progress.stop();

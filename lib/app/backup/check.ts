@@ -7,7 +7,7 @@ import { itemBarredBy, itemOfFile } from '../../limits/file-quota.ts';
 import { folderOf, MANIFEST as MEDIA_MANIFEST, readCopy } from '../../media/copies.ts';
 import type { Blobs } from '../../storage/blobs.ts';
 import { FolderBlobs } from '../../storage/local/folder-blobs.ts';
-import { type Checksum, type Condition, checksumOfFile, conditionOf } from './file-condition.ts';
+import { type Checksum, checksumOfFile, conditionOf, type FileCondition } from './file-condition.ts';
 import {
   CHECKSUMS,
   damaged,
@@ -44,7 +44,7 @@ async function recordedIn(blobs: Blobs, item: string): Promise<Map<string, strin
 }
 
 /** What can be told of a copy of a stored file without the export's checksums. `beside` holds the rest of its item. */
-export async function judge(key: string, path: string, { sha256 }: Checksum, beside: Blobs): Promise<Condition> {
+export async function judge(key: string, path: string, { sha256 }: Checksum, beside: Blobs): Promise<FileCondition> {
   const item = mediaItemOf(key);
   const recorded = item && (await recordedIn(beside, item)).get(key);
   if (!recorded) return conditionOf(key, path);

@@ -17,7 +17,7 @@ import { updateRow } from '../../storage/rows.ts';
 import { Rows } from '../../storage/schema.ts';
 import type { Table } from '../../storage/table.ts';
 import { judge } from './check.ts';
-import { type Checksum, type Condition, checksumOfFile } from './file-condition.ts';
+import { type Checksum, checksumOfFile, type FileCondition } from './file-condition.ts';
 import {
   applyUpdate,
   CHECKSUMS,
@@ -40,7 +40,7 @@ export interface Exported extends Totals {
   problems: string[];
 }
 
-type Copy = Checksum & { condition: Condition };
+type Copy = Checksum & { condition: FileCondition };
 
 const DRAFT = '.draft-';
 

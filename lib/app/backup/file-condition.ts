@@ -12,7 +12,7 @@ export interface Checksum {
 }
 
 /** What a stored file's contents say of it. Only a format with checksums of its own can prove a file `sound`. */
-export type Condition = 'sound' | 'unproven' | 'damaged';
+export type FileCondition = 'sound' | 'unproven' | 'damaged';
 
 export async function checksumOf(body: Readable): Promise<Checksum> {
   const hash = createHash('sha256');
@@ -34,13 +34,13 @@ export async function checksumOfFile(path: string): Promise<Checksum | undefined
 }
 
 /** Each record of a WARC is a gzip member with a CRC. */
-async function ofGzip(path: string): Promise<Condition> {
+async function ofGzip(path: string): Promise<FileCondition> {
   const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() });
   await pipeline(createReadStream(path), createGunzip({ chunkSize: 256 * 1024 }), nowhere);
   return 'sound';
 }
 
-async function ofZip(path: string): Promise<Condition> {
+async function ofZip(path: string): Promise<FileCondition> {
   const zip = await (await import('yauzl')).openPromise(path);
   for await (const entry of zip.eachEntry()) {
     let crc = 0;
@@ -50,18 +50,18 @@ async function ofZip(path: string): Promise<Condition> {
   return 'sound';
 }
 
-async function ofJpeg(path: string): Promise<Condition> {
+async function ofJpeg(path: string): Promise<FileCondition> {
   const bytes = await readFile(path);
   return bytes.readUInt16BE(0) === 0xffd8 && bytes.readUInt16BE(bytes.length - 2) === 0xffd9 ? 'unproven' : 'damaged';
 }
 
-async function ofJson(path: string): Promise<Condition> {
+async function ofJson(path: string): Promise<FileCondition> {
   JSON.parse(await readFile(path, 'utf8'));
   return 'unproven';
 }
 
 /** A cut shows as a last object that does not parse, and a lost block as zeros. */
-async function ofLines(path: string): Promise<Condition> {
+async function ofLines(path: string): Promise<FileCondition> {
   const text = await readFile(path, 'utf8');
   const last = text.slice(text.lastIndexOf('\n') + 1);
   if (last.startsWith('{')) JSON.parse(last);
@@ -69,11 +69,11 @@ async function ofLines(path: string): Promise<Condition> {
 }
 
 /** A log's file is written only for a batch of outcomes. */
-async function ofLog(path: string): Promise<Condition> {
+async function ofLog(path: string): Promise<FileCondition> {
   return (await stat(path)).size > 0 ? ofLines(path) : 'damaged';
 }
 
-const READERS: [key: RegExp, read: (path: string) => Promise<Condition>][] = [
+const READERS: [key: RegExp, read: (path: string) => Promise<FileCondition>][] = [
   [/^captures\/.*\.warc\.gz$/, ofGzip],
   [/^captures\/.*\.wacz$/, ofZip],
   // A video's thumbnail is whatever its site sent.
@@ -84,7 +84,7 @@ const READERS: [key: RegExp, read: (path: string) => Promise<Condition>][] = [
 ];
 
 /** Reads the copy at `path` as the kind of file that `key` names. */
-export async function conditionOf(key: string, path: string): Promise<Condition> {
+export async function conditionOf(key: string, path: string): Promise<FileCondition> {
   try {
     return (await READERS.find(([kind]) => kind.test(key))?.[1](path)) ?? 'unproven';
   } catch (error) {

@@ -13,7 +13,7 @@ export interface ItemFile {
   md5: string;
 }
 
-export interface Item {
+export interface ArchiveItem {
   identifier: string;
   /** Needs `mediatype` and `collection`. Empty values are left out. */
   metadata: Record<string, string | string[] | undefined>;

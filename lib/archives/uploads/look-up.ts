@@ -12,7 +12,7 @@ const recordSchema = z.object({
   files: z.array(z.object({ name: z.string(), source: z.string().optional(), md5: z.string().optional() })).optional(),
 });
 
-export interface Holding {
+export interface RemoteItem {
   /** A dark item was taken down: its name stays taken, and it must not be uploaded under another. */
   state: 'absent' | 'dark' | 'present';
   /** What was uploaded, without what the Archive derived from it. */
@@ -22,7 +22,7 @@ export interface Holding {
 }
 
 /** What archive.org holds under an identifier. Throws `RetryLater` when it cannot tell. */
-export function lookUpItem(context: WebContext, identifier: string): Promise<Holding> {
+export function lookUpItem(context: WebContext, identifier: string): Promise<RemoteItem> {
   const endpoint = new Endpoint(context, { title: 'archive.org', limit: ITEM_LOOKUPS });
   const address = `${context.config.uploads.url}/metadata/${encodeURIComponent(identifier)}`;
   return endpoint.ask(identifier, address, {}, async (response) => {

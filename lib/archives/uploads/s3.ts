@@ -4,15 +4,14 @@ import { messageOf } from '../../core/errors.ts';
 import { oneLine, shorten } from '../../core/text.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import type { WebContext } from '../../web/context.ts';
-import { metadataHeaders } from './headers.ts';
-import type { Item, ItemFile } from './item.ts';
+import type { ArchiveItem, ItemFile } from './item.ts';
 
 /** Refusals that no later try would change. */
-export type Refusal = 'spam' | 'dark' | 'taken' | 'invalid';
+export type UploadRefusal = 'spam' | 'dark' | 'taken' | 'invalid';
 
 /** `keys`, `busy` and `fault` say nothing about the item. `corrupt` is a body that does not match its checksum. */
-export interface Setback {
-  cause: Refusal | 'keys' | 'busy' | 'fault' | 'corrupt';
+export interface UploadFailure {
+  cause: UploadRefusal | 'keys' | 'busy' | 'fault' | 'corrupt';
   detail: string;
 }
 
@@ -27,7 +26,7 @@ export function uploadKeys({ secrets }: Pick<WebContext, 'secrets'>): Promise<st
   return archiveKeys(secrets, 'CITEKEEPER_UPLOAD_KEYS');
 }
 
-function causeOf(status: number, body: string): Setback['cause'] {
+function causeOf(status: number, body: string): UploadFailure['cause'] {
   if (/appears to be spam/i.test(body)) return 'spam';
   if (/taken offline/i.test(body)) return 'dark';
   if (status === 401 || /InvalidAccessKeyId|SignatureDoesNotMatch/.test(body)) return 'keys';
@@ -71,7 +70,7 @@ export class ItemStorage {
   }
 
   /** Streams one file from our store. Gives nothing once the Archive has staged it. */
-  async put(item: Item, file: ItemFile, signal?: AbortSignal): Promise<Setback | undefined> {
+  async put(item: ArchiveItem, file: ItemFile, signal?: AbortSignal): Promise<UploadFailure | undefined> {
     const { blobs, config } = this.context;
     let url = new URL(`${config.uploads.s3Url}/${item.identifier}/${encodeURIComponent(file.name)}`);
     for (let hop = 0; hop <= MAX_REDIRECTS; hop++) {
@@ -95,7 +94,7 @@ export class ItemStorage {
     return { cause: 'fault', detail: `more than ${MAX_REDIRECTS} redirects` };
   }
 
-  private headers(item: Item, file: ItemFile): Record<string, string> {
+  private headers(item: ArchiveItem, file: ItemFile): Record<string, string> {
     const collection = this.context.config.uploads.collection ?? item.metadata.collection;
     return {
       ...metadataHeaders({ ...item.metadata, collection }),
@@ -138,4 +137,30 @@ export class ItemStorage {
       clearTimeout(timer);
     }
   }
+}
+
+/** The limit on headers is not published. Common servers take 8 kB a line. */
+const MAX_VALUE_BYTES = 6000;
+
+/** Every value is wrapped, so that no text can end its header or pass for a wrapped one. */
+function wrapped(value: string): string {
+  for (let length = MAX_VALUE_BYTES; ; length = Math.floor(length * 0.8)) {
+    const text = Buffer.from(shorten(value, length)).toString();
+    const encoded = encodeURIComponent(text).replaceAll('(', '%28').replaceAll(')', '%29');
+    if (encoded.length <= MAX_VALUE_BYTES) return `uri(${encoded})`;
+  }
+}
+
+export function metadataHeaders(metadata: ArchiveItem['metadata']): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(metadata).flatMap(([field, values]) =>
+      [values ?? []]
+        .flat()
+        .filter(Boolean)
+        .map((value, at) => [
+          `x-archive-meta${String(at).padStart(2, '0')}-${field.replaceAll('_', '--')}`,
+          wrapped(value),
+        ]),
+    ),
+  );
 }

@@ -1,10 +1,11 @@
-import { RetryLater } from '../../core/errors.ts';
+import { messageOf, RetryLater } from '../../core/errors.ts';
 import { nextRetry, type Retries, type RetryPolicy } from '../../core/retry.ts';
 import { DAY, HOUR, MINUTE } from '../../core/time.ts';
+import type { Finding } from '../../jobs/feature.ts';
 import type { WebContext } from '../../web/context.ts';
-import { type Item, type ItemFile, isIdentifier, itemUrl, UPLOADS, uploadLimit } from './item.ts';
-import { type Holding, lookUpItem } from './look-up.ts';
-import { GET_UPLOAD_KEYS, ItemStorage, type Refusal, type Setback, uploadKeys } from './s3.ts';
+import { type ArchiveItem, type ItemFile, isIdentifier, itemUrl, UPLOADS, uploadLimit } from './item.ts';
+import { lookUpItem, type RemoteItem } from './look-up.ts';
+import { GET_UPLOAD_KEYS, ItemStorage, type UploadFailure, type UploadRefusal, uploadKeys } from './s3.ts';
 
 /** Kept with the job, so that another worker can finish a half-made item. */
 export interface UploadProgress {
@@ -17,7 +18,7 @@ export type UploadResult =
   | { state: 'verified'; url: string }
   /** Store `progress` and `retries`, and call again at this time. */
   | { state: 'pending'; at: number; progress: UploadProgress; retries?: Retries; note: string }
-  | { state: 'refused'; refusal: Refusal | 'corrupt'; reason: string };
+  | { state: 'refused'; refusal: UploadRefusal | 'corrupt'; reason: string };
 
 export interface UploadRun {
   /** What the last call saved, if there was one. */
@@ -37,7 +38,7 @@ const LOST_AFTER = DAY;
 /** After this long, even an item with queued tasks is not going to get the file. */
 const STUCK_AFTER = 14 * DAY;
 
-const REASONS: Record<Refusal | 'corrupt', string> = {
+const REASONS: Record<UploadRefusal | 'corrupt', string> = {
   spam: "archive.org's spam filter refused the item. Only its staff can clear that: write to info@archive.org",
   dark: 'archive.org has taken this item down, so it must not be uploaded again',
   taken: "archive.org denies this account the item: it is another account's, or the collection is closed to us",
@@ -45,7 +46,7 @@ const REASONS: Record<Refusal | 'corrupt', string> = {
   corrupt: "The files did not reach archive.org with our store's checksums",
 };
 
-function refused(refusal: Refusal | 'corrupt', detail?: string): UploadResult {
+function refused(refusal: UploadRefusal | 'corrupt', detail?: string): UploadResult {
   return { state: 'refused', refusal, reason: REASONS[refusal] + (detail ? ` (${detail})` : '') };
 }
 
@@ -53,7 +54,7 @@ function refused(refusal: Refusal | 'corrupt', detail?: string): UploadResult {
  * Takes an item one stage towards being on archive.org with the right checksums. Safe to repeat after a crash.
  * Throws `RetryLater` while the day's cap is spent, the keys are missing or refused, or the Archive is unavailable.
  */
-export async function advanceUpload(context: WebContext, item: Item, run: UploadRun): Promise<UploadResult> {
+export async function advanceUpload(context: WebContext, item: ArchiveItem, run: UploadRun): Promise<UploadResult> {
   const { clock, config, throttle, breakers } = context;
   if (!isIdentifier(item.identifier)) return refused('invalid', `"${item.identifier}" cannot name an item`);
   const holding = await lookUpItem(context, item.identifier);
@@ -93,11 +94,11 @@ export async function advanceUpload(context: WebContext, item: Item, run: Upload
   return { state: 'pending', at: clock.now() + wait, progress, note: 'Sent to archive.org, which has yet to list it' };
 }
 
-function areLost(lacking: ItemFile[], { sent, sentAt }: UploadProgress, { busy }: Holding, now: number): boolean {
+function areLost(lacking: ItemFile[], { sent, sentAt }: UploadProgress, { busy }: RemoteItem, now: number): boolean {
   return lacking.every(({ name }) => sent.includes(name)) && now - sentAt > (busy ? STUCK_AFTER : LOST_AFTER);
 }
 
-async function openStorage(context: WebContext, item: Item): Promise<ItemStorage> {
+async function openStorage(context: WebContext, item: ArchiveItem): Promise<ItemStorage> {
   const { breakers, clock, reporter } = context;
   await breakers.check(UPLOADS);
   const keys = await uploadKeys(context);
@@ -119,7 +120,7 @@ function slowDown({ breakers, config }: WebContext, detail: string): Promise<Ret
   );
 }
 
-async function answer(context: WebContext, item: Item, { cause, detail }: Setback): Promise<UploadResult> {
+async function answer(context: WebContext, item: ArchiveItem, { cause, detail }: UploadFailure): Promise<UploadResult> {
   const { breakers, clock, reporter } = context;
   if (cause === 'busy') throw await slowDown(context, detail);
   if (cause === 'keys') {
@@ -140,4 +141,25 @@ async function answer(context: WebContext, item: Item, { cause, detail }: Setbac
     reporter.alarm('job-failed', `${item.identifier}: ${REASONS.spam}. Uploads paused for 24 hours.`);
   }
   return refused(cause, cause === 'spam' || cause === 'dark' ? undefined : detail);
+}
+
+const ANY_ITEM = 'citekeeper-doctor';
+
+/** For `doctor`, where something is set to be uploaded. Only an upload would show whether the keys are accepted. */
+export async function probeUploads(context: WebContext): Promise<Finding[]> {
+  const subject = 'Uploads to archive.org';
+  const { url, perDay } = context.config.uploads;
+  try {
+    const keys = await uploadKeys(context);
+    if (!keys) return [{ subject, level: 'failure', message: `There are no keys. ${GET_UPLOAD_KEYS}` }];
+    await lookUpItem(context, ANY_ITEM);
+    if (keys === (await context.secrets.get('CITEKEEPER_WAYBACK_KEYS'))) {
+      const message =
+        'They use the Wayback keys, so a lock for uploading would stop captures too. Use a second account';
+      return [{ subject, level: 'warning', message }];
+    }
+    return [{ subject, level: 'ok', message: `${url} answers, and keys are set. The cap is ${perDay} items a day` }];
+  } catch (error) {
+    return [{ subject, level: 'failure', message: messageOf(error) }];
+  }
 }

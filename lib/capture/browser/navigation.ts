@@ -25,14 +25,14 @@ export async function navigate(page: Page, devtools: CDPSession, url: string, pr
   await page.goto(url, { waitUntil: 'commit', timeout: 0 });
 }
 
-export interface Shown {
+export interface ShownDocument {
   /** Why the page shows no document from the web, if a navigation is to blame. */
   failure(): unknown;
   /** The document that the page shows now. Throws if that did not load. */
   document(): { status: number; finalUrl: string };
 }
 
-export function watchNavigation(page: Page, recorder: Recorder): Shown {
+export function watchNavigation(page: Page, recorder: Recorder): ShownDocument {
   const isMain = (request: Request): boolean =>
     request.isNavigationRequest() && !request.serviceWorker() && request.frame() === page.mainFrame();
   const navigations: Request[] = [];

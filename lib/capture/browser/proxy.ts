@@ -8,7 +8,7 @@ import { pipeline } from 'node:stream/promises';
 import { TLSSocket } from 'node:tls';
 import { type HeaderList, pairHeaders, responseHead, type WireRequest } from '../warc/exchange.ts';
 import type { ProxyCertificate } from './certificate.ts';
-import type { Download, Recorder } from './recorder.ts';
+import type { RecordedDownload, Recorder } from './recorder.ts';
 import { outgoingHeaders } from './request-headers.ts';
 
 const TLS_HANDSHAKE = 0x16;
@@ -28,12 +28,12 @@ export interface ProxyAccess {
   password: string;
 }
 
-interface Options {
+interface ProxyOptions {
   recorder: Recorder;
   certificate: ProxyCertificate;
   userAgent: string;
   /** Already fetched, and handed to the browser when it asks, so that the site is asked only once. */
-  prefetched: Download[];
+  prefetched: RecordedDownload[];
 }
 
 /**
@@ -46,9 +46,9 @@ export class RecordingProxy {
   private readonly sockets = new Set<Duplex>();
   private readonly tunnels = new WeakSet<Duplex>();
   private readonly login = { username: 'browser', password: randomBytes(16).toString('hex') };
-  private readonly prefetched: Download[];
+  private readonly prefetched: RecordedDownload[];
 
-  constructor(private readonly options: Options) {
+  constructor(private readonly options: ProxyOptions) {
     const { key, cert } = options.certificate;
     const limits = { maxHeaderSize: 2 * 1024 * 1024, keepAliveTimeout: 0 };
     this.prefetched = [...options.prefetched];
@@ -127,7 +127,7 @@ export class RecordingProxy {
     }, reply);
   }
 
-  private takePrefetched({ method, url }: WireRequest): Download | undefined {
+  private takePrefetched({ method, url }: WireRequest): RecordedDownload | undefined {
     const next = this.prefetched[0]?.exchange.request.url;
     return method === 'GET' && next === URL.parse(url)?.href ? this.prefetched.shift() : undefined;
   }

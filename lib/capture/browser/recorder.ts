@@ -28,7 +28,7 @@ const VISITS_BEFORE_POLLING = 3;
 
 const withoutQuery = (url: string): string => url.replace(/\?.*/, '');
 
-export interface Download {
+export interface RecordedDownload {
   exchange: Exchange;
   /** The body has ended, whole or not. */
   done: Promise<void>;
@@ -36,7 +36,7 @@ export interface Download {
   socket?: Duplex;
 }
 
-interface Options {
+interface RecorderOptions {
   guard: AddressGuard;
   clock: Clock;
   warc: WarcWriter;
@@ -53,21 +53,21 @@ export class Recorder {
   lastNews = 0;
   /** When each open request last made progress. */
   private readonly open = new Map<ClientRequest, number>();
-  private readonly downloads: Download[] = [];
+  private readonly downloads: RecordedDownload[] = [];
   private readonly visits = new Map<string, number>();
   private readonly agents = { http: new http.Agent({ keepAlive: true }), https: new https.Agent({ keepAlive: true }) };
   private requests = 0;
   private spent = 0;
   private stopped = false;
 
-  constructor(private readonly options: Options) {}
+  constructor(private readonly options: RecorderOptions) {}
 
   get busy(): boolean {
     return [...this.open.values()].some((progress) => performance.now() - progress < STALL);
   }
 
   /** Resolves with the headers. The body is then downloaded whether or not anyone reads it. */
-  async fetch(request: WireRequest): Promise<Download> {
+  async fetch(request: WireRequest): Promise<RecordedDownload> {
     try {
       if (++this.requests > MAX_REQUESTS) throw this.overLimit(`The page made more than ${MAX_REQUESTS} requests`);
       const path = withoutQuery(request.url);
@@ -125,7 +125,7 @@ export class Recorder {
     return new CaptureError(message, true);
   }
 
-  private async send(request: WireRequest): Promise<Download> {
+  private async send(request: WireRequest): Promise<RecordedDownload> {
     const time = this.options.clock.now();
     const outgoing = this.connect(request);
     this.open.set(outgoing, performance.now());

@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import type { Dispatcher } from 'undici';
 import { VERSION } from '../../core/version.ts';
 import { HttpResponse } from '../../web/http/response.ts';
-import { base85 } from '../warc/base85.ts';
 import { type Exchange, headerValues } from '../warc/exchange.ts';
 import { verifyWarc } from '../warc/verify.ts';
 import { writeWacz } from '../warc/wacz.ts';
-import { WarcWriter } from '../warc/writer.ts';
+import { base85, WarcWriter } from '../warc/writer.ts';
 import type { Browsers } from './browsers.ts';
 import { RecordingProxy } from './proxy.ts';
 import { Recorder } from './recorder.ts';
@@ -15,7 +14,7 @@ import { fileRequisite } from './requisites.ts';
 import { fetchSeed, type Seed, wireUrl } from './seed.ts';
 import type { CaptureContext, CaptureRequest, CaptureResult, CapturerOptions } from './types.ts';
 import { userAgentHeader } from './user-agents.ts';
-import { type Findings, visit } from './visit.ts';
+import { type PageFindings, visit } from './visit.ts';
 import { within } from './waiting.ts';
 
 /** For the user agent of a machine that has no browser, and so can fetch only files. */
@@ -42,7 +41,7 @@ export async function runCapture(
   addJson(warc, 'metadata:mnbot-job-metadata', { job, version: VERSION, browser });
   const recorder = new Recorder({ guard: http.guard, clock, warc, folder, maxSize });
 
-  async function browse({ hops }: Seed): Promise<Findings> {
+  async function browse({ hops }: Seed): Promise<PageFindings> {
     const proxy = new RecordingProxy({
       recorder,
       userAgent,
@@ -57,7 +56,7 @@ export async function runCapture(
     }
   }
 
-  let findings: Findings;
+  let findings: PageFindings;
   try {
     const seed = await within(signal, fetchSeed(recorder, url, userAgent, config.network.timeout));
     findings = seed.isPage ? await browse(seed) : await within(signal, download(seed, recorder));
@@ -84,7 +83,7 @@ export async function runCapture(
   return { ...result, retryAt, files, ...(recorder.warnings.size > 0 && { warnings: [...recorder.warnings] }) };
 }
 
-async function download({ hops, final }: Seed, recorder: Recorder): Promise<Findings> {
+async function download({ hops, final }: Seed, recorder: Recorder): Promise<PageFindings> {
   await final.done;
   const { status, request, truncated } = final.exchange;
   if (truncated) throw recorder.failures.get(request.url);
@@ -105,7 +104,7 @@ function addJson(warc: WarcWriter, url: string, value: object): void {
 }
 
 /** The records keep mnbot's names and shapes, so that what reads its WARCs reads ours. */
-function addFindings(warc: WarcWriter, id: string, url: string, findings: Findings): void {
+function addFindings(warc: WarcWriter, id: string, url: string, findings: PageFindings): void {
   const { pictures, dom, finalUrl, outlinks, requisites, scriptResult = null } = findings;
   if (pictures.screenshot) warc.addResource(`screenshot:${url}`, 'image/jpeg', pictures.screenshot);
   if (pictures.thumbnail) warc.addResource(`thumbnail:${url}`, 'image/jpeg', pictures.thumbnail);

@@ -1,7 +1,7 @@
 import { CookieJar } from 'tough-cookie';
 import { REDIRECTS, redirectTarget } from '../../web/http/client.ts';
 import { type Exchange, headerValues, mediaType } from '../warc/exchange.ts';
-import type { Download, Recorder } from './recorder.ts';
+import type { RecordedDownload, Recorder } from './recorder.ts';
 import { navigationHeaders } from './request-headers.ts';
 import { CaptureError } from './types.ts';
 import { within } from './waiting.ts';
@@ -14,8 +14,8 @@ const UNSHOWN = new Set([204, 205, 401, 407]);
 
 export interface Seed {
   /** Each redirect, and then the final response. */
-  hops: Download[];
-  final: Download;
+  hops: RecordedDownload[];
+  final: RecordedDownload;
   isPage: boolean;
 }
 
@@ -32,7 +32,7 @@ export async function fetchSeed(
   timeout: number,
 ): Promise<Seed> {
   const cookies = new CookieJar(undefined, { looseMode: true });
-  const hops: Download[] = [];
+  const hops: RecordedDownload[] = [];
   for (let url = new URL(address); hops.length <= MAX_REDIRECTS; ) {
     const headers = navigationHeaders(url, userAgent, cookies.getCookieStringSync(url.href));
     const patience = AbortSignal.timeout(timeout);

@@ -1,16 +1,16 @@
 import type { Browser, CDPSession, Page } from 'playwright-core';
 import { z } from 'zod';
+import { messageOf } from '../../core/errors.ts';
 import { shorten } from '../../core/text.ts';
 import { SECOND } from '../../core/time.ts';
-import { runScript } from './custom-script.ts';
-import { navigate, type Shown, watchNavigation } from './navigation.ts';
+import { navigate, type ShownDocument, watchNavigation } from './navigation.ts';
 import { FIND_LINKS, IS_DRAWN, SCROLL_TO_TOP, WATCH_TIMERS } from './page-scripts.ts';
 import { Camera, VIEWPORT } from './pictures.ts';
 import type { ProxyAccess } from './proxy.ts';
 import type { Recorder } from './recorder.ts';
 import { Requisites } from './requisites.ts';
 import { loadedFrames, Settler } from './settler.ts';
-import { CaptureError, type CaptureResult } from './types.ts';
+import { CaptureError, type CaptureResult, type ScriptResult } from './types.ts';
 import { within } from './waiting.ts';
 
 const SCRIPT_LIMIT = 90 * SECOND;
@@ -28,13 +28,13 @@ export interface VisitPlan {
   deadline: number;
 }
 
-export interface Findings extends Omit<CaptureResult, 'files' | 'warnings'> {
+export interface PageFindings extends Omit<CaptureResult, 'files' | 'warnings'> {
   dom?: string;
   pictures: { screenshot?: Buffer; thumbnail?: Buffer; scriptScreenshot?: Buffer };
 }
 
 /** Opens the page in a fresh profile, which lives in memory only. */
-export async function visit(browser: Browser, plan: VisitPlan): Promise<Findings> {
+export async function visit(browser: Browser, plan: VisitPlan): Promise<PageFindings> {
   const profile = await browser.newContext({
     proxy: { server: plan.proxy.server, bypass: '<-loopback>' },
     userAgent: plan.userAgent,
@@ -61,8 +61,8 @@ export async function visit(browser: Browser, plan: VisitPlan): Promise<Findings
 async function study(
   page: Page,
   { url, script, proxy, recorder, deadline }: VisitPlan,
-  shown: Shown,
-): Promise<Findings> {
+  shown: ShownDocument,
+): Promise<PageFindings> {
   const share = (part: number): number => Math.max(0, Math.floor((deadline - performance.now()) * part));
   const requisites = new Requisites(page, recorder);
   // A page that never settles is captured as it stands, with time left for the pictures and the script.
@@ -76,7 +76,7 @@ async function study(
   const { status, finalUrl } = shown.document();
   await page.evaluate(SCROLL_TO_TOP).catch(() => {});
   const isShown = status < 400 && (await page.evaluate(IS_DRAWN).catch(() => true));
-  const pictures: Findings['pictures'] = isShown
+  const pictures: PageFindings['pictures'] = isShown
     ? { thumbnail: await camera.thumbnail(), screenshot: await camera.screenshot() }
     : {};
   const [dom, title] = await Promise.all([outerHtml(devtools), page.title()]);
@@ -126,4 +126,22 @@ async function findLinks(page: Page): Promise<{ outlinks: string[]; routes: stri
     .flatMap(({ links }) => links)
     .filter((link) => /^https?:/.test(link) && link.length <= MAX_URL_LENGTH);
   return { outlinks: [...new Set(links)].slice(0, MAX_OUTLINKS), routes: found[0]?.routes ?? [] };
+}
+
+const MAX_RESULT_CHARACTERS = 16 * 1024 * 1024;
+
+/** Runs the text as the console would: the last line gives the value, and `await` works at the top level. */
+export async function runScript(devtools: CDPSession, script: string, limit: number): Promise<ScriptResult> {
+  const patience = AbortSignal.timeout(limit);
+  try {
+    const { result, exceptionDetails = null } = await within(
+      patience,
+      devtools.send('Runtime.evaluate', { expression: script, replMode: true, returnByValue: true, timeout: limit }),
+    );
+    if (JSON.stringify(result).length > MAX_RESULT_CHARACTERS) throw new Error('The result is larger than 16 MB');
+    return { status: exceptionDetails ? 'exception' : 'success', exceptionDetails, remoteObject: result };
+  } catch (error) {
+    const message = patience.aborted ? `The script did not end within ${Math.round(limit / 1000)} s` : messageOf(error);
+    return { status: 'unknown', fullResult: { error: { message } } };
+  }
 }

@@ -6,7 +6,7 @@ import { getSurt, postToGetUrl } from 'warcio/utils';
 import { ZipFile } from 'yazl';
 import { isoSecond } from '../../core/time.ts';
 import { VERSION } from '../../core/version.ts';
-import type { IndexEntry } from './writer.ts';
+import type { WarcIndexEntry } from './writer.ts';
 
 export interface WaczPage {
   id: string;
@@ -21,7 +21,7 @@ const MAX_QUERY = 4096;
 /** Packs a finished WARC as WACZ 1.1.1. */
 export async function writeWacz(
   path: string,
-  warc: { path: string; index: IndexEntry[] },
+  warc: { path: string; index: WarcIndexEntry[] },
   { time, ...page }: WaczPage,
 ): Promise<void> {
   const name = basename(warc.path);
@@ -82,7 +82,7 @@ async function describe(
   return { name: basename(path), path, hash: `sha256:${hash.digest('hex')}`, bytes };
 }
 
-function indexLines(index: IndexEntry[], filename: string): string[] {
+function indexLines(index: WarcIndexEntry[], filename: string): string[] {
   const whole = new Set(index.filter(({ status }) => status === 200).map(({ url }) => url));
   // A player that picked a part, or a "not modified", would have nothing to show.
   const playable = index.filter(({ status, url }) => !((status === 206 || status === 304) && whole.has(url)));
@@ -98,7 +98,7 @@ function indexLines(index: IndexEntry[], filename: string): string[] {
 /** Players look a POST up as a GET that has the body in its query. */
 function lookupKey(
   url: string,
-  request: IndexEntry['request'],
+  request: WarcIndexEntry['request'],
 ): { url: string; method?: string; requestBody?: string } {
   if (!request || request.method === 'GET') return { url };
   const headers = new Map(request.headers.map(([name, value]) => [name.toLowerCase(), value]));

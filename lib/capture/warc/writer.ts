@@ -8,7 +8,7 @@ import type { Clock } from '../../core/time.ts';
 import { type Exchange, headerValues, mediaType, requestHead, responseHead, type WireRequest } from './exchange.ts';
 
 /** Where a response or resource lies in the file. */
-export interface IndexEntry {
+export interface WarcIndexEntry {
   url: string;
   time: number;
   mime: string;
@@ -36,7 +36,7 @@ const recordId = (): string => `<urn:uuid:${randomUUID()}>`;
 
 /** Writes WARC 1.1, with each record as a gzip member of its own. Records go out in the order of the calls. */
 export class WarcWriter {
-  readonly index: IndexEntry[] = [];
+  readonly index: WarcIndexEntry[] = [];
   records = 0;
   private size = 0;
   private batch: Buffer[] = [];
@@ -109,7 +109,7 @@ export class WarcWriter {
     this.queue.catch(() => {});
   }
 
-  private async write(record: WarcRecord): Promise<Pick<IndexEntry, 'digest' | 'offset' | 'length'>> {
+  private async write(record: WarcRecord): Promise<Pick<WarcIndexEntry, 'digest' | 'offset' | 'length'>> {
     const { head = Buffer.alloc(0), payload } = record;
     const blockHash = createHash('sha256').update(head);
     const payloadHash = createHash('sha256');
@@ -160,4 +160,20 @@ function fieldLines(fields: WarcRecord['fields']): string {
   return Object.entries(fields)
     .map(([name, value]) => (value === undefined ? '' : `${name}: ${oneLine(value)}\r\n`))
     .join('');
+}
+
+const ALPHABET = Buffer.from('0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz!#$%&()*+-;<=>?@^_`{|}~');
+
+/** The base85 that Python's `base64.b85decode` reads, which is what readers of mnbot's records expect. */
+export function base85(bytes: Buffer): string {
+  const padding = -bytes.length & 3;
+  const words = Buffer.concat([bytes, Buffer.alloc(padding)]);
+  const text = Buffer.alloc((words.length / 4) * 5);
+  for (let word = 0; word < words.length / 4; word++) {
+    let value = words.readUInt32BE(word * 4);
+    for (let digit = 4; digit >= 0; digit--, value = Math.floor(value / 85)) {
+      text[word * 5 + digit] = ALPHABET.readUInt8(value % 85);
+    }
+  }
+  return text.toString('latin1', 0, text.length - padding);
 }

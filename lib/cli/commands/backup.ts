@@ -5,10 +5,10 @@ import { type ImportOptions, importFrom } from '../../app/backup/import.ts';
 import { hasLocalStore } from '../../app/local-backend.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
+import type { ExitStatus, Run } from '../action.ts';
 import { configOf } from '../backend.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { ExitStatus, Run } from '../usage/action.ts';
 
 const NEEDS = { store: 'kept', verify: true, anyAddress: true } as const;
 

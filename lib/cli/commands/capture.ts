@@ -1,20 +1,19 @@
 import { access, constants, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { findItem, type Reply } from '../../capture/commands/call.ts';
-import type { CaptureOptions } from '../../capture/commands/catalog.ts';
-import { obstacles, queueItem } from '../../capture/commands/queueing.ts';
-import { itemReply } from '../../capture/commands/reports.ts';
 import { pagesOf } from '../../capture/crawl.ts';
 import { missingBrowser } from '../../capture/feature.ts';
-import { filesOf, type Item, isOver, readItem } from '../../capture/items.ts';
-import { ownPipeline } from '../../capture/names.ts';
-import { knownPipelines } from '../../capture/pipelines.ts';
+import { type CaptureItem, filesOf, isOver, readItem } from '../../capture/items.ts';
+import { knownPipelines, ownPipeline } from '../../capture/pipelines.ts';
 import { seeThrough } from '../../capture/wait.ts';
+import { type CommandReply, findItem } from '../../capture-commands/call.ts';
+import type { CaptureOptions } from '../../capture-commands/catalog.ts';
+import { obstacles, queueItem } from '../../capture-commands/queueing.ts';
+import { itemReply } from '../../capture-commands/reports.ts';
 import type { Context } from '../../context.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
+import type { Run } from '../action.ts';
 import { say } from '../output.ts';
 import { stopSignal, withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 import { queueCommand, showReplies, TERMINAL } from './queue.ts';
 
 async function checkOutput(file: string): Promise<void> {
@@ -26,7 +25,7 @@ async function checkOutput(file: string): Promise<void> {
   });
 }
 
-async function copyOut({ blobs }: Context, item: Item, file: string): Promise<void> {
+async function copyOut({ blobs }: Context, item: CaptureItem, file: string): Promise<void> {
   const stored = filesOf(item)[/\.wacz$/i.test(file) ? 'wacz' : 'warc'];
   const body = stored && (await blobs.get(stored.key));
   if (!body) throw new Error(`The files of ${item.id} are gone.`);
@@ -46,7 +45,7 @@ async function checkSomeoneCanWork(context: Context): Promise<void> {
   }
 }
 
-function outcomeReply(context: Context, item: Item): Reply {
+function outcomeReply(context: Context, item: CaptureItem): CommandReply {
   const reply = itemReply(context, item);
   return item.status === 'done' ? reply : { ...reply, failed: true };
 }

@@ -2,15 +2,15 @@ import pMap from 'p-map';
 import { plural } from '../../core/text.ts';
 import { type Check, LinkChecker } from '../../web/verdict/checker.ts';
 import { requestsAtOnce } from '../../web/verdict/visitor.ts';
+import type { Run } from '../action.ts';
+import { urlsFrom } from '../choices.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import { urlsFrom } from '../url-list.ts';
-import type { Run } from '../usage/action.ts';
 
 /** A write for each link would cost as much as judging it. */
 const SHOW_EVERY = 100;
 
-type Result = Omit<Check, 'page' | 'found' | 'isSpared'> & { signals?: string[] };
+type CheckResult = Omit<Check, 'page' | 'found' | 'isSpared'> & { signals?: string[] };
 
 /** Each host's first link, then each one's second, so that the workers do not all wait for one host. */
 function inTurns(urls: string[]): string[] {
@@ -28,7 +28,7 @@ function inTurns(urls: string[]): string[] {
 
 export const check: Run<{ from?: string; evidence?: boolean }> = async (args, options) => {
   const urls = await urlsFrom(args, options.from);
-  const results = new Map<string, Result>();
+  const results = new Map<string, CheckResult>();
   const totals = { alive: 0, dead: 0, unknown: 0 };
   let shown = 0;
 
@@ -52,17 +52,17 @@ export const check: Run<{ from?: string; evidence?: boolean }> = async (args, op
     const checker = new LinkChecker(context, requestsAtOnce(requests));
     // While some checks judge their pages, others are ready to take their place on the network.
     const concurrency = 2 * requests;
-    const look = async (url: string): Promise<Result> => {
+    const look = async (url: string): Promise<CheckResult> => {
       const { page: _, isSpared: __, found, ...result } = await checker.check(url);
       return { ...result, signals: found?.signals };
     };
     // A later link may yet show that the host serves us.
-    const unconfirmed = new Map<string, Result>();
+    const unconfirmed = new Map<string, CheckResult>();
     const checkOne = async (url: string): Promise<void> => {
       const result = await look(url);
       (result.cause === 'unconfirmed' ? unconfirmed : results).set(url, result);
     };
-    const confirm = async ([url, first]: [string, Result]): Promise<void> => {
+    const confirm = async ([url, first]: [string, CheckResult]): Promise<void> => {
       results.set(url, checker.canConfirm(url) ? await look(url) : first);
     };
     const showing = setInterval(showInOrder, SHOW_EVERY);

@@ -14,10 +14,10 @@ import { formatCitation } from '../../wikitext/edit/citation.ts';
 import type { Archive, Fix } from '../../wikitext/edit/fix-types.ts';
 import { applyFixes } from '../../wikitext/edit/fixes.ts';
 import { type Profile, type ProfileSetting, resolveProfile } from '../../wikitext/profiles/profile.ts';
+import type { Run } from '../action.ts';
+import { urlsFrom } from '../choices.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import { urlsFrom } from '../url-list.ts';
-import type { Run } from '../usage/action.ts';
 
 interface Reading {
   /** Left out when there was no page to read. */

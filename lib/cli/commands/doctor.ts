@@ -1,9 +1,9 @@
 import { StoreDamagedError } from '../../core/errors.ts';
 import { oneLine } from '../../core/text.ts';
 import type { Finding } from '../../jobs/feature.ts';
+import type { GlobalOptions, Run } from '../action.ts';
 import { print, printJson } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { GlobalOptions, Run } from '../usage/action.ts';
 
 const LABELS: Record<Finding['level'], string> = { ok: 'ok     ', warning: 'warning', failure: 'FAILED ' };
 

@@ -3,10 +3,10 @@ import { type Config, parseConfig } from '../../config/schema.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { PRIVATE_WIKI } from '../../wiki/wiki.ts';
+import type { ExitStatus, GlobalOptions } from '../action.ts';
 import { printJson, say, terminalReporter } from '../output.ts';
 import { withContext } from '../session.ts';
 import { showEdit } from '../show-work.ts';
-import type { ExitStatus, GlobalOptions } from '../usage/action.ts';
 
 /** `watch WIKI_URL`: the newcomer's first minute. */
 export function showFirstLook(address: string, options: GlobalOptions): Promise<ExitStatus> {

@@ -14,9 +14,9 @@ import { applyFixes } from '../../wikitext/edit/fixes.ts';
 import { scanLinks } from '../../wikitext/parse/links.ts';
 import { pageMarks } from '../../wikitext/parse/marks.ts';
 import { guessProfile, type Profile, resolveProfile } from '../../wikitext/profiles/profile.ts';
+import type { Run } from '../action.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 import { readWikitext } from '../wikitext-file.ts';
 
 const BOT = 'Citekeeper';

@@ -2,11 +2,11 @@ import { parseHost } from '../../config/hosts.ts';
 import { UsageError } from '../../core/errors.ts';
 import { isoDay, isoSecond } from '../../core/time.ts';
 import { HABITS, type Habit, type HostHabit } from '../../web/hosts.ts';
+import type { Run } from '../action.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
-interface Options {
+interface HostsOptions {
   set?: string[];
   unset?: string[];
   forget?: boolean;
@@ -25,7 +25,7 @@ function show({ sign: _, until, ...entry }: HostHabit, json = false): void {
   else print(`${host}  ${holds ? '' : 'not '}${habit}  ${reason}${until ? ` (until ${isoDay(until)})` : ''}`);
 }
 
-export const hosts: Run<Options> = async ([named], options) => {
+export const hosts: Run<HostsOptions> = async ([named], options) => {
   const { set = [], unset = [], forget, limit } = options;
   const overrides = [...set, ...unset].map((name, at) => ({ habit: habitNamed(name), holds: at < set.length }));
   const host = named && parseHost(named);

@@ -8,9 +8,9 @@ import { environmentSecrets, wikiSecretName } from '../../config/secrets.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { systemClock } from '../../core/time.ts';
 import { referencesAreRare } from '../../wiki/survey.ts';
+import type { Run } from '../action.ts';
 import { askForContact } from '../backend.ts';
 import { printJson, say, terminalReporter } from '../output.ts';
-import type { Run } from '../usage/action.ts';
 import { configText, type WikiFacts } from './init-file.ts';
 import { chooseId } from './init-id.ts';
 

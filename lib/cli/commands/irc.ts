@@ -1,6 +1,6 @@
 import { runBot } from '../../irc/bot.ts';
+import type { Run } from '../action.ts';
 import { stopSignal, withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
 export const irc: Run<object> = (_, options) =>
   withContext(options, { store: 'kept', verify: true }, async (context) => {

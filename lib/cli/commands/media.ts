@@ -1,9 +1,9 @@
 import { UsageError } from '../../core/errors.ts';
 import { entryJson, entryLine, LIST_TITLES, LISTS, mediaList } from '../../media/lists.ts';
-import { mediaNotices } from '../../media/notices.ts';
+import { mediaNotices } from '../../media/status.ts';
+import type { ExitStatus, GlobalOptions, Run } from '../action.ts';
 import { print, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { ExitStatus, GlobalOptions, Run } from '../usage/action.ts';
 
 export interface MediaOptions extends GlobalOptions {
   from?: string;

@@ -1,8 +1,8 @@
 import { moveWiki } from '../../app/wiki-addresses.ts';
+import type { Run } from '../action.ts';
 import { chosenWiki } from '../choices.ts';
 import { print, printJson } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
 export const moved: Run<object> = ([named], options) =>
   withContext(options, { store: 'existing', anyAddress: true }, async ({ config, table }) => {

@@ -19,12 +19,12 @@ import { plural } from '../../core/text.ts';
 import { MINUTE, SECOND } from '../../core/time.ts';
 import { run } from '../../jobs/runner.ts';
 import { describeStatus } from '../../jobs/status.ts';
+import type { Run } from '../action.ts';
 import { chosenWiki } from '../choices.ts';
 import { say } from '../output.ts';
 import { preflight } from '../preflight.ts';
 import { stopSignal, withContext } from '../session.ts';
 import { showEdit } from '../show-work.ts';
-import type { Run } from '../usage/action.ts';
 import { WorkLog } from '../work-log.ts';
 
 interface Options {

@@ -1,7 +1,7 @@
 import { type PauseScope, pausable, resumable } from '../../app/pause.ts';
+import type { Run } from '../action.ts';
 import { print, printJson } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
 export const pause: Run<PauseScope> = (_, options) =>
   withContext(options, { store: 'kept' }, async ({ config, breakers }) => {

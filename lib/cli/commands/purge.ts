@@ -2,9 +2,9 @@ import bytes from 'bytes';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { isItemName, isPurged } from '../../limits/file-quota.ts';
+import type { Run } from '../action.ts';
 import { print, printJson } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
 export const purge: Run<{ force?: boolean }> = ([item = ''], options) =>
   withContext(options, { store: 'existing' }, async (context) => {

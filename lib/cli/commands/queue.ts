@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises';
-import type { Caller, Reply } from '../../capture/commands/call.ts';
-import type { CaptureOptions, CommandName } from '../../capture/commands/catalog.ts';
-import { perform } from '../../capture/commands/perform.ts';
-import { fillStash } from '../../capture/commands/queueing.ts';
+import type { Caller, CommandReply } from '../../capture-commands/call.ts';
+import type { CaptureOptions, CommandName } from '../../capture-commands/catalog.ts';
+import { perform } from '../../capture-commands/perform.ts';
+import { fillStash } from '../../capture-commands/queueing.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
+import type { ExitStatus, GlobalOptions, Run } from '../action.ts';
 import type { Needs } from '../backend.ts';
+import { urlsFrom } from '../choices.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import { urlsFrom } from '../url-list.ts';
-import type { ExitStatus, GlobalOptions, Run } from '../usage/action.ts';
 
 /** Not the login name, because a request's author goes into WARCs that may be published. No nick has a space. */
 export const TERMINAL: Caller = {
@@ -21,7 +21,7 @@ export const TERMINAL: Caller = {
     }),
 };
 
-export function showReplies(replies: Reply[], options: GlobalOptions): ExitStatus {
+export function showReplies(replies: CommandReply[], options: GlobalOptions): ExitStatus {
   for (const { text, json } of replies) {
     if (!json) say(text);
     else if (options.json) printJson(json);

@@ -2,9 +2,9 @@ import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural, shorten } from '../../core/text.ts';
 import { failedJobIds } from '../../jobs/backlog.ts';
+import type { Run } from '../action.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
 async function checkFailed({ jobs }: Context, id: string): Promise<void> {
   const job = await jobs.get(id);

@@ -2,8 +2,8 @@ import { oneLine, plural } from '../../core/text.ts';
 import { type ScannedLink, withMedia } from '../../media/links/listing.ts';
 import { listLinks } from '../../wikitext/parse/links.ts';
 import { guessProfile, type ProfileName, resolveProfile } from '../../wikitext/profiles/profile.ts';
+import type { Run } from '../action.ts';
 import { say } from '../output.ts';
-import type { Run } from '../usage/action.ts';
 import { readWikitext } from '../wikitext-file.ts';
 
 function asJson(file: string, { url, reference, archived, media }: ScannedLink): string {

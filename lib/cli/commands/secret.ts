@@ -8,8 +8,8 @@ import { clientsFor } from '../../app/aws/stack-backend.ts';
 import { archiveKeys } from '../../config/secrets.ts';
 import { UsageError } from '../../core/errors.ts';
 import { decodeText } from '../../core/read-text.ts';
+import type { ExitStatus, GlobalOptions, Run } from '../action.ts';
 import { print, printJson, say } from '../output.ts';
-import type { ExitStatus, GlobalOptions, Run } from '../usage/action.ts';
 
 /** The limit of a standard SSM parameter. */
 const MAX_BYTES = 4096;

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { UsageError } from '../../core/errors.ts';
 import { startViewer } from '../../viewer/server.ts';
+import type { Run } from '../action.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
 export const serve: Run<{ port?: number }> = async (_args, options) => {
   if ((options.port ?? 0) > 65_535) throw new UsageError('--port must be at most 65535.');

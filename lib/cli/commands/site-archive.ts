@@ -2,16 +2,16 @@ import type { Context } from '../../context.ts';
 import { plural } from '../../core/text.ts';
 import { DAY, SECOND } from '../../core/time.ts';
 import { importLog, loggedPages, logText, writeLog } from '../../sites/archive-log.ts';
-import type { Pace } from '../../sites/feeder.ts';
+import type { SiteRunLimits } from '../../sites/feeder.ts';
 import { listPages, type SourceChoice } from '../../sites/list-pages.ts';
 import type { Listing } from '../../sites/listing.ts';
 import { untried } from '../../sites/report.ts';
-import type { PageResult } from '../../sites/results.ts';
-import { archiveSite, type Plan } from '../../sites/session.ts';
+import type { SitePageResult } from '../../sites/runs.ts';
+import { archiveSite, type SiteRunPlan } from '../../sites/session.ts';
+import type { ExitStatus, GlobalOptions } from '../action.ts';
 import { print, printJson, say, terminalReporter } from '../output.ts';
-import { Progress, roughly } from '../progress.ts';
+import { ProgressBar, roughly } from '../progress.ts';
 import { stopSignal, withContext } from '../session.ts';
-import type { ExitStatus, GlobalOptions } from '../usage/action.ts';
 import type { SiteOptions } from './site.ts';
 
 /** Captures take 20 to 35 s. Without keys they run one at a time, and with keys usually three. */
@@ -20,10 +20,10 @@ const USUAL_CAPTURE = 25 * SECOND;
 /** Everything that `site` does with the store. */
 export async function archive(
   choice: SourceChoice | undefined,
-  pace: Pace,
+  pace: SiteRunLimits,
   options: SiteOptions & GlobalOptions,
 ): Promise<ExitStatus> {
-  const progress = new Progress();
+  const progress = new ProgressBar();
   const refused = new AbortController();
   const terminal = terminalReporter();
   const reporter: Context['reporter'] = {
@@ -66,7 +66,10 @@ export async function archive(
 }
 
 /** Says what lies ahead, and gives the time that a page is expected to take. */
-function announce({ config: { wayback } }: Context, { due, skipped, anonymous, interval, leftToday }: Plan): number {
+function announce(
+  { config: { wayback } }: Context,
+  { due, skipped, anonymous, interval, leftToday }: SiteRunPlan,
+): number {
   const perPage = Math.max(interval, USUAL_CAPTURE / (anonymous ? 1 : (wayback.capturesAtOnce ?? 3)));
   const perDay = anonymous ? wayback.anonymousPerDay : wayback.capturesPerDay;
   const already = skipped > 0 ? ` (${skipped.toLocaleString('en')} archived already)` : '';
@@ -88,7 +91,7 @@ function announce({ config: { wayback } }: Context, { due, skipped, anonymous, i
   return perPage;
 }
 
-function show(result: PageResult, place: string, json: boolean | undefined): void {
+function show(result: SitePageResult, place: string, json: boolean | undefined): void {
   const { url, status } = result;
   const detail = status === 'archived' ? { snapshot: result.snapshot } : { reason: result.reason };
   if (json) printJson({ type: 'page', url, status, ...detail });

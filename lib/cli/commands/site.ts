@@ -2,12 +2,12 @@ import { absoluteSource, MAX_DELAY } from '../../config/sites.ts';
 import { parseDuration, webAddress } from '../../config/values.ts';
 import { UsageError } from '../../core/errors.ts';
 import { systemClock } from '../../core/time.ts';
-import type { Pace } from '../../sites/feeder.ts';
+import type { SiteRunLimits } from '../../sites/feeder.ts';
 import { listPages, type SourceChoice } from '../../sites/list-pages.ts';
 import type { SitePage } from '../../sites/listing.ts';
 import type { Http } from '../../web/http/client.ts';
+import type { GlobalOptions, Run } from '../action.ts';
 import { say } from '../output.ts';
-import type { GlobalOptions, Run } from '../usage/action.ts';
 
 export interface SiteOptions {
   list?: boolean;
@@ -34,7 +34,7 @@ export const site: Run<SiteOptions> = async ([source], options) => {
     throw new UsageError(`--url must be an address that starts with https://, not "${url}".`);
   }
   if (limit === 0) throw new UsageError('--limit must be at least 1.');
-  const pace: Pace = {
+  const pace: SiteRunLimits = {
     limit,
     delay: spanOf('--delay', options.delay),
     rearchiveAfter: spanOf('--rearchive-after', options.rearchiveAfter),

@@ -6,9 +6,9 @@ import { describeStatus } from '../../jobs/status.ts';
 import { type History, historyOf } from '../../reports/history.ts';
 import { type Overview, overviewOf } from '../../reports/overview.ts';
 import { span } from '../../reports/span.ts';
+import type { Run } from '../action.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
 export const status: Run<object> = ([subject], options) =>
   withContext(options, { store: 'any' }, async (context) => {

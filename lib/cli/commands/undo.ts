@@ -2,11 +2,11 @@ import { undoSince } from '../../citations/safety/undo.ts';
 import { plural } from '../../core/text.ts';
 import { readableTime } from '../../core/time.ts';
 import { readService } from '../../wiki/limits.ts';
+import type { Run } from '../action.ts';
 import { chosenWiki, parseSince } from '../choices.ts';
 import { say, terminalReporter } from '../output.ts';
 import { stopSignal, withContext } from '../session.ts';
 import { showEdit } from '../show-work.ts';
-import type { Run } from '../usage/action.ts';
 
 export const undo: Run<{ since: string; wiki?: string; dryRun?: boolean }> = (_, options) => {
   const since = parseSince(options.since, Date.now());

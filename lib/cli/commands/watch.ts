@@ -7,14 +7,14 @@ import { plural } from '../../core/text.ts';
 import { MINUTE, readableTime } from '../../core/time.ts';
 import { showCount } from '../../jobs/backlog.ts';
 import { run } from '../../jobs/runner.ts';
-import { mediaNotices } from '../../media/notices.ts';
+import { mediaNotices } from '../../media/status.ts';
 import { feedStatus } from '../../wiki/changes/feed-status.ts';
+import type { Run } from '../action.ts';
 import { parseSince, requireWikis } from '../choices.ts';
 import { say } from '../output.ts';
 import { preflight } from '../preflight.ts';
 import { stopSignal, withContext } from '../session.ts';
 import { showEdit } from '../show-work.ts';
-import type { Run } from '../usage/action.ts';
 import { WorkLog } from '../work-log.ts';
 
 const MODES = {

@@ -6,9 +6,9 @@ import { MINUTE, SECOND } from '../../core/time.ts';
 import type { Pool } from '../../jobs/job.ts';
 import { run } from '../../jobs/runner.ts';
 import { downloadsFeature } from '../../media/feature.ts';
+import type { Run } from '../action.ts';
 import { say } from '../output.ts';
 import { stopSignal, withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 import { WorkLog } from '../work-log.ts';
 
 const LANES_OF: Record<string, Pool[]> = {

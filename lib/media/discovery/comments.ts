@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { isoSecond } from '../../core/time.ts';
 import { shaped, timestamp } from '../../wiki/client/replies.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
-import type { Post, Source } from './source.ts';
+import type { Post, PostSource } from './source.ts';
 
 /** The Comments extension. Its comments are no revisions, and show only in its log. */
 
@@ -34,7 +34,7 @@ function postOf({ logid, title, logpage, pageid, comment, timestamp: time, param
   return cut.pageId && cut.commentId ? { ...post, text, cut } : { ...post, text };
 }
 
-export const readCommentLog: Source = async (wiki, from, position) => {
+export const readCommentLog: PostSource = async (wiki, from, position) => {
   if (!(await wiki.site()).extensions.includes('Comments')) return undefined;
   const reply = await wiki.query({
     list: 'logevents',

@@ -3,7 +3,7 @@ import { SECOND } from '../../core/time.ts';
 import { isWikimedia } from '../../wiki/address.ts';
 import { shaped } from '../../wiki/client/replies.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
-import type { Source } from './source.ts';
+import type { PostSource } from './source.ts';
 
 /** Fandom keeps article comments, message walls and Discussions outside MediaWiki, behind an API of its own. */
 
@@ -73,7 +73,7 @@ async function pageOf(wiki: Wiki, { forumId, forumName, threadId, _embedded }: P
   return data?.articleNames[forumId]?.title ?? `Comments, thread ${threadId}`;
 }
 
-export const readFandomPosts: Source = async (wiki, from, position = '0|') => {
+export const readFandomPosts: PostSource = async (wiki, from, position = '0|') => {
   if (isWikimedia(wiki.config.url)) return undefined;
   const [page = '0', lastSeen] = position.split('|');
   const order = { sortKey: 'creation_date', sortDirection: 'descending', limit: '100', includeCounters: 'false', page };

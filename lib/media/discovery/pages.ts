@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { BATCH, shaped } from '../../wiki/client/replies.ts';
 import { readRevisions, WITH_TEXT } from '../../wiki/client/revisions.ts';
-import type { Source } from './source.ts';
+import type { PostSource } from './source.ts';
 
 const listReply = z.object({ query: z.object({ allpages: z.array(z.object({ pageid: z.int() })) }) });
 
 /** The present text of every page. The wiki's own list of external links would miss embeds and bare ids. */
-export const readPages: Source = async (wiki, _from, position = '0|') => {
+export const readPages: PostSource = async (wiki, _from, position = '0|') => {
   const namespace = Number.parseInt(position, 10);
   const apcontinue = position.slice(position.indexOf('|') + 1) || undefined;
   const reply = await wiki.query({ list: 'allpages', apnamespace: namespace, aplimit: BATCH, apcontinue });

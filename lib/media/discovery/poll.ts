@@ -6,7 +6,7 @@ import { Rows } from '../../storage/schema.ts';
 import { isAhead } from '../../storage/wrong-clock.ts';
 import { readService } from '../../wiki/limits.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
-import { SOURCES, type SourceName, sweepKind, takePosts } from './sweeps.ts';
+import { mediaSweepKind, SOURCES, type SourceName, takePosts } from './sweeps.ts';
 
 export interface PostsCursor {
   /** Where the next poll reads back to. */
@@ -35,7 +35,7 @@ async function readOn(wiki: Wiki, source: SourceName, cursor: PostsCursor): Prom
   await takePosts(wiki, unseen, Priority.normal);
   if (part.next && unseen.length === part.posts.length) {
     const data = { wiki: wiki.id, source, from: cursor.from, position: part.next };
-    await jobs.enqueue(sweepKind, `${wiki.id}:${source}:${cursor.from}:${part.next}`, data);
+    await jobs.enqueue(mediaSweepKind, `${wiki.id}:${source}:${cursor.from}:${part.next}`, data);
   }
   const past = part.posts.filter(({ time }) => !isAhead(time, clock.now()));
   const from = Math.max(cursor.from, ...past.map(({ time }) => time - OVERLAP));

@@ -10,11 +10,11 @@ export interface Post {
   cut?: { pageId: number; commentId: number };
 }
 
-export interface Part {
+export interface PostBatch {
   posts: Post[];
   /** The position of the next part. */
   next?: string;
 }
 
 /** Reads a place where people write, back to a time, a part at a time. Gives nothing if the wiki has no such place. */
-export type Source = (wiki: Wiki, from: number, position?: string) => Promise<Part | undefined>;
+export type PostSource = (wiki: Wiki, from: number, position?: string) => Promise<PostBatch | undefined>;

@@ -7,11 +7,11 @@ import { mediaIn } from '../links/find.ts';
 import { readCommentLog, wholeComment } from './comments.ts';
 import { readFandomPosts } from './fandom.ts';
 import { readPages } from './pages.ts';
-import type { Post, Source } from './source.ts';
+import type { Post, PostSource } from './source.ts';
 
 export type SourceName = 'pages' | 'comments' | 'discussions';
 
-export const SOURCES: Record<SourceName, Source> = {
+export const SOURCES: Record<SourceName, PostSource> = {
   pages: readPages,
   comments: readCommentLog,
   discussions: readFandomPosts,
@@ -28,7 +28,7 @@ type CutComment = { wiki: string; page: string } & NonNullable<Post['cut']>;
 
 const steps = { read: { pool: 'validate', queue: ({ wiki }: { wiki: string }) => readService(wiki) } } as const;
 
-export const sweepKind: JobKind<Sweep, 'read'> = { name: 'media-sweep', first: 'read', steps };
+export const mediaSweepKind: JobKind<Sweep, 'read'> = { name: 'media-sweep', first: 'read', steps };
 const commentKind: JobKind<CutComment, 'read'> = { name: 'media-comment', first: 'read', steps };
 
 export async function takePosts(wiki: Wiki, posts: Post[], priority: number): Promise<void> {
@@ -48,14 +48,14 @@ export async function startBackfill({ jobs }: Context, wiki: string): Promise<st
   const ids: string[] = [];
   for (const source of Object.keys(SOURCES) as SourceName[]) {
     const options = { priority: Priority.background, reopen: true };
-    ids.push((await jobs.enqueue(sweepKind, `${wiki}:${source}`, { wiki, source, from: 0 }, options)).id);
+    ids.push((await jobs.enqueue(mediaSweepKind, `${wiki}:${source}`, { wiki, source, from: 0 }, options)).id);
   }
   return ids;
 }
 
 export function sweepWorkers(context: Context): Worker[] {
   return [
-    defineWorker(sweepKind, {
+    defineWorker(mediaSweepKind, {
       async read({ data, priority }) {
         const wiki = context.wikis.get(data.wiki);
         const { posts = [], next } = (await SOURCES[data.source](wiki, data.from, data.position)) ?? {};

@@ -49,7 +49,7 @@ export const factsSchema = z.object({
   acodec: text,
 });
 
-export type Facts = z.output<typeof factsSchema>;
+export type MediaFacts = z.output<typeof factsSchema>;
 
 const measures = z.object({ duration: number, filesize: number, filesize_approx: number, live_status: text });
 

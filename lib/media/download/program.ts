@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { basename, resolve } from 'node:path';
 import { codeOf } from '../../core/errors.ts';
-import { DownloadTrouble } from './trouble.ts';
+import { DownloadError } from './errors.ts';
 
 export interface Finished {
   status: number | null;
@@ -10,13 +10,13 @@ export interface Finished {
   stderr: string;
 }
 
-export interface RunOptions {
+export interface ProgramOptions {
   cwd?: string;
   /** Kills the program and its children. The run then fails with the signal's reason. */
   signal: AbortSignal;
 }
 
-export type RunProgram = (program: string, args: string[], options: RunOptions) => Promise<Finished>;
+export type RunProgram = (program: string, args: string[], options: ProgramOptions) => Promise<Finished>;
 
 /** What Python, ffmpeg and a proxy need. Nothing else is passed on, so none of our secrets is. */
 const PASSED_ON =
@@ -55,7 +55,7 @@ export const runProgram: RunProgram = async (program, args, { cwd, signal }) => 
     return { status, ...output };
   } catch (error) {
     if (codeOf(error) !== 'ENOENT' && codeOf(error) !== 'EACCES') throw error;
-    throw new DownloadTrouble('broken', `${program} is not installed, or cannot be run`);
+    throw new DownloadError('broken', `${program} is not installed, or cannot be run`);
   } finally {
     signal.removeEventListener('abort', kill);
     process.off('exit', kill);

@@ -4,7 +4,7 @@ import bytes from 'bytes';
 import type { Context } from '../../context.ts';
 import { codeOf } from '../../core/errors.ts';
 import { ownerIsGone } from '../../jobs/owner.ts';
-import { DownloadTrouble } from './trouble.ts';
+import { DownloadError } from './errors.ts';
 
 export function workRoot({ config }: Pick<Context, 'config'>): string {
   return join(config.dataDir, 'downloads');
@@ -21,7 +21,7 @@ export async function inWorkspace<Result>(
     folder = await mkdtemp(join(workRoot(context), `${Buffer.from(context.owner).toString('hex')}-`));
     return await work(folder);
   } catch (error) {
-    throw codeOf(error) === 'ENOSPC' ? new DownloadTrouble('disk-full', 'No space is left') : error;
+    throw codeOf(error) === 'ENOSPC' ? new DownloadError('disk-full', 'No space is left') : error;
   } finally {
     if (folder) await rm(folder, { recursive: true, force: true });
   }
@@ -42,7 +42,7 @@ export async function freeSpace(folder: string): Promise<number> {
 
 export async function requireRoom(folder: string, needed: number): Promise<void> {
   const free = await freeSpace(folder);
-  if (free < needed) throw new DownloadTrouble('disk-full', `${bytes(free)} is free, and ${bytes(needed)} is needed`);
+  if (free < needed) throw new DownloadError('disk-full', `${bytes(free)} is free, and ${bytes(needed)} is needed`);
 }
 
 export async function sizesIn(folder: string): Promise<Map<string, number>> {

@@ -4,11 +4,11 @@ import bytes from 'bytes';
 import type { Config } from '../../config/schema.ts';
 import { DAY, MINUTE, SECOND } from '../../core/time.ts';
 import type { MediaLink } from '../links/media-link.ts';
+import { DownloadError, errorIn } from './errors.ts';
 import { type Finished, type RunProgram, runProgram } from './program.ts';
-import { DownloadTrouble, troubleIn } from './trouble.ts';
 import { requireRoom, sizesIn } from './workspace.ts';
 
-export interface Visit {
+export interface DownloadRequest {
   link: MediaLink;
   /** An empty folder for this visit alone. */
   folder: string;
@@ -60,16 +60,16 @@ export class YtDlp {
   }
 
   /** What the site says of a video, or of a list and its first entries. */
-  async describe(visit: Visit, entries = 1): Promise<unknown> {
+  async describe(visit: DownloadRequest, entries = 1): Promise<unknown> {
     const args = ['--dump-single-json', '--no-playlist', '--flat-playlist', '--playlist-items', `1:${entries}`];
-    const late = new DownloadTrouble('unreachable', 'The site did not answer in time');
+    const late = new DownloadError('unreachable', 'The site did not answer in time');
     const { stdout } = await this.visit(visit, [...args, '--', visit.link.url], DESCRIBE_WITHIN, late);
     await writeFile(join(visit.folder, DESCRIPTION), stdout);
     return JSON.parse(stdout);
   }
 
   /** Fetches what `describe` last found in this folder, which saves asking the site twice. */
-  async download(visit: Visit, name: string, { isLong }: { isLong: boolean }): Promise<Downloaded> {
+  async download(visit: DownloadRequest, name: string, { isLong }: { isLong: boolean }): Promise<Downloaded> {
     const { maxSize } = this.config;
     const args = [
       ...['--load-info-json', DESCRIPTION, '--no-playlist', '--output', `${name}.%(ext)s`],
@@ -79,7 +79,7 @@ export class YtDlp {
       // If we are killed, the next line of progress finds the pipe closed and ends the download.
       ...['--newline', '--progress-delta', '1', '--progress-template', 'download:.'],
     ];
-    const late = new DownloadTrouble(isLong ? 'unreachable' : 'slow', 'The download did not end in time');
+    const late = new DownloadError(isLong ? 'unreachable' : 'slow', 'The download did not end in time');
     const { stdout } = await this.visit(visit, args, isLong ? DAY : this.shortWithin, late);
     const sizes = await sizesIn(visit.folder);
     const main = [...sizes.keys()].find((file) => MEDIA_FILE.test(file) && file.replace(MEDIA_FILE, '') === name);
@@ -88,16 +88,21 @@ export class YtDlp {
     return { main, extras: [...sizes.keys()].filter((file) => EXTRA_FILE.test(file)).sort() };
   }
 
-  private tooLarge(): DownloadTrouble {
-    return new DownloadTrouble('too-large', `It is larger than media.maxSize (${bytes(this.config.maxSize)})`);
+  private tooLarge(): DownloadError {
+    return new DownloadError('too-large', `It is larger than media.maxSize (${bytes(this.config.maxSize)})`);
   }
 
-  private async visit({ link, folder, signal }: Visit, args: string[], within: number, late: Error): Promise<Finished> {
+  private async visit(
+    { link, folder, signal }: DownloadRequest,
+    args: string[],
+    within: number,
+    late: Error,
+  ): Promise<Finished> {
     const { program, cookies, maxHeight } = this.config;
     // yt-dlp writes to its cookie file, so it gets a copy.
     if (cookies) {
       await copyFile(cookies, join(folder, COOKIES)).catch(() => {
-        throw new DownloadTrouble('broken', 'The file in media.cookies cannot be read');
+        throw new DownloadError('broken', 'The file in media.cookies cannot be read');
       });
     }
     const options = [
@@ -113,7 +118,7 @@ export class YtDlp {
         cwd: folder,
         signal: AbortSignal.any([signal, over.signal]),
       });
-      if (finished.status !== 0) throw troubleIn(finished.stderr);
+      if (finished.status !== 0) throw errorIn(finished.stderr);
       return finished;
     } finally {
       clearTimeout(deadline);

@@ -1,14 +1,14 @@
 import { digest } from '../../core/text.ts';
 
-export const SITES = ['youtube', 'vimeo', 'dailymotion', 'soundcloud'] as const;
+export const PLATFORMS = ['youtube', 'vimeo', 'dailymotion', 'soundcloud'] as const;
 
-export type Site = (typeof SITES)[number];
+export type Platform = (typeof PLATFORMS)[number];
 
 /** `custom` is a YouTube channel's chosen name. */
 export type Kind = 'video' | 'track' | 'clip' | 'playlist' | 'channel' | 'user' | 'handle' | 'custom' | 'group';
 
 export interface MediaLink {
-  site: Site;
+  site: Platform;
   kind: Kind;
   id: string;
   /** Built by us from the parts that matter, so yt-dlp is never handed a stranger's text. */
@@ -24,7 +24,7 @@ export interface Address {
   fragment: string;
 }
 
-export const SITE_NAMES: Record<Site, string> = {
+export const PLATFORM_NAMES: Record<Platform, string> = {
   youtube: 'YouTube',
   vimeo: 'Vimeo',
   dailymotion: 'Dailymotion',

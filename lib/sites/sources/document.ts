@@ -9,7 +9,7 @@ const MAX_STREAMED = 256 * MEGABYTE;
 const MAX_HELD = 64 * MEGABYTE;
 const MAX_LEADING_SPACE = 64 * 1024;
 
-export interface Document {
+export interface SourceDocument {
   form: 'markup' | 'json' | 'list';
   text: AsyncIterable<string>;
 }
@@ -38,7 +38,7 @@ function gunzipped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
 }
 
 /** Names and content types are often wrong, so the first bytes say what a document is and whether it is gzipped. */
-export async function openDocument(body: AsyncIterable<Buffer>, name: string): Promise<Document> {
+export async function openDocument(body: AsyncIterable<Buffer>, name: string): Promise<SourceDocument> {
   const [magic, raw] = await peek(body, (head) => Buffer.concat(head).length >= 2);
   const plain = Buffer.concat(magic, 2).toString('hex') === '1f8b' ? gunzipped(raw) : raw;
   const [first, bytes] = await peek(plain, (head) => Buffer.concat(head).length >= DECLARATION_BYTES);
@@ -51,7 +51,7 @@ export async function openDocument(body: AsyncIterable<Buffer>, name: string): P
   return { text, form: /^<(?!https?:)/i.test(start) ? 'markup' : /^[[{]/.test(start) ? 'json' : 'list' };
 }
 
-export async function wholeText({ text }: Document): Promise<string> {
+export async function wholeText({ text }: SourceDocument): Promise<string> {
   let whole = '';
   for await (const chunk of capped(text, MAX_HELD)) whole += chunk;
   return whole;

@@ -1,9 +1,9 @@
 import { html } from 'hono/html';
 import {
+  type CaptureItem,
   claimedItems,
   finishedItems,
   holderOf,
-  type Item,
   isInLimbo,
   itemJson,
   queuedItems,
@@ -12,12 +12,12 @@ import {
 import type { Pipeline } from '../../capture/pipelines.ts';
 import { shorten } from '../../core/text.ts';
 import { showCount } from '../../jobs/backlog.ts';
-import type { Html, Page } from '../page.ts';
+import type { Html, ViewerPage } from '../page.ts';
 import { badge, card, code, count, empty, heading, relative, table, tabs, tiles } from '../parts.ts';
 
 const LISTED = 100;
 
-export function itemTable(items: Item[], now: number, ifEmpty?: Html): Html {
+export function itemTable(items: CaptureItem[], now: number, ifEmpty?: Html): Html {
   const rows = items.map((item) => [
     [
       html`<a class="url" href="/item/${item.id}">${shorten(item.url, 110)}</a>`,
@@ -50,7 +50,7 @@ ${tabs('List', [
   ['Claims', '/claims', path === '/claims'],
 ])}`;
 
-export const queuePage: Page = {
+export const queuePage: ViewerPage = {
   path: '/queue',
   async open({ context, now }) {
     const [status, queue, finished] = await Promise.all([
@@ -89,7 +89,7 @@ ${card('Pipelines', pipelineTable(pipelines, now, empty('No pipeline has been se
   },
 };
 
-export const claimsPage: Page = {
+export const claimsPage: ViewerPage = {
   path: '/claims',
   section: '/queue',
   async open({ context, now }) {

@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 import { OUTCOMES } from '../../core/events.ts';
 import { shutoffTitle } from '../../wiki/client/shutoff.ts';
 import { onWiki } from '../addresses.ts';
-import type { Page } from '../page.ts';
+import type { ViewerPage } from '../page.ts';
 import { badge, card, code, heading, outside, table } from '../parts.ts';
 
 const MEANINGS = Object.fromEntries(Object.entries(OUTCOMES).map(([name, [, meaning]]) => [name, meaning]));
@@ -17,7 +17,7 @@ const ROUTES = {
   '/item/ID': 'One capture. Add /outlinks or /requisites for a URL a line, ending in EOF',
 };
 
-export const docsPage: Page = {
+export const docsPage: ViewerPage = {
   path: '/docs',
   async open({ context }) {
     const stops = context.config.wikis.flatMap(({ id, mode }) =>

@@ -10,7 +10,7 @@ import type { Table } from '../../storage/table.ts';
 import { at, diffOnWiki, onWiki } from '../addresses.ts';
 import { showChange, showDiff } from '../diff.ts';
 import { type Download, sendText } from '../files.ts';
-import { chosenWiki, type Html, numberParam, type Page, type Visit, wikiNamed } from '../page.ts';
+import { chosenWiki, type Html, numberParam, type ViewerPage, type ViewerRequest, wikiNamed } from '../page.ts';
 import {
   badge,
   type Content,
@@ -44,7 +44,7 @@ function pendingCard(config: Config, edit: PendingEdit, now: number): Html {
   );
 }
 
-export const pendingPage: Page = {
+export const pendingPage: ViewerPage = {
   path: '/pending',
   async open(visit) {
     const { context, now } = visit;
@@ -74,7 +74,7 @@ async function lastEdits(store: Table, wiki: string | undefined, limit: number):
   return edits;
 }
 
-async function trialOf(visit: Visit): Promise<{ wiki?: string; last: number; edits: EditRecord[] }> {
+async function trialOf(visit: ViewerRequest): Promise<{ wiki?: string; last: number; edits: EditRecord[] }> {
   const wiki = chosenWiki(visit, ({ mode }) => mode === 'edit')?.id;
   const last = numberParam(visit, 'last', 50, MAX_EDITS);
   return { wiki, last, edits: await lastEdits(visit.context.table, wiki, last) };
@@ -91,7 +91,7 @@ function changesOf({ changes }: EditRecord): Content {
   return html`<details><summary>${describeChanges(changes)}</summary>${shown}${changes.length > shown.length && 'The diff on the wiki has the rest.'}</details>`;
 }
 
-export const trialPage: Page = {
+export const trialPage: ViewerPage = {
   path: '/trial',
   async open(visit) {
     const { config } = visit.context;

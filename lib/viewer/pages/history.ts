@@ -13,7 +13,7 @@ import type { Change } from '../../wikitext/edit/fixes.ts';
 import { at } from '../addresses.ts';
 import { showChange } from '../diff.ts';
 import { reasonOf } from '../events.ts';
-import { badRequest, type Html, notFound, type Page, type Visit } from '../page.ts';
+import { badRequest, type Html, notFound, type ViewerPage, type ViewerRequest } from '../page.ts';
 import {
   badge,
   type Content,
@@ -81,7 +81,7 @@ function jobCard(job: StatusView, now: number): Html {
   );
 }
 
-function historyCards({ context, now }: Visit, { outcomes, jobs }: History, written?: Written): Content {
+function historyCards({ context, now }: ViewerRequest, { outcomes, jobs }: History, written?: Written): Content {
   const events = html`<ol class="story">${outcomes.map((event) => eventItem(context.config, event, written?.get(event)))}</ol>`;
   const none = empty('Nothing in the last 180 days', 'Older events are in the files of the daily logs.');
   return [
@@ -109,7 +109,7 @@ function linkFacts({ subject, link, outcomes }: History, now: number): Html {
   ]);
 }
 
-export const linkPage: Page = {
+export const linkPage: ViewerPage = {
   path: '/link',
   async open(visit) {
     const { context, now, params } = visit;
@@ -130,7 +130,7 @@ ${items.length > 0 && card('Browser captures', itemTable(items, now))}`,
   },
 };
 
-export const jobPage: Page = {
+export const jobPage: ViewerPage = {
   path: '/job',
   async open(visit) {
     const id = visit.params.id || badRequest('Give the "id" of a job.');

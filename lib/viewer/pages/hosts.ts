@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import type { Habit, HostHabit } from '../../web/hosts.ts';
-import type { Html, Page } from '../page.ts';
+import type { Html, ViewerPage } from '../page.ts';
 import { card, code, empty, heading, hostLink, relative, table } from '../parts.ts';
 
 const MAX_HABITS = 300;
@@ -21,7 +21,7 @@ export function habitTable(habits: HostHabit[], now: number, ifEmpty?: Html): Ht
   return table(['Host', 'Habit', 'Reason', 'Forgotten'], rows, ifEmpty);
 }
 
-export const hostsPage: Page = {
+export const hostsPage: ViewerPage = {
   path: '/hosts',
   async open({ context, now }) {
     const habits = await context.hosts.list(MAX_HABITS);

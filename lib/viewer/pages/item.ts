@@ -2,9 +2,9 @@ import bytes from 'bytes';
 import { html } from 'hono/html';
 import type { Requisite } from '../../capture/browser/types.ts';
 import {
-  type Findings,
+  type CaptureFindings,
+  type CaptureItem,
   filesOf,
-  type Item,
   itemJson,
   lastStored,
   readFindings,
@@ -19,7 +19,7 @@ import {
 import { oneLine, plural, shorten } from '../../core/text.ts';
 import type { StatusView } from '../../jobs/status.ts';
 import { type Download, MAX_LAMBDA_BODY, sendFile, sendText } from '../files.ts';
-import { type Html, notFound, type Page, type Visit } from '../page.ts';
+import { type Html, notFound, type ViewerPage, type ViewerRequest } from '../page.ts';
 import {
   badge,
   type Content,
@@ -38,14 +38,14 @@ const SHOWN = 200;
 const MAX_SCRIPT_TEXT = 50_000;
 const DOWNLOADS = { warc: 'WARC', wacz: 'WACZ', result: 'Result as JSON' } as const;
 
-async function itemOf({ context, params }: Visit): Promise<Item> {
+async function itemOf({ context, params }: ViewerRequest): Promise<CaptureItem> {
   return (await readItem(context.table, params.id ?? '')) ?? notFound('There is no such item.');
 }
 
 function itemFacts(
-  item: Item,
+  item: CaptureItem,
   { state, note }: StatusView,
-  findings: Findings | undefined,
+  findings: CaptureFindings | undefined,
   uploaded: string | undefined,
 ): Html {
   return facts([
@@ -76,7 +76,7 @@ function requisiteRows({ chain }: Requisite): Content[][] {
   ]);
 }
 
-function findingCards(id: string, { outlinks, requisites, scriptResult }: Findings): Content {
+function findingCards(id: string, { outlinks, requisites, scriptResult }: CaptureFindings): Content {
   const list = (name: string, length: number, body: Html): Html =>
     card(
       plural(length, name),
@@ -106,7 +106,7 @@ function historyCard({ history }: StatusView): Content {
   return rows.length > 0 && card('Tries', table(['When', 'What happened'], rows));
 }
 
-function picturesOf(item: Item): Html {
+function picturesOf(item: CaptureItem): Html {
   const { thumbnail, scriptScreenshot } = filesOf(item);
   if (!thumbnail)
     return empty(
@@ -121,7 +121,7 @@ ${scriptScreenshot && html`<p><a href="${folder('cjs_screenshot')}/full.jpg">Aft
 }
 
 /** mnbot's results hold pictures in base64. Where they would not fit in a Lambda's answer, the lists go too. */
-async function resultsOf({ context, sign }: Visit, item: Item): Promise<object> {
+async function resultsOf({ context, sign }: ViewerRequest, item: CaptureItem): Promise<object> {
   const results = await resultsJson(context.blobs, item);
   if (!sign || Buffer.byteLength(JSON.stringify(results)) <= MAX_LAMBDA_BODY) return { results };
   const small = (all: (typeof results)[string]): unknown =>
@@ -132,7 +132,7 @@ async function resultsOf({ context, sign }: Visit, item: Item): Promise<object> 
   };
 }
 
-export const itemPage: Page = {
+export const itemPage: ViewerPage = {
   path: '/item/:id',
   section: '/queue',
   async open(visit) {
@@ -169,7 +169,7 @@ ${findings && findingCards(item.id, findings)}${historyCard(status)}`,
   },
 };
 
-function urlList(name: string, urlsOf: (findings: Findings) => string[]): Download {
+function urlList(name: string, urlsOf: (findings: CaptureFindings) => string[]): Download {
   return {
     path: `/item/:id/${name}`,
     async send(visit) {

@@ -11,7 +11,7 @@ import type { BlobInfo } from '../../storage/blobs.ts';
 import { at } from '../addresses.ts';
 import { eventTable, workCharts } from '../events.ts';
 import { attachment, type Download } from '../files.ts';
-import { badRequest, dayParam, type Html, notFound, numberParam, type Page, wikiNamed } from '../page.ts';
+import { badRequest, dayParam, type Html, notFound, numberParam, type ViewerPage, wikiNamed } from '../page.ts';
 import { card, count, empty, heading, hostLink, more, table, tabs, wikiTabs } from '../parts.ts';
 
 const MAX_FILES = 500;
@@ -25,7 +25,7 @@ function dayPicker(day: string, now: number, wiki?: string): Html {
 <form action="/log"><input type="date" name="day" value="${day}" aria-label="Day">${wiki && html`<input type="hidden" name="wiki" value="${wiki}">`}<button>Show</button></form></div>`;
 }
 
-export const logPage: Page = {
+export const logPage: ViewerPage = {
   path: '/log',
   async open(visit) {
     const { context, now, params } = visit;
@@ -61,7 +61,7 @@ ${more(next && at('/log', { day, wiki, outcome: name, before: next }), 'Older')}
   },
 };
 
-export const dayPage: Page = {
+export const dayPage: ViewerPage = {
   path: '/log/day',
   section: '/log',
   async open(visit) {
@@ -99,7 +99,7 @@ export const logFile: Download = {
   },
 };
 
-export const statsPage: Page = {
+export const statsPage: ViewerPage = {
   path: '/stats',
   async open(visit) {
     const { context, now, params } = visit;

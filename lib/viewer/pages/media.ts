@@ -1,14 +1,14 @@
 import { html } from 'hono/html';
 import { shorten } from '../../core/text.ts';
 import { LIST_TITLES, LISTS, mediaList } from '../../media/lists.ts';
-import { mediaNotices } from '../../media/notices.ts';
+import { mediaNotices } from '../../media/status.ts';
 import { at } from '../addresses.ts';
-import { badRequest, notFound, type Page } from '../page.ts';
+import { badRequest, notFound, type ViewerPage } from '../page.ts';
 import { card, code, empty, heading, more, notices, outside, pageLink, relative, table, tabs } from '../parts.ts';
 
 const MAX_PLACE_LENGTH = 250;
 
-export const mediaPage: Page = {
+export const mediaPage: ViewerPage = {
   path: '/media',
   async open({ context, now, params, isPublic }) {
     const list =

@@ -13,7 +13,7 @@ import { span } from '../../reports/span.ts';
 import { STATISTICS, statisticsOf } from '../../reports/statistics.ts';
 import { type DayTotals, recentDays } from '../../reports/totals.ts';
 import { eventTable, workCharts } from '../events.ts';
-import type { Html, Page } from '../page.ts';
+import type { Html, ViewerPage } from '../page.ts';
 import { badge, card, code, count, empty, facts, heading, notices, relative, table, tiles } from '../parts.ts';
 import { pipelineTable } from './captures.ts';
 
@@ -107,7 +107,7 @@ function queueCard({ queues, active, failed }: Overview, now: number): Html {
   return card('Queues', body, [running, failed > 0 && html` · <a href="/failed">${showCount(failed)} failed</a>`]);
 }
 
-export const overviewPage: Page = {
+export const overviewPage: ViewerPage = {
   path: '/',
   async open({ context, now }) {
     const { config, table: store } = context;
@@ -138,7 +138,7 @@ ${queueCard(overview, now)}${pipelines.length > 0 && card('Capture pipelines', p
   },
 };
 
-export const failedPage: Page = {
+export const failedPage: ViewerPage = {
   path: '/failed',
   section: '/',
   async open({ context, now }) {

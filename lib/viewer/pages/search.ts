@@ -8,7 +8,7 @@ import { type Found, SearchIndex } from '../../events/search-index.ts';
 import { eventsAbout, historyOf } from '../../reports/history.ts';
 import { at, onWiki } from '../addresses.ts';
 import { reasonOf } from '../events.ts';
-import { badRequest, type Html, numberParam, type Page, type Visit, wikiNamed } from '../page.ts';
+import { badRequest, type Html, numberParam, type ViewerPage, type ViewerRequest, wikiNamed } from '../page.ts';
 import {
   badge,
   card,
@@ -38,13 +38,13 @@ interface Listed {
 }
 
 /** Each link with the last thing that happened to it. */
-function withLatest({ context }: Visit, urls: string[]): Promise<Listed[]> {
+function withLatest({ context }: ViewerRequest, urls: string[]): Promise<Listed[]> {
   return Promise.all(
     urls.map(async (url) => ({ url, last: (await eventsAbout(context, url, PAGES_PER_LINK)).at(-1) })),
   );
 }
 
-function linkTable({ context, now }: Visit, links: Listed[], ifEmpty?: Html): Html {
+function linkTable({ context, now }: ViewerRequest, links: Listed[], ifEmpty?: Html): Html {
   const rows = links.map(({ url, last }) =>
     last
       ? [historyLink(url), badge(last.name), reasonOf(context.config, last), relative(last.at, now)]
@@ -53,7 +53,7 @@ function linkTable({ context, now }: Visit, links: Listed[], ifEmpty?: Html): Ht
   return table(['Link', 'Last outcome', 'Reason', 'When'], rows, ifEmpty);
 }
 
-async function historyAddress({ context }: Visit, text: string): Promise<string | undefined> {
+async function historyAddress({ context }: ViewerRequest, text: string): Promise<string | undefined> {
   const history = await historyOf(context, text);
   if (!history) return undefined;
   const job = history.jobs.find(({ id }) => id.toLowerCase().endsWith(text.toLowerCase()));
@@ -63,7 +63,7 @@ async function historyAddress({ context }: Visit, text: string): Promise<string 
 
 const NOTHING: Found<string> = { items: [], more: false };
 
-export const searchPage: Page = {
+export const searchPage: ViewerPage = {
   path: '/search',
   async open(visit) {
     const query = visit.params.q?.trim() ?? '';
@@ -121,7 +121,7 @@ ${!first && links.length === 0 && html`<div class="card">${nothing}</div>`}`,
   },
 };
 
-export const wikiPagePage: Page = {
+export const wikiPagePage: ViewerPage = {
   path: '/page',
   async open(visit) {
     const { context, params } = visit;
@@ -144,7 +144,7 @@ ${more(found.more && at('/page', { wiki, title, part: part + 1 }), 'More links')
   },
 };
 
-export const hostPage: Page = {
+export const hostPage: ViewerPage = {
   path: '/host',
   async open(visit) {
     const { context, now, params } = visit;

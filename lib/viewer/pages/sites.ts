@@ -3,14 +3,14 @@ import { publicSource } from '../../reports/redaction.ts';
 import { readRun, type SiteRun, siteRuns } from '../../sites/runs.ts';
 import { at } from '../addresses.ts';
 import { type Download, sendFile } from '../files.ts';
-import { notFound, type Page } from '../page.ts';
+import { notFound, type ViewerPage } from '../page.ts';
 import { badge, card, code, count, empty, heading, relative, table } from '../parts.ts';
 
 /** A report names its source in full. */
 const reportOf = (run: SiteRun | undefined, isPublic: boolean): string | undefined =>
   run && (!isPublic || publicSource(run.source) === run.source) ? run.report : undefined;
 
-export const sitesPage: Page = {
+export const sitesPage: ViewerPage = {
   path: '/sites',
   async open({ context, now, isPublic }) {
     const runs = (await siteRuns(context.table, 100)).map((run) => {

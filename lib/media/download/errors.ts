@@ -7,7 +7,7 @@ import { oneLine, shorten } from '../../core/text.ts';
  * - `slow`: the download outlasted the time for a short one.
  * - `unknown`: yt-dlp's words mean nothing to us.
  */
-export type Cause =
+export type DownloadFailure =
   | 'blocked'
   | 'unreachable'
   | 'gone'
@@ -19,10 +19,10 @@ export type Cause =
   | 'slow'
   | 'unknown';
 
-export class DownloadTrouble extends Error {
+export class DownloadError extends Error {
   override readonly name = 'DownloadTrouble';
   constructor(
-    readonly why: Cause,
+    readonly why: DownloadFailure,
     message: string,
     /** A site that turns this machine away could say the same of every video. */
     readonly mayBeBlock: boolean = false,
@@ -32,7 +32,7 @@ export class DownloadTrouble extends Error {
 }
 
 /** In this order, because YouTube begins a block or a restriction with "Video unavailable" too. */
-const SIGNS: [Cause, RegExp][] = [
+const SIGNS: [DownloadFailure, RegExp][] = [
   // Python's own words, from an extractor that met a page of another shape.
   ['broken', /object (has no attribute|is not \w+able)|An extractor error has occurred/],
   ['disk-full', /No space left on device|Disk quota exceeded|Errno 28\b/],
@@ -71,7 +71,7 @@ function fitToPublish(line: string): string {
 }
 
 /** What a failed run's standard error means. */
-export function troubleIn(stderr: string): DownloadTrouble {
+export function errorIn(stderr: string): DownloadError {
   const lines = stderr.split(/[\r\n]+/).filter(Boolean);
   const line = lines.findLast((text) => /^(ERROR|yt-dlp\S*: error):/.test(text)) ?? lines.at(-1) ?? 'It gave no reason';
   const said = line.replace(/^ERROR: (\[[\w:]+\] \S+: )?/, '');
@@ -80,5 +80,5 @@ export function troubleIn(stderr: string): DownloadTrouble {
   const cause = SIGNS.find(([why, sign]) => sign.test(evidence) && (why !== 'gone' || canBeGone))?.[0];
   const endsJob = cause === undefined || cause === 'gone' || cause === 'restricted';
   const mayBeBlock = endsJob && line.startsWith('ERROR') && !OWN_FATE.test(said);
-  return new DownloadTrouble(cause ?? 'unknown', fitToPublish(line), mayBeBlock);
+  return new DownloadError(cause ?? 'unknown', fitToPublish(line), mayBeBlock);
 }

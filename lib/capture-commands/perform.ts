@@ -1,10 +1,10 @@
-import { type Call, demand, type Reply } from './call.ts';
+import { type CommandCall, type CommandReply, demand } from './call.ts';
 import { type CaptureOptions, COMMANDS, type CommandName } from './catalog.ts';
 import { abort, dripfeed, explain, reclaim } from './changes.ts';
 import { capture } from './queueing.ts';
 import { limbo, pipelines, status, whereis } from './reports.ts';
 
-type Performer = (call: Call, args: string[], options: CaptureOptions) => Promise<Reply[]>;
+type Performer = (call: CommandCall, args: string[], options: CaptureOptions) => Promise<CommandReply[]>;
 
 const PERFORMERS: Record<CommandName, Performer> = {
   capture,
@@ -19,7 +19,12 @@ const PERFORMERS: Record<CommandName, Performer> = {
 };
 
 /** Does a command whose words its catalog entry has parsed. A refusal is thrown as a `UsageError`. */
-export async function perform(call: Call, name: CommandName, args: string[], options: object): Promise<Reply[]> {
+export async function perform(
+  call: CommandCall,
+  name: CommandName,
+  args: string[],
+  options: object,
+): Promise<CommandReply[]> {
   demand(call.caller, COMMANDS[name].needs, call.caller.spell(name));
   return PERFORMERS[name](call, args, options as CaptureOptions);
 }

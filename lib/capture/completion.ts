@@ -7,8 +7,8 @@ import { DAY } from '../core/time.ts';
 import type { StepResult } from '../jobs/job.ts';
 import { sortable, updateRow } from '../storage/rows.ts';
 import { Index, Rows } from '../storage/schema.ts';
+import { type UrlIndexRow, urlIndexKey } from './item.ts';
 import { FAILED_TRY, failuresOf, type ItemData, type ItemJob, isUnderWay, itemIdOf } from './kinds.ts';
-import { type Card, cardKey } from './rows.ts';
 import { dripfeed } from './stashes.ts';
 
 export type ItemStep = StepResult<ItemData, 'capture'>;
@@ -59,13 +59,13 @@ export function lastStep({ data, retries }: AfterTry): ItemStep {
 }
 
 /** Lists an item that is over, leaves word for its requester and frees its place in the dripfeed. Safe to repeat. */
-export async function announceEnd(context: Context, job: Pick<ItemJob, 'id' | 'createdAt' | 'data'>): Promise<void> {
+export async function completeItem(context: Context, job: Pick<ItemJob, 'id' | 'createdAt' | 'data'>): Promise<void> {
   const { table } = context;
   const { url, audience, stash, ending } = job.data;
   if (!ending) return;
   const id = itemIdOf(job);
   const place = `${sortable(ending.at)}#${id}`;
-  await updateRow<Card>(table, cardKey(job, url), (card = { id }) => ({
+  await updateRow<UrlIndexRow>(table, urlIndexKey(job, url), (card = { id }) => ({
     data: card,
     index: { pk: Index.finishedItems(), sk: place },
   }));

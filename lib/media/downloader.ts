@@ -1,24 +1,50 @@
 import type { Context } from '../context.ts';
 import { RetryLater } from '../core/errors.ts';
-import type { RetryPolicy } from '../core/retry.ts';
-import { nextRetry } from '../core/retry.ts';
+import { nextRetry, type RetryPolicy } from '../core/retry.ts';
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
 import type { ActiveJob } from '../jobs/job.ts';
-import { controlsFor, noteControl } from './controls.ts';
-import { DownloadTrouble } from './download/trouble.ts';
+import { updateRow } from '../storage/rows.ts';
+import { Rows } from '../storage/schema.ts';
+import type { Table } from '../storage/table.ts';
+import { DownloadError } from './download/errors.ts';
 import { inWorkspace, workRoot } from './download/workspace.ts';
-import type { Downloaded, Visit, YtDlp } from './download/yt-dlp.ts';
-import { endAs } from './endings.ts';
-import { type MediaData, type MediaResult, type MediaStep, PARKED, siteService } from './kinds.ts';
-import { SITE_NAMES } from './links/media-link.ts';
+import type { Downloaded, DownloadRequest, YtDlp } from './download/yt-dlp.ts';
+import { type MediaData, type MediaResult, type MediaStep, PARKED, platformService } from './kinds.ts';
+import { isSingle, type MediaLink, PLATFORM_NAMES } from './links/media-link.ts';
+import { endAs } from './lists.ts';
 import { noteParking } from './upkeep.ts';
+
+/** Control videos are ones that should work. They tell a site that turns us away from a video that is gone. */
+
+/** YouTube's first video, up since 2005. */
+const LASTING: MediaLink[] = [
+  { site: 'youtube', kind: 'video', id: 'jNQXAC9IVRw', url: 'https://www.youtube.com/watch?v=jNQXAC9IVRw' },
+];
+const REMEMBERED = 3;
+
+/** Remembers a video that its site has just described. */
+export async function noteControl(table: Table, { site, kind, id, url }: MediaLink): Promise<void> {
+  if (!isSingle({ kind })) return;
+  await updateRow(table, Rows.mediaControls(site), (known = []) =>
+    known.some((link) => link.id === id)
+      ? undefined
+      : { data: [{ site, kind, id, url }, ...known].slice(0, REMEMBERED) },
+  );
+}
+
+/** The likeliest to work first. */
+export async function* controlsFor(table: Table, { site, id }: MediaLink): AsyncGenerator<MediaLink> {
+  const isOther = (link: MediaLink): boolean => link.site === site && link.id !== id;
+  yield* LASTING.filter(isOther);
+  yield* (await table.get(Rows.mediaControls(site)))?.data.filter(isOther) ?? [];
+}
 
 /** With the waits between them, about three weeks. */
 const TRANSIENT: RetryPolicy = { first: 5 * MINUTE, factor: 2, longest: DAY, retries: 27 };
 const WHILE_BLOCKED: RetryPolicy = { first: 15 * MINUTE, factor: 2, longest: 6 * HOUR };
 
 /** Visits to the sites: at each one's pace, and with one answer to each kind of trouble. */
-export class Sites {
+export class Downloader {
   private quietUntil = 0;
 
   constructor(
@@ -26,45 +52,45 @@ export class Sites {
     readonly ytDlp: YtDlp,
   ) {}
 
-  async describe(visit: Visit, entries?: number): Promise<unknown> {
+  async describe(visit: DownloadRequest, entries?: number): Promise<unknown> {
     const description = await this.ask(visit, entries).catch((error: unknown) => this.confirm(visit, error));
     await noteControl(this.context.table, visit.link);
     return description;
   }
 
-  download(visit: Visit, name: string, options: { isLong: boolean }): Promise<Downloaded> {
+  download(visit: DownloadRequest, name: string, options: { isLong: boolean }): Promise<Downloaded> {
     return this.ytDlp.download(visit, name, options).catch((error: unknown) => this.confirm(visit, error));
   }
 
   /** Runs a step's work in a folder of its own. Trouble that the work lets through decides what becomes of the job. */
-  async visit(job: ActiveJob<MediaData>, work: (visit: Visit) => Promise<MediaResult>): Promise<MediaResult> {
+  async visit(job: ActiveJob<MediaData>, work: (visit: DownloadRequest) => Promise<MediaResult>): Promise<MediaResult> {
     try {
       const result = await inWorkspace(this.context, (folder) => work({ link: job.data, folder, signal: job.signal }));
-      await this.context.breakers.succeed(siteService(job.data.site));
+      await this.context.breakers.succeed(platformService(job.data.site));
       return result;
     } catch (error) {
-      if (!(error instanceof DownloadTrouble)) throw error;
+      if (!(error instanceof DownloadError)) throw error;
       return this.answer(job, error);
     }
   }
 
   /** Waits for the site's turn, and asks it. Workers are not billed for sleep, so a few turns' wait is spent here. */
-  private async ask(visit: Visit, entries?: number): Promise<unknown> {
+  private async ask(visit: DownloadRequest, entries?: number): Promise<unknown> {
     const { throttle, config } = this.context;
     const { gap } = config.media;
-    await throttle.acquire({ name: siteService(visit.link.site), interval: gap }, { maxWait: 4 * gap });
+    await throttle.acquire({ name: platformService(visit.link.site), interval: gap }, { maxWait: 4 * gap });
     return this.ytDlp.describe(visit, entries);
   }
 
   /** A refusal is the video's own only if a control video works after it. An earlier success may predate a block. */
-  private async confirm(visit: Visit, refusal: unknown): Promise<never> {
-    if (!(refusal instanceof DownloadTrouble && refusal.mayBeBlock)) throw refusal;
+  private async confirm(visit: DownloadRequest, refusal: unknown): Promise<never> {
+    if (!(refusal instanceof DownloadError && refusal.mayBeBlock)) throw refusal;
     let isBlock = false;
     for await (const link of controlsFor(this.context.table, visit.link)) {
       const trouble = await this.ask({ ...visit, link }).then(
         () => undefined,
         (error: unknown) => {
-          if (error instanceof DownloadTrouble && error.why !== 'blocked' && error.why !== 'broken') return error;
+          if (error instanceof DownloadError && error.why !== 'blocked' && error.why !== 'broken') return error;
           throw error;
         },
       );
@@ -72,17 +98,17 @@ export class Sites {
       // A control that has itself been removed shows nothing.
       isBlock ||= trouble.mayBeBlock;
     }
-    if (isBlock) throw new DownloadTrouble('blocked', `${refusal.message}, and a control video fails too`);
+    if (isBlock) throw new DownloadError('blocked', `${refusal.message}, and a control video fails too`);
     if (refusal.why !== 'gone') throw refusal;
-    throw new DownloadTrouble('unreachable', `${refusal.message}, and no control video shows that others work`);
+    throw new DownloadError('unreachable', `${refusal.message}, and no control video shows that others work`);
   }
 
-  private async answer(job: ActiveJob<MediaData>, { why, message }: DownloadTrouble): Promise<MediaResult> {
+  private async answer(job: ActiveJob<MediaData>, { why, message }: DownloadError): Promise<MediaResult> {
     const { context } = this;
     const { breakers, clock, reporter } = context;
     const { data } = job;
     const next = job.step as MediaStep;
-    const site = SITE_NAMES[data.site];
+    const site = PLATFORM_NAMES[data.site];
     const { retries, at, isExhausted } = nextRetry(job.retries, 'transient', TRANSIENT, clock.now());
     const later = (note: string): MediaResult => {
       reporter.warn(`${data.url} waits. ${note}`, { job: job.id });
@@ -91,12 +117,12 @@ export class Sites {
     switch (why) {
       case 'blocked': {
         const note = `${site} turns this machine away (${message})`;
-        await breakers.fail(siteService(data.site), note, WHILE_BLOCKED);
+        await breakers.fail(platformService(data.site), note, WHILE_BLOCKED);
         return later(note);
       }
       case 'unreachable': {
         const note = `${site} did not deliver it (${message})`;
-        await breakers.failFor(siteService(data.site), job.id, note);
+        await breakers.failFor(platformService(data.site), job.id, note);
         if (!isExhausted || next === 'recheck') return later(note);
         return endAs(context, data, {
           list: 'failed',

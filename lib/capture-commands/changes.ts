@@ -1,15 +1,15 @@
-import { UsageError } from '../../core/errors.ts';
-import { plural, shorten } from '../../core/text.ts';
-import { stopCrawl } from '../crawl.ts';
-import { abortItem, explainItem, reclaimItem } from '../interventions.ts';
-import { plainName } from '../names.ts';
-import { MAX_DRIPFEED, readStash, setDripfeed } from '../stashes.ts';
-import { type Call, demand, findItem, prose, type Reply } from './call.ts';
+import { stopCrawl } from '../capture/crawl.ts';
+import { abortItem, explainItem, reclaimItem } from '../capture/interventions.ts';
+import { plainName } from '../capture/pipelines.ts';
+import { MAX_DRIPFEED, readStash, setDripfeed } from '../capture/stashes.ts';
+import { UsageError } from '../core/errors.ts';
+import { plural, shorten } from '../core/text.ts';
+import { type CommandCall, type CommandReply, demand, findItem, prose } from './call.ts';
 import { itemRecord } from './reports.ts';
 
 /** The commands that change what is queued already. */
 
-export async function explain(call: Call, [given, ...words]: string[]): Promise<Reply[]> {
+export async function explain(call: CommandCall, [given, ...words]: string[]): Promise<CommandReply[]> {
   const { id } = await findItem(call, given);
   const explanation = prose(words);
   await explainItem(call.context, id, explanation);
@@ -17,7 +17,7 @@ export async function explain(call: Call, [given, ...words]: string[]): Promise<
   return [{ text, json: itemRecord(call.context, await findItem(call, id)) }];
 }
 
-export async function reclaim(call: Call, [given, ...words]: string[]): Promise<Reply[]> {
+export async function reclaim(call: CommandCall, [given, ...words]: string[]): Promise<CommandReply[]> {
   const { context, caller } = call;
   const { id } = await findItem(call, given);
   const reason = prose(words);
@@ -31,7 +31,7 @@ export async function reclaim(call: Call, [given, ...words]: string[]): Promise<
   return [{ text: `Reclaimed ${id} (${reason}). It is ${fate}.`, json }];
 }
 
-export async function abort(call: Call, [given, ...words]: string[]): Promise<Reply[]> {
+export async function abort(call: CommandCall, [given, ...words]: string[]): Promise<CommandReply[]> {
   const { context, caller } = call;
   const { id, queuedBy, depth, root } = await findItem(call, given);
   if (queuedBy.toLowerCase() !== caller.name.toLowerCase()) demand(caller, 'operator', "Aborting another's item");
@@ -48,7 +48,10 @@ export async function abort(call: Call, [given, ...words]: string[]): Promise<Re
   return [{ text: `Aborted ${ended.filter(Boolean).join(' and ')}.`, json }];
 }
 
-export async function dripfeed({ context }: Call, [name = '', concurrency = '']: string[]): Promise<Reply[]> {
+export async function dripfeed(
+  { context }: CommandCall,
+  [name = '', concurrency = '']: string[],
+): Promise<CommandReply[]> {
   const stash = plainName('stash', name);
   if (!/^[-+]?\d+$/.test(concurrency) || Number(concurrency) > MAX_DRIPFEED) {
     throw new UsageError(

@@ -1,14 +1,14 @@
-import type { Context } from '../../context.ts';
-import { UsageError } from '../../core/errors.ts';
-import { shorten } from '../../core/text.ts';
-import { type Item, readItem } from '../item.ts';
-import { isItemId } from '../kinds.ts';
-import { type CommandName, ROLES, type Role } from './catalog.ts';
+import { type CaptureItem, readItem } from '../capture/item.ts';
+import { isItemId } from '../capture/kinds.ts';
+import type { Context } from '../context.ts';
+import { UsageError } from '../core/errors.ts';
+import { shorten } from '../core/text.ts';
+import { type CallerRole, type CommandName, ROLES } from './catalog.ts';
 
 /** Who gives a command, and through what. */
 export interface Caller {
   name: string;
-  role: Role;
+  role: CallerRole;
   /** Where they hear of an item's end. */
   audience?: string;
   /** How they would type a command. */
@@ -18,27 +18,27 @@ export interface Caller {
 }
 
 /** One line of an answer, for people and for programs. */
-export interface Reply {
+export interface CommandReply {
   text: string;
   json?: Record<string, unknown>;
   /** What was asked about is not there, or could not be done. */
   failed?: true;
 }
 
-export interface Call {
+export interface CommandCall {
   context: Context;
   caller: Caller;
 }
 
 const MAX_PROSE = 500;
 
-const WHO: Record<Exclude<Role, 'stranger'>, string> = {
+const WHO: Record<Exclude<CallerRole, 'stranger'>, string> = {
   member: 'those in the channel',
   voice: 'voiced users (+v) and operators (+o)',
   operator: 'operators (+o)',
 };
 
-export function demand({ role }: Caller, needs: Role, what: string): void {
+export function demand({ role }: Caller, needs: CallerRole, what: string): void {
   if (needs === 'stranger' || ROLES.indexOf(role) >= ROLES.indexOf(needs)) return;
   const where = role === 'stranger' && needs !== 'member' ? ', and only in the channel' : '';
   throw new UsageError(`${what} is only for ${WHO[needs]}${where}.`);
@@ -54,7 +54,7 @@ export function unknownItem(id: string): string {
   return isItemId(id) ? `There is no item ${id}.` : `"${shorten(id, 60)}" is not an item's id, which is a UUID.`;
 }
 
-export async function findItem({ context }: Call, id = ''): Promise<Item> {
+export async function findItem({ context }: CommandCall, id = ''): Promise<CaptureItem> {
   const item = await readItem(context.table, id);
   if (!item) throw new UsageError(unknownItem(id));
   return item;

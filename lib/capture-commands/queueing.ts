@@ -1,19 +1,18 @@
-import { UsageError } from '../../core/errors.ts';
-import { plural } from '../../core/text.ts';
-import { type Item, itemLink } from '../item.ts';
-import type { ItemRequest } from '../kinds.ts';
-import { plainName } from '../names.ts';
-import { eligible, knownPipelines, notePipeline } from '../pipelines.ts';
-import { addItem, checkUrl, derivedId, fetchScript, malformed, refusalOf, storeScript } from '../requests.ts';
-import { dripfeed, noteStash, readStash } from '../stashes.ts';
-import { type Call, demand, findItem, prose, type Reply } from './call.ts';
+import { type CaptureItem, itemLink } from '../capture/item.ts';
+import type { ItemRequest } from '../capture/kinds.ts';
+import { eligible, knownPipelines, notePipeline, plainName } from '../capture/pipelines.ts';
+import { addItem, checkUrl, derivedId, fetchScript, malformed, refusalOf, storeScript } from '../capture/requests.ts';
+import { dripfeed, noteStash, readStash } from '../capture/stashes.ts';
+import { UsageError } from '../core/errors.ts';
+import { plural } from '../core/text.ts';
+import { type CommandCall, type CommandReply, demand, findItem, prose } from './call.ts';
 import type { CaptureOptions } from './catalog.ts';
 import { itemRecord, shownUrl } from './reports.ts';
 
 const LEAST_VOICED_NICE = -10;
 
 function checkRights(
-  { caller, context }: Call,
+  { caller, context }: CommandCall,
   { nice, customJs, skipUrlValidation, depth = 0 }: CaptureOptions,
 ): void {
   if (nice < LEAST_VOICED_NICE) demand(caller, 'operator', `--nice below ${LEAST_VOICED_NICE}`);
@@ -24,13 +23,13 @@ function checkRights(
   if (depth > maxDepth) throw new UsageError(`--depth can be ${maxDepth} at most, as capture.maxDepth says.`);
 }
 
-async function scriptOf({ caller, context }: Call, source: string): Promise<string> {
+async function scriptOf({ caller, context }: CommandCall, source: string): Promise<string> {
   const local = /^https?:/i.test(source) ? undefined : await caller.readFile?.(source);
   return storeScript(context, local ?? (await fetchScript(context, source)));
 }
 
 /** All of a request but its URL. */
-async function prepare(call: Call, options: CaptureOptions): Promise<Omit<ItemRequest, 'url'>> {
+async function prepare(call: CommandCall, options: CaptureOptions): Promise<Omit<ItemRequest, 'url'>> {
   const { context, caller } = call;
   const { userAgent, nice, depth, customJs } = options;
   const explanation = prose([options.explanation ?? options.explain]) || undefined;
@@ -45,9 +44,9 @@ async function prepare(call: Call, options: CaptureOptions): Promise<Omit<ItemRe
 
 /** What keeps the request from being worked, if anything does. */
 export async function obstacles(
-  { context, caller }: Call,
+  { context, caller }: CommandCall,
   { pipeline, stash }: Pick<ItemRequest, 'pipeline' | 'stash'>,
-): Promise<Reply[]> {
+): Promise<CommandReply[]> {
   if (stash && !(await readStash(context.table, stash))?.limit) {
     return [{ text: `The stash ${stash} waits for "${caller.spell('dripfeed')} ${stash} N".` }];
   }
@@ -59,7 +58,7 @@ export async function obstacles(
   return [{ text: `The pipeline ${pipeline} is not alive, so it will wait until that starts.${others}` }];
 }
 
-export async function queueItem(call: Call, url: string, options: CaptureOptions): Promise<Item> {
+export async function queueItem(call: CommandCall, url: string, options: CaptureOptions): Promise<CaptureItem> {
   const { context } = call;
   checkRights(call, options);
   const problem = malformed(url);
@@ -71,7 +70,11 @@ export async function queueItem(call: Call, url: string, options: CaptureOptions
   return findItem(call, id);
 }
 
-export async function capture(call: Call, [url = '']: string[], options: CaptureOptions): Promise<Reply[]> {
+export async function capture(
+  call: CommandCall,
+  [url = '']: string[],
+  options: CaptureOptions,
+): Promise<CommandReply[]> {
   const { context, caller } = call;
   const item = await queueItem(call, url, options);
   const text = [
@@ -85,15 +88,15 @@ export async function capture(call: Call, [url = '']: string[], options: Capture
 
 /** Adds each URL to a stash once, however often the list is given. */
 export async function fillStash(
-  call: Call,
+  call: CommandCall,
   urls: string[],
   options: CaptureOptions & { stash: string },
-): Promise<Reply[]> {
+): Promise<CommandReply[]> {
   const { context } = call;
   checkRights(call, options);
   const request = await prepare(call, options);
   const stash = plainName('stash', options.stash);
-  const refusals: Reply[] = [];
+  const refusals: CommandReply[] = [];
   let added = 0;
   for (const url of urls) {
     const reason = options.skipUrlValidation ? malformed(url) : refusalOf(context, url);

@@ -1,7 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
 
-/** This folder only describes the commands. Their code loads when one runs, which keeps `--help` quick. */
-
 export interface GlobalOptions {
   config?: string;
   contact?: string;
@@ -22,7 +20,7 @@ export function action<Options>(load: () => Promise<Run<Options>>): (this: Comma
 
 /** A `preAction` hook. */
 export async function needsConfig(command: Command): Promise<void> {
-  (await import('../backend.ts')).requireConfig(command.optsWithGlobals<GlobalOptions>());
+  (await import('./backend.ts')).requireConfig(command.optsWithGlobals<GlobalOptions>());
 }
 
 export function wholeNumber(text: string): number {

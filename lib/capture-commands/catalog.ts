@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { USER_AGENTS, type UserAgentChoice } from '../browser/user-agents.ts';
+import { USER_AGENTS, type UserAgentChoice } from '../capture/browser/user-agents.ts';
 
 /** The commands of both the chat bot and the command line: their arguments, options and who may use them. */
 
 /** Each role may do all that those before it may. A `stranger` is not in the channel, or writes in private. */
 export const ROLES = ['stranger', 'member', 'voice', 'operator'] as const;
 
-export type Role = (typeof ROLES)[number];
+export type CallerRole = (typeof ROLES)[number];
 
 export interface CaptureOptions {
   explanation?: string;
@@ -50,7 +50,7 @@ export interface CommandSpec {
   /** Its spellings in chat. Replies use the first. */
   chat: [string, ...string[]];
   summary: string;
-  needs: Role;
+  needs: CallerRole;
   /** Its last argument is prose, in which quotes and dashes mean nothing. */
   prose?: true;
   declare(command: Command): Command;

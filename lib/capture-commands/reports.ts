@@ -1,12 +1,8 @@
 import ms from 'ms';
-import type { Context } from '../../context.ts';
-import { plural, shorten } from '../../core/text.ts';
-import { isoSecond, SECOND } from '../../core/time.ts';
-import { showCount } from '../../jobs/backlog.ts';
 import {
+  type CaptureItem,
   filesOf,
   holderOf,
-  type Item,
   itemJson,
   itemLink,
   itemsByUrl,
@@ -14,8 +10,12 @@ import {
   queueStatus,
   readItem,
   statusOfItem,
-} from '../items.ts';
-import { type Call, findItem, type Reply, unknownItem } from './call.ts';
+} from '../capture/items.ts';
+import type { Context } from '../context.ts';
+import { plural, shorten } from '../core/text.ts';
+import { isoSecond, SECOND } from '../core/time.ts';
+import { showCount } from '../jobs/backlog.ts';
+import { type CommandCall, type CommandReply, findItem, unknownItem } from './call.ts';
 
 /** The commands that change nothing. */
 
@@ -27,7 +27,7 @@ export const shownUrl = (url: string): string => shorten(url, 200);
 const ago = (now: number, time: number): string => `${ms(Math.max(SECOND, now - time), { long: true })} ago`;
 
 /** mnbot's item, with what a script needs next. */
-export function itemRecord({ config, blobs }: Context, item: Item): Record<string, unknown> {
+export function itemRecord({ config, blobs }: Context, item: CaptureItem): Record<string, unknown> {
   const files = Object.values(filesOf(item)).map(({ kind, key }) => [kind, blobs.locate(key)]);
   const { id, url, error } = item;
   return {
@@ -40,7 +40,7 @@ export function itemRecord({ config, blobs }: Context, item: Item): Record<strin
   };
 }
 
-export function itemReply(context: Context, item: Item): Reply {
+export function itemReply(context: Context, item: CaptureItem): CommandReply {
   const { id, url, queuedAt, explanation } = item;
   const { state, note } = statusOfItem(item, context.clock.now());
   const text = [
@@ -52,7 +52,7 @@ export function itemReply(context: Context, item: Item): Reply {
   return { text: text.filter(Boolean).join(' '), json: itemRecord(context, item) };
 }
 
-async function lookUp(context: Context, subject: string): Promise<Reply[]> {
+async function lookUp(context: Context, subject: string): Promise<CommandReply[]> {
   const isUrl = /^https?:/i.test(subject);
   const found = isUrl
     ? await itemsByUrl(context.table, subject, ITEMS_PER_URL)
@@ -62,7 +62,7 @@ async function lookUp(context: Context, subject: string): Promise<Reply[]> {
   return replies.length > 0 ? replies : [{ text, failed: true }];
 }
 
-export async function status({ context, caller }: Call, subjects: string[]): Promise<Reply[]> {
+export async function status({ context, caller }: CommandCall, subjects: string[]): Promise<CommandReply[]> {
   if (subjects.length > 0) return (await Promise.all(subjects.map((subject) => lookUp(context, subject)))).flat();
   const { pending, claims, limbo, pipelines, stashes } = await queueStatus(context, context.clock.now());
   const stashed = stashes.reduce((sum, stash) => sum + stash.stashed, 0);
@@ -84,7 +84,7 @@ export async function status({ context, caller }: Call, subjects: string[]): Pro
   ];
 }
 
-export async function limbo({ context }: Call): Promise<Reply[]> {
+export async function limbo({ context }: CommandCall): Promise<CommandReply[]> {
   const now = context.clock.now();
   const replies = (await queueStatus(context, now)).limbo.map((item) => ({
     text: `${item.id} ("${shownUrl(item.url)}") was claimed by ${holderOf(item) ?? 'a pipeline'} ${ago(now, item.claimedAt ?? now)}.`,
@@ -93,7 +93,7 @@ export async function limbo({ context }: Call): Promise<Reply[]> {
   return replies.length > 0 ? replies : [{ text: 'Nothing is in limbo.' }];
 }
 
-export async function whereis(call: Call, [id]: string[]): Promise<Reply[]> {
+export async function whereis(call: CommandCall, [id]: string[]): Promise<CommandReply[]> {
   const item = await findItem(call, id);
   const last = item.attempts.at(-1);
   const json = { id: item.id, status: item.status, pipeline: last?.pipeline ?? null };
@@ -105,7 +105,7 @@ export async function whereis(call: Call, [id]: string[]): Promise<Reply[]> {
   return [{ text, json }];
 }
 
-function pipelineReply({ claims, ...pipeline }: PipelineStatus, now: number): Reply {
+function pipelineReply({ claims, ...pipeline }: PipelineStatus, now: number): CommandReply {
   const { name, provider, region, alive, lastSeen, pinned } = pipeline;
   const place = [provider, region].filter(Boolean).join(', ');
   const ids = claims.map(({ id }) => id);
@@ -121,7 +121,7 @@ function pipelineReply({ claims, ...pipeline }: PipelineStatus, now: number): Re
   };
 }
 
-export async function pipelines({ context }: Call): Promise<Reply[]> {
+export async function pipelines({ context }: CommandCall): Promise<CommandReply[]> {
   const now = context.clock.now();
   const known = (await queueStatus(context, now)).pipelines.toSorted((a, b) => Number(b.alive) - Number(a.alive));
   if (known.length > 0) return known.map((pipeline) => pipelineReply(pipeline, now));
