@@ -65,8 +65,8 @@ export async function completeItem(context: Context, job: Pick<ItemJob, 'id' | '
   if (!ending) return;
   const id = itemIdOf(job);
   const place = `${sortable(ending.at)}#${id}`;
-  await updateRow<UrlIndexRow>(table, urlIndexKey(job, url), (card = { id }) => ({
-    data: card,
+  await updateRow<UrlIndexRow>(table, urlIndexKey(job, url), (indexRow = { id }) => ({
+    data: indexRow,
     index: { pk: Index.finishedItems(), sk: place },
   }));
   if (audience)

@@ -20,7 +20,7 @@ export interface PipelineOptions {
   capturer?: Partial<CapturerOptions>;
   /** Sends no heartbeats. */
   unlisted?: boolean;
-  /** Stands in for Chromium. */
+  /** Replaces Chromium, as a fake does in tests. */
   browser?: Browser;
 }
 
@@ -68,7 +68,7 @@ export function capturePipeline(context: Context, options: PipelineOptions = {})
     lastBeat = clock.now();
     await recordHeartbeat(table, identity, { owner, at: lastBeat });
   };
-  // A run that ends when it is idle does its tasks only once, so each item in hand keeps the heartbeat going.
+  // A run that ends when it is idle does its tasks only once, so each item in flight keeps the heartbeat going.
   const beatUntil = async (over: AbortSignal): Promise<void> => {
     for (await clock.sleep(TICK, over); !over.aborted; await clock.sleep(TICK, over)) {
       await beat().catch((error: unknown) => context.reporter.warn(`heartbeat: ${messageOf(error)}`));

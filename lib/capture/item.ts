@@ -45,14 +45,14 @@ export function isInLimbo({ claimedAt }: CaptureItem, now: number): boolean {
   return claimedAt !== undefined && now - claimedAt > LIMBO_AFTER;
 }
 
-export function itemOf(job: ItemJob, card?: UrlIndexRow): CaptureItem {
+export function itemOf(job: ItemJob, indexRow?: UrlIndexRow): CaptureItem {
   const { ending, settled: _, ...data } = job.data;
   const status = statusOf(job);
   return {
     ...data,
     id: itemIdOf(job),
     status,
-    explanation: (card?.explanation ?? data.explanation) || undefined,
+    explanation: (indexRow?.explanation ?? data.explanation) || undefined,
     queuedAt: job.createdAt,
     failures: failuresOf(job),
     dueAt: job.dueAt,
@@ -144,8 +144,6 @@ export function itemJson(item: CaptureItem, script?: string): Record<string, unk
     metadata: { ua: item.userAgent, custom_js: script ?? null },
   };
 }
-
-/** Where captures keep what does not belong in a job's row. */
 
 /**
  * Files an item under its URL and, once it is over, in the list of finished ones. It also holds a changed

@@ -27,8 +27,8 @@ function itemsAmong(table: Table, jobs: Job[]): Promise<CaptureItem[]> {
   return Promise.all(jobs.filter(({ kind }) => kind === ITEM.name).map((job) => itemOfJob(table, job as ItemJob)));
 }
 
-async function itemsOn(table: Table, cards: { data: UrlIndexRow }[]): Promise<CaptureItem[]> {
-  const items = await Promise.all(cards.map(({ data }) => readItem(table, data.id)));
+async function itemsOn(table: Table, indexRows: { data: UrlIndexRow }[]): Promise<CaptureItem[]> {
+  const items = await Promise.all(indexRows.map(({ data }) => readItem(table, data.id)));
   return items.filter((item) => item !== undefined);
 }
 
@@ -55,11 +55,11 @@ export async function claimedItems(table: Table): Promise<CaptureItem[]> {
 
 /** Done or failed, the newest first. */
 export async function finishedItems(table: Table, limit: number): Promise<CaptureItem[]> {
-  const cards = await rowsOf<UrlIndexRow>(
+  const indexRows = await rowsOf<UrlIndexRow>(
     table,
     await table.queryIndex(Index.finishedItems(), { limit, descending: true }),
   );
-  return (await itemsOn(table, cards)).filter(({ status }) => isOver(status));
+  return (await itemsOn(table, indexRows)).filter(({ status }) => isOver(status));
 }
 
 /** Items that asked for this URL or ended at it, the newest first. */

@@ -16,7 +16,7 @@ async function describe({ blobs, config }: Context, item: CaptureItem): Promise<
   const date = isoDay(item.finishedAt ?? item.queuedAt);
   return {
     identifier: `citekeeper-capture-${date.replaceAll('-', '')}-${item.id}`,
-    // No description: archive.org renders it as HTML, and all that we could put there is strangers' text.
+    // No description: archive.org renders it as HTML, and all that we could put there is untrusted text.
     metadata: {
       mediatype: 'data',
       collection: config.uploads.collection ?? 'opensource_media',

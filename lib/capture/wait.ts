@@ -20,14 +20,14 @@ const RETRY_AFTER = 2 * SECOND;
  * other item, and so sends no heartbeat: the queue must not count on it.
  */
 export async function seeThrough(
-  home: Context,
+  base: Context,
   root: string,
   stop: AbortSignal,
   options: PipelineOptions = {},
 ): Promise<void> {
-  const { table, jobs, clock, config } = home;
+  const { table, jobs, clock, config } = base;
   const capture = { ...config.capture, retryAfter: Math.min(RETRY_AFTER, config.capture.retryAfter) };
-  const context = { ...home, config: { ...config, capture } };
+  const context = { ...base, config: { ...config, capture } };
   const name = ownPipeline(config, options.name);
   const pipeline = combine([capturePipeline(context, { ...options, unlisted: true })]);
   const steps = new StepRunner(context, pipeline.workers);

@@ -85,12 +85,12 @@ export async function openBackend(options: GlobalOptions, needs: Needs): Promise
     : undefined;
   const written = stack?.config ?? configOf(options);
   const config = await withContact(needs.adjust?.(written) ?? written, needs);
-  const home = stack ? { ...stack, config } : await openLocalBackend(options, needs, config);
+  const backend = stack ? { ...stack, config } : await openLocalBackend(options, needs, config);
   try {
-    if (!needs.anyAddress) await refuseChangedAddresses(home);
-    return home;
+    if (!needs.anyAddress) await refuseChangedAddresses(backend);
+    return backend;
   } catch (error) {
-    home.close();
+    backend.close();
     throw error;
   }
 }

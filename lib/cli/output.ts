@@ -1,7 +1,7 @@
 import type { Reporter } from '../core/reporter.ts';
 import { oneLine } from '../core/text.ts';
 
-/** Results go to standard output. Line breaks and tabs stay, and strangers' escape codes do not. */
+/** Results go to standard output. Line breaks and tabs stay, and untrusted escape codes do not. */
 export function print(text: string): void {
   process.stdout.write(`${text.replace(/[^\n\t]+/g, oneLine)}\n`);
 }
@@ -15,7 +15,7 @@ export function say(message: string): void {
   process.stderr.write(`${oneLine(message)}\n`);
 }
 
-/** Outcomes are results, so each command prints those that it cares about. */
+/** Events are results, so each command prints those that it cares about. */
 export function terminalReporter(event: Reporter['event'] = () => {}): Reporter {
   return {
     info: (message) => say(message),

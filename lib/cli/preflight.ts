@@ -13,7 +13,7 @@ export async function reach(context: Context, id: string): Promise<void> {
 
 /** Says at the start what would otherwise only show days later. Gives false if a wiki cannot be worked on. */
 export async function preflight(context: Context, wikis: WikiConfig[]): Promise<boolean> {
-  const canCapture = await context.archives.canSnapshot();
+  const canSnapshot = await context.archives.canSnapshot();
   let isSound = true;
   for (const { id } of wikis) {
     try {
@@ -24,9 +24,9 @@ export async function preflight(context: Context, wikis: WikiConfig[]): Promise<
       isSound = false;
     }
   }
-  if (isSound && !canCapture && wikis.length > 0) {
+  if (isSound && !canSnapshot && wikis.length > 0) {
     say(
-      'CITEKEEPER_WAYBACK_KEYS is not set, so only existing captures are used. Free keys: https://archive.org/account/s3.php',
+      'CITEKEEPER_WAYBACK_KEYS is not set, so only existing snapshots are used. Free keys: https://archive.org/account/s3.php',
     );
   }
   return isSound;

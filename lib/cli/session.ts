@@ -13,22 +13,22 @@ export async function withContext<Result>(
   needs: Needs,
   work: (context: Context, store: Store) => Promise<Result>,
 ): Promise<Result> {
-  const home = await openBackend(options, needs);
-  const reporter = withAlarmWebhook(needs.reporter ?? terminalReporter(), { ...home, clock: systemClock });
+  const backend = await openBackend(options, needs);
+  const reporter = withAlarmWebhook(needs.reporter ?? terminalReporter(), { ...backend, clock: systemClock });
   let hasNews = false;
   const event = (logged: LoggedEvent): void => {
     hasNews = true;
     reporter.event(logged);
   };
   const context = createContext({
-    ...home,
+    ...backend,
     reporter: { ...reporter, event },
     runtime: { isInteractive: needs.interactive ?? false },
     clock: systemClock,
     random: Math.random,
   });
   try {
-    const result = await work(context, home);
+    const result = await work(context, backend);
     // A stack writes its logs by itself.
     if (hasNews && needs.store !== 'scratch' && !options.stack) {
       await (await import('../reports/roll-up.ts')).updateLogs(context, { lag: 0 });
@@ -37,7 +37,7 @@ export async function withContext<Result>(
   } finally {
     await reporter.flush();
     await context.http.close();
-    home.close();
+    backend.close();
   }
 }
 

@@ -9,8 +9,8 @@ export function showEdit(edit: ShownEdit, json: boolean | undefined): void {
   else print([`# ${edit.page} (${state}): ${edit.summary}`, ...notes, edit.diff, ''].join('\n'));
 }
 
-export function showEvent(outcome: LoggedEvent, json: boolean | undefined): void {
-  const subject = [outcome.page && `[${outcome.page}]`, outcome.url].filter(Boolean).join(' ');
-  if (json) printJson({ type: 'outcome', ...outcome, at: new Date(outcome.at).toISOString() });
-  else say(`${outcome.name.padEnd(8)} ${subject || outcome.job}: ${outcome.reason}`);
+export function showEvent(event: LoggedEvent, json: boolean | undefined): void {
+  const subject = [event.page && `[${event.page}]`, event.url].filter(Boolean).join(' ');
+  if (json) printJson({ type: 'outcome', ...event, at: new Date(event.at).toISOString() });
+  else say(`${event.name.padEnd(8)} ${subject || event.job}: ${event.reason}`);
 }

@@ -33,7 +33,7 @@ function describeCitations(program: Command): void {
 
   program
     .command('fix <file...>')
-    .description('mend wikitext files with existing captures; - is standard input')
+    .description('fix wikitext files with existing snapshots; - is standard input')
     .option('--write', 'change the files, rather than print the result')
     .option('--profile <name>', 'en, de, fr, es or plain (default: judged from the text)')
     .option('--task <name>', 'do only this task, such as rescue-dead or convert-bare', collect)
@@ -49,7 +49,7 @@ function describeCitations(program: Command): void {
 
   program
     .command('status [id-or-url]')
-    .description('the queues, or the story of one job or link')
+    .description('the queues, or the history of one job or link')
     .action(action(async () => (await import('./commands/status.ts')).status));
 }
 
@@ -115,10 +115,10 @@ function describeSite(program: Command): void {
     .option('--all', 'in a Jekyll folder, also take the pages without "created:"')
     .option('--section <path>', 'only the pages under this path, such as /blog', collect)
     .option('--limit <count>', 'try at most this many pages', wholeNumber)
-    .option('--delay <time>', 'the least gap between two submissions, such as 5s')
-    .option('--rearchive-after <time>', 'capture again the pages whose capture is older, such as 180d')
-    .option('--import <file>', 'first take over the captures in an archive_log.json')
-    .option('--export <file>', 'only write the captures as an archive_log.json; - is standard output')
+    .option('--delay <time>', 'the minimum interval between two submissions, such as 5s')
+    .option('--rearchive-after <time>', 'archive again the pages whose snapshot is older, such as 180d')
+    .option('--import <file>', 'first take over the snapshots in an archive_log.json')
+    .option('--export <file>', 'only write the snapshots as an archive_log.json; - is standard output')
     .action(action(async () => (await import('./commands/site.ts')).site));
 }
 
@@ -140,7 +140,7 @@ function describeCapture(program: Command): void {
     .option('--output <file>', 'wait, and copy the capture to this .warc.gz or .wacz file')
     .action(action(async () => (await import('./commands/capture.ts')).capture));
 
-  const queue = program.command('queue').description('look at and steer the queue of browser captures');
+  const queue = program.command('queue').description('show and change the queue of browser captures');
   for (const name of COMMAND_NAMES.filter((other) => other !== 'capture')) {
     COMMANDS[name]
       .declare(queue.command(name).description(COMMANDS[name].summary))
@@ -172,7 +172,9 @@ function describeIrc(program: Command): void {
 function describeServe(program: Command): void {
   program
     .command('serve')
-    .description("show the bot's work in a browser: statistics, each link's story, pending edits and captures")
+    .description(
+      "show the bot's work in a browser: statistics, each link's history, pending edits and browser captures",
+    )
     .option('--port <number>', 'on 127.0.0.1; 0 takes any free port (default: viewer.port, or 8642)', wholeNumber)
     .action(action(async () => (await import('./commands/serve.ts')).serve));
 }
@@ -243,9 +245,9 @@ function describeOperations(program: Command): void {
 
   program
     .command('purge')
-    .description("delete a stored item's files for good, and bar its return")
+    .description("delete a stored item's files for good, and prevent it from being stored again")
     .argument('<item>', 'the id of a media item or a browser capture')
-    .option('--force', 'bar an item that has no files here')
+    .option('--force', 'block an item that has no files here')
     .action(action(async () => (await import('./commands/purge.ts')).purge));
 }
 

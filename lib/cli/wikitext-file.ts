@@ -19,7 +19,7 @@ async function* standardInput(): AsyncGenerator<Buffer> {
   }
 }
 
-/** Every byte that we do not mend must come out again, so text that UTF-8 would alter is refused. `-` is standard input. */
+/** Every byte that we do not change must come out again, so text that UTF-8 would alter is refused. `-` is standard input. */
 export async function readWikitext(file: string): Promise<string> {
   try {
     if (file !== '-') refuseOver(statSync(file).size);

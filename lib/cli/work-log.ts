@@ -3,7 +3,7 @@ import type { AlarmName, Reporter } from '../core/reporter.ts';
 import { terminalReporter } from './output.ts';
 import { showEvent } from './show-work.ts';
 
-/** Shows a run's outcomes as they happen, and remembers enough to sum it up. */
+/** Shows a run's events as they happen, and remembers enough to sum it up. */
 export class WorkLog implements Reporter {
   private readonly terminal = terminalReporter();
   private readonly counts = new Map<string, number>();
@@ -29,8 +29,8 @@ export class WorkLog implements Reporter {
     this.terminal.alarm(name, message);
   };
 
-  event = (outcome: LoggedEvent): void => {
-    this.counts.set(outcome.name, (this.counts.get(outcome.name) ?? 0) + 1);
-    showEvent(outcome, this.json);
+  event = (event: LoggedEvent): void => {
+    this.counts.set(event.name, (this.counts.get(event.name) ?? 0) + 1);
+    showEvent(event, this.json);
   };
 }

@@ -105,7 +105,7 @@ export class Connection {
     const isTarget = (name: string): boolean => client.caseLower(name) === client.caseLower(target);
     const channel = context.config.irc.channels.find(isTarget);
     if (!channel && !isTarget(client.user.nick)) return;
-    // The role is taken now: by the command's turn, the nick may be someone else's.
+    // The role is taken now: by the time that the command runs, the nick may be someone else's.
     const role = channel ? roster.roleOf(channel, nick) : 'stranger';
     const limit = role === 'voice' || role === 'operator' ? MAX_BACKLOG.voiced : MAX_BACKLOG.others;
     if (speaker.backlog + this.unanswered >= limit) return;

@@ -29,9 +29,9 @@ export class Roster {
     });
     client.on('mode', ({ target, modes }) => {
       for (const { mode, param } of modes) {
-        const held = param ? this.membersOf(target)?.get(fold(param)) : undefined;
-        if (mode.startsWith('+')) held?.add(mode.slice(1));
-        else held?.delete(mode.slice(1));
+        const ranks = param ? this.membersOf(target)?.get(fold(param)) : undefined;
+        if (mode.startsWith('+')) ranks?.add(mode.slice(1));
+        else ranks?.delete(mode.slice(1));
       }
     });
   }

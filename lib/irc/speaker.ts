@@ -19,7 +19,7 @@ export function linesOf(nick: string, text: string, inRed?: string): string[] {
 
 /** Says things in order, no faster than servers allow. */
 export class Speaker {
-  /** Lines that wait for their turn. */
+  /** Lines that wait to be sent. */
   backlog = 0;
   private freeAt = 0;
   private last: Promise<void> = Promise.resolve();
@@ -30,7 +30,7 @@ export class Speaker {
   constructor(
     private readonly client: Client,
     private readonly clock: Clock,
-    private readonly gap: number,
+    private readonly interval: number,
     private readonly closed: AbortSignal,
   ) {
     client.on('pong', ({ message }) => this.receipts.get(message)?.abort());
@@ -64,8 +64,8 @@ export class Speaker {
     this.last = this.last.then(async () => {
       for (const line of lines) {
         const now = this.clock.now();
-        this.freeAt = Math.max(this.freeAt, now) + this.gap;
-        const wait = this.freeAt - now - BURST * this.gap;
+        this.freeAt = Math.max(this.freeAt, now) + this.interval;
+        const wait = this.freeAt - now - BURST * this.interval;
         if (wait > 0) await this.clock.sleep(wait, this.closed);
         if (!this.closed.aborted) this.client.raw(line);
         this.backlog--;

@@ -14,7 +14,7 @@ import { isSingle, type MediaLink, PLATFORM_NAMES } from './links/media-link.ts'
 import { endAs } from './lists.ts';
 import { noteParking } from './upkeep.ts';
 
-/** Control videos are ones that should work. They tell a site that turns us away from a video that is gone. */
+/** Control videos are ones that should work. They tell a site that is blocking us from a video that is gone. */
 
 /** YouTube's first video, up since 2005. */
 const LASTING: MediaLink[] = [
@@ -43,7 +43,7 @@ export async function* controlsFor(table: Table, { site, id }: MediaLink): Async
 const TRANSIENT: RetryPolicy = { first: 5 * MINUTE, factor: 2, longest: DAY, retries: 27 };
 const WHILE_BLOCKED: RetryPolicy = { first: 15 * MINUTE, factor: 2, longest: 6 * HOUR };
 
-/** Visits to the sites: at each one's pace, and with one answer to each kind of trouble. */
+/** Requests to the video sites: within each one's rate limit, and with one answer to each kind of `DownloadError`. */
 export class Downloader {
   private quietUntil = 0;
 
@@ -62,7 +62,7 @@ export class Downloader {
     return this.ytDlp.download(visit, name, options).catch((error: unknown) => this.confirm(visit, error));
   }
 
-  /** Runs a step's work in a folder of its own. Trouble that the work lets through decides what becomes of the job. */
+  /** Runs a step's work in a folder of its own. A `DownloadError` that the work lets through decides what becomes of the job. */
   async visit(job: ActiveJob<MediaData>, work: (visit: DownloadRequest) => Promise<MediaResult>): Promise<MediaResult> {
     try {
       const result = await inWorkspace(this.context, (folder) => work({ link: job.data, folder, signal: job.signal }));
@@ -74,11 +74,11 @@ export class Downloader {
     }
   }
 
-  /** Waits for the site's turn, and asks it. Workers are not billed for sleep, so a few turns' wait is spent here. */
+  /** Waits for the site's next token, and asks it. Workers are not billed for sleep, so a short wait is spent here. */
   private async ask(visit: DownloadRequest, entries?: number): Promise<unknown> {
     const { throttle, config } = this.context;
-    const { gap } = config.media;
-    await throttle.acquire({ name: platformService(visit.link.site), interval: gap }, { maxWait: 4 * gap });
+    const interval = config.media.gap;
+    await throttle.acquire({ name: platformService(visit.link.site), interval }, { maxWait: 4 * interval });
     return this.ytDlp.describe(visit, entries);
   }
 
@@ -87,16 +87,16 @@ export class Downloader {
     if (!(refusal instanceof DownloadError && refusal.mayBeBlock)) throw refusal;
     let isBlock = false;
     for await (const link of controlsFor(this.context.table, visit.link)) {
-      const trouble = await this.ask({ ...visit, link }).then(
+      const failure = await this.ask({ ...visit, link }).then(
         () => undefined,
         (error: unknown) => {
           if (error instanceof DownloadError && error.why !== 'blocked' && error.why !== 'broken') return error;
           throw error;
         },
       );
-      if (!trouble) throw refusal;
+      if (!failure) throw refusal;
       // A control that has itself been removed shows nothing.
-      isBlock ||= trouble.mayBeBlock;
+      isBlock ||= failure.mayBeBlock;
     }
     if (isBlock) throw new DownloadError('blocked', `${refusal.message}, and a control video fails too`);
     if (refusal.why !== 'gone') throw refusal;
@@ -116,7 +116,7 @@ export class Downloader {
     };
     switch (why) {
       case 'blocked': {
-        const note = `${site} turns this machine away (${message})`;
+        const note = `${site} is blocking this host (${message})`;
         await breakers.fail(platformService(data.site), note, WHILE_BLOCKED);
         return later(note);
       }
@@ -131,7 +131,7 @@ export class Downloader {
       }
       case 'broken': {
         await noteParking(context, await this.ytDlp.version());
-        const note = `Parked until yt-dlp is updated or mended: ${message}`;
+        const note = `Parked until yt-dlp is updated or fixed: ${message}`;
         // One site change parks every job for that site, and one alarm is enough.
         if (clock.now() < this.quietUntil) {
           reporter.warn(`${data.url}: ${note}`, { job: job.id });
@@ -147,15 +147,15 @@ export class Downloader {
         throw new RetryLater(note, clock.now() + 30 * MINUTE);
       }
       case 'slow':
-        return { next: 'fetch-long', note: 'It is slow, and goes on among the long ones' };
+        return { next: 'fetch-long', note: 'Slow, so moved to the long-download queue' };
       case 'gone':
         return endAs(context, data, {
           list: 'failed',
           event: 'gone',
-          reason: `It was gone before we came: ${message}`,
+          reason: `Unavailable: ${message}`,
         });
       case 'restricted':
-        return endAs(context, data, { list: 'failed', reason: `It exists, but is closed to us: ${message}` });
+        return endAs(context, data, { list: 'failed', reason: `Access restricted: ${message}` });
       case 'unknown':
         throw new Error(`yt-dlp failed: ${message}`);
       case 'live':

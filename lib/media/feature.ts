@@ -36,8 +36,8 @@ async function listFailure(context: Context, { data }: Job<MediaData>, reason: s
 
 /** The downloads and uploads, without the watching of wikis. */
 export function downloadsFeature(context: Context, ytDlp: YtDlp = new YtDlp(context.config.media)): Feature {
-  const sites = new Downloader(context, ytDlp);
-  const fetcher = new Fetcher(context, sites);
+  const downloader = new Downloader(context, ytDlp);
+  const fetcher = new Fetcher(context, downloader);
   const fetching: Handler<MediaData, MediaStep> = (job) => fetcher.fetch(job);
   const uploading: Handler<MediaData, MediaStep> = (job) => upload(context, job);
   return {
@@ -47,8 +47,8 @@ export function downloadsFeature(context: Context, ytDlp: YtDlp = new YtDlp(cont
         {
           fetch: fetching,
           'fetch-long': fetching,
-          expand: (job) => expand(context, sites, job),
-          recheck: (job) => recheck(context, sites, job),
+          expand: (job) => expand(context, downloader, job),
+          recheck: (job) => recheck(context, downloader, job),
           upload: uploading,
           'upload-long': uploading,
           verify: uploading,

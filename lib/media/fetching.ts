@@ -26,7 +26,7 @@ export class Fetcher {
 
   constructor(
     private readonly context: Context,
-    private readonly sites: Downloader,
+    private readonly downloader: Downloader,
   ) {
     this.quota = context.fileQuota;
   }
@@ -40,15 +40,15 @@ export class Fetcher {
       await this.quota.commit(item);
       return this.preserved(job.data, copy);
     }
-    if (await this.isHeld(item)) {
+    if (await this.isOnArchive(item)) {
       const archive = itemUrl(context.config, item);
       return endAs(context, job.data, { list: 'already-held', reason: 'archive.org holds it', archive });
     }
-    return this.sites.visit(job, (visit) => this.fetchFromSite(job, visit));
+    return this.downloader.visit(job, (visit) => this.fetchFromSite(job, visit));
   }
 
   /** A video may vanish while archive.org is down, so without an answer we fetch it. */
-  private isHeld(item: string): Promise<boolean> {
+  private isOnArchive(item: string): Promise<boolean> {
     return holdsMedia(this.context, item).catch((error: unknown) => {
       if (error instanceof RetryLater) return false;
       throw error;
@@ -58,7 +58,7 @@ export class Fetcher {
   private async fetchFromSite(job: ActiveJob<MediaData>, visit: DownloadRequest): Promise<MediaResult> {
     const { context } = this;
     const { maxSize, longOver } = context.config.media;
-    const { data: video } = videoSchema.safeParse(await this.sites.describe(visit));
+    const { data: video } = videoSchema.safeParse(await this.downloader.describe(visit));
     if (!video) throw new DownloadError('broken', 'Its description of the video cannot be read');
     const data = { ...job.data, title: video.title && shorten(video.title, 150) };
     if (data.kind !== 'clip' && video.id !== data.id) {
@@ -76,7 +76,7 @@ export class Fetcher {
       return endAs(context, data, { list: 'passed-over', reason });
     }
     if (job.step === 'fetch' && (size > LARGE || (video.duration ?? 0) * SECOND > longOver)) {
-      return { next: 'fetch-long', data, note: 'It is long, and goes on among the long ones' };
+      return { next: 'fetch-long', data, note: 'Moved to the long-download queue' };
     }
     const copy = await this.download(job, visit, factsSchema.parse(video), Math.min(size, maxSize));
     return copy ? this.preserved(data, copy) : endAs(context, data, PURGED);
@@ -97,7 +97,7 @@ export class Fetcher {
     if (!(await quota.reserve(item, size))) return undefined;
     let copy: Copy | undefined;
     try {
-      const downloaded = await this.sites.download(visit, facts.id, { isLong: job.step === 'fetch-long' });
+      const downloaded = await this.downloader.download(visit, facts.id, { isLong: job.step === 'fetch-long' });
       const sizes = await sizesIn(visit.folder);
       const whole = [downloaded.main, ...downloaded.extras].reduce((sum, name) => sum + (sizes.get(name) ?? 0), 0);
       await requireRoom(visit.folder, minFree + whole);

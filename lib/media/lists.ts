@@ -87,7 +87,7 @@ export interface ListStatus {
   list: ListName;
   reason: string;
   archive?: string;
-  /** The outcome's name, where it is not the list's. */
+  /** The event's name, where it is not the list's. */
   event?: MediaEvent;
 }
 
@@ -107,6 +107,6 @@ export async function listAs(
   };
 }
 
-export async function endAs(context: Context, data: MediaData, standing: ListStatus): Promise<MediaResult> {
-  return { ...(await listAs(context, data, standing)), end: 'done' };
+export async function endAs(context: Context, data: MediaData, status: ListStatus): Promise<MediaResult> {
+  return { ...(await listAs(context, data, status)), end: 'done' };
 }

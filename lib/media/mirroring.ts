@@ -41,14 +41,18 @@ export function afterStoring(context: Context, copy: Copy): MediaResult {
   return upload === 'always' ? { next: uploadStep(copy) } : recheckLater(context);
 }
 
-export async function recheck(context: Context, sites: Downloader, job: ActiveJob<MediaData>): Promise<MediaResult> {
+export async function recheck(
+  context: Context,
+  downloader: Downloader,
+  job: ActiveJob<MediaData>,
+): Promise<MediaResult> {
   const { clock, config, blobs } = context;
   const copy = await readCopy(blobs, itemName(job.data));
   if (!copy) return NO_COPY;
   if (config.media.upload !== 'when-gone') return afterStoring(context, copy);
-  return sites.visit(job, async (visit) => {
+  return downloader.visit(job, async (visit) => {
     const { data } = job;
-    const gone = await sites.describe({ ...visit, link: lastingLink(data) }).then(
+    const gone = await downloader.describe({ ...visit, link: lastingLink(data) }).then(
       () => undefined,
       (error: unknown) => {
         if (error instanceof DownloadError && error.why === 'gone') return error.message;

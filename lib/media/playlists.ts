@@ -18,7 +18,7 @@ type Entry = Measures & { link: MediaLink };
 /** Where a list does not give its entries' lengths, this many are asked about, and stand for the rest. */
 const SAMPLES = 3;
 
-async function sample(sites: Downloader, visit: DownloadRequest, entries: Entry[]): Promise<Entry[]> {
+async function sample(downloader: Downloader, visit: DownloadRequest, entries: Entry[]): Promise<Entry[]> {
   const count = Math.min(SAMPLES, entries.length);
   const spread = Array.from(
     { length: count },
@@ -27,9 +27,9 @@ async function sample(sites: Downloader, visit: DownloadRequest, entries: Entry[
   const measured: Entry[] = [];
   for (const { link } of spread.flat()) {
     try {
-      measured.push({ ...listSchema.parse(await sites.describe({ ...visit, link })), link });
+      measured.push({ ...listSchema.parse(await downloader.describe({ ...visit, link })), link });
     } catch (error) {
-      // One entry's trouble is its own job's to report.
+      // One entry's error is its own job's to report.
       if (!(error instanceof DownloadError) || error.why === 'blocked') throw error;
     }
   }
@@ -37,7 +37,7 @@ async function sample(sites: Downloader, visit: DownloadRequest, entries: Entry[
 }
 
 async function estimate(
-  sites: Downloader,
+  downloader: Downloader,
   visit: DownloadRequest,
   entries: Entry[],
 ): Promise<{ size: number; span: number }> {
@@ -45,7 +45,7 @@ async function estimate(
   const known = recorded.filter(({ duration }) => duration !== undefined);
   // YouTube gives every length but those of shorts and of videos that are gone.
   const unknown = visit.link.site === 'youtube' ? [] : recorded.filter(({ duration }) => duration === undefined);
-  const sampled = await sample(sites, visit, unknown);
+  const sampled = await sample(downloader, visit, unknown);
   const total = (measure: (entry: Entry) => number): number => {
     const sum = (some: Entry[]): number => some.reduce((all, entry) => all + measure(entry), 0);
     return sum(known) + (sum(sampled) * unknown.length) / Math.max(1, sampled.length);
@@ -59,10 +59,10 @@ async function estimate(
 const hours = (span: number): string => plural(Math.round((span / HOUR) * 10) / 10, 'hour');
 
 /** Turns a playlist or a channel into one job for each entry, unless it is too much. */
-export function expand(context: Context, sites: Downloader, job: ActiveJob<MediaData>): Promise<MediaResult> {
+export function expand(context: Context, downloader: Downloader, job: ActiveJob<MediaData>): Promise<MediaResult> {
   const { maxPlaylist, maxPlaylistSize, maxPlaylistDuration } = context.config.media;
-  return sites.visit(job, async (visit) => {
-    const list = listSchema.parse(await sites.describe(visit, maxPlaylist + 1));
+  return downloader.visit(job, async (visit) => {
+    const list = listSchema.parse(await downloader.describe(visit, maxPlaylist + 1));
     const data = { ...job.data, title: list.title && shorten(list.title, 150) };
     const passOver = (reason: string): Promise<MediaResult> => endAs(context, data, { list: 'passed-over', reason });
     const leaves = leavesOf(list);
@@ -72,7 +72,7 @@ export function expand(context: Context, sites: Downloader, job: ActiveJob<Media
       return link && isSingle(link) ? [{ ...entry, link }] : [];
     });
     if (entries.length === 0) return passOver('It lists no videos or tracks');
-    const { size, span } = await estimate(sites, visit, entries);
+    const { size, span } = await estimate(downloader, visit, entries);
     if (span > maxPlaylistDuration) {
       return passOver(
         `At about ${hours(span)}, it is longer than media.maxPlaylistDuration (${hours(maxPlaylistDuration)})`,

@@ -28,7 +28,7 @@ async function probePlaces(context: Context): Promise<Finding[]> {
       () => false,
       () => true,
     ));
-  const message = `${cookies} cannot be read. Mend media.cookies`;
+  const message = `${cookies} cannot be read. Fix media.cookies`;
   return lacksCookies ? [disk, { subject: 'media cookies', level: 'failure', message }] : [disk];
 }
 

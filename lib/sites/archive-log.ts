@@ -38,24 +38,24 @@ async function readEntries(file: string): Promise<unknown[]> {
   return parsed.data.entries;
 }
 
-/** `refused` counts the entries that name no capture, such as those with a `/save/` address. */
+/** `refused` counts the entries that name no snapshot, such as those with a `/save/` address. */
 export async function importLog(context: Context, file: string): Promise<{ imported: number; refused: number }> {
   const archives = context.archives;
   const entries = await readEntries(file);
-  const captures = entries.flatMap((written) => {
+  const snapshots = entries.flatMap((written) => {
     const entry = entrySchema.safeParse(written).data;
     const { archive, time, original } = parseArchiveUrl(entry?.snapshot_url ?? '') ?? {};
     return entry && time && archive === 'Wayback Machine' ? [{ entry, time, original }] : [];
   });
-  const keep = async ({ entry, time, original }: (typeof captures)[number]): Promise<void> => {
+  const keep = async ({ entry, time, original }: (typeof snapshots)[number]): Promise<void> => {
     const url = archivedForm(entry.url);
     await archives.remember(snapshotAt('wayback', original ?? url, time), url);
     const made = logEntry(url, entry.snapshot_url, time);
     const { timestamp = made.timestamp, http_status = made.http_status } = entry;
     await keepEntry(context.table, { ...made, timestamp, http_status });
   };
-  await pMap(captures, keep, { concurrency: WRITES_AT_ONCE });
-  return { imported: captures.length, refused: entries.length - captures.length };
+  await pMap(snapshots, keep, { concurrency: WRITES_AT_ONCE });
+  return { imported: snapshots.length, refused: entries.length - snapshots.length };
 }
 
 /** Oldest first. */
@@ -86,7 +86,7 @@ export async function writeLog(file: string, entries: LogEntry[]): Promise<void>
   }
 }
 
-/** A page's latest capture by a site run, in the shape of an entry of `archive_log.json`. */
+/** A page's latest snapshot by a site run, in the shape of an entry of `archive_log.json`. */
 export interface LogEntry {
   url: string;
   snapshot_url: string;

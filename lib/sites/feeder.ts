@@ -213,7 +213,7 @@ export function awaitsSubmission({ step, data }: Job<SnapshotData>): boolean {
   return step === 'submit' && data.submittedAt === undefined;
 }
 
-/** Ends a page's capture job, if only sites want it, so that no other runner submits it. A new request reopens it. */
+/** Ends a page's snapshot job, if only sites want it, so that no other runner submits it. A new request reopens it. */
 export function withdrawSnapshot(
   { jobs }: Context,
   url: string,

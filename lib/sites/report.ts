@@ -5,7 +5,7 @@ import { isoSecond, SECOND } from '../core/time.ts';
 import type { Table } from '../storage/table.ts';
 import { notesOf, resultsOf, type SitePageResult, type SiteRun, saveRun } from './runs.ts';
 
-/** Strangers' words stay text: no link, picture, tag or further column. */
+/** Untrusted words stay text: no link, picture, tag or further column. */
 const text = (words: string): string => oneLine(words).replace(/[\\`*_[\]<>|&]/g, '\\$&');
 const link = (url: string): string => `<${url.replace(/[\s<>|\p{Cc}]/gu, encodeURIComponent)}>`;
 

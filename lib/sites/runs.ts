@@ -19,13 +19,13 @@ export interface SiteRun {
   succeeded: number;
   failed: number;
   skipped: number;
-  /** Why it ended before every page had its turn. */
+  /** Why it ended before every page was tried. */
   ending?: string;
   /** The blob key of the Markdown report, once the run has ended. */
   report?: string;
   /** The process that works it, unless it is scheduled. */
   owner?: string;
-  /** The pages in the capture line, each with the time when it was asked for. */
+  /** The pages whose results are yet to be recorded, each with the time when its snapshot was asked for. */
   inFlight: { url: string; at: number }[];
   /** How far the run has read its list of pages. */
   cursor: number;
@@ -75,7 +75,7 @@ export function newRun(id: string, facts: Pick<SiteRun, 'source' | 'scheduled' |
   };
 }
 
-/** Each site has a line of its own in the ready lists, so that sites take turns. */
+/** Each site has a partition of its own in the queues, so that sites are served in rotation. */
 export function groupOf({ id }: SiteRun): string {
   return GROUP_PREFIX + id.split('/')[0];
 }

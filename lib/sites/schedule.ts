@@ -106,7 +106,7 @@ export class ScheduledRun {
     if (run.finishedAt) return this.close(run);
     const anonymous = !(await context.archives.canSnapshot());
     const feeder = new Feeder(context, run, { ...site, anonymous, round: ROUND });
-    // While no capture can be made there is nothing to feed, and `watch --once` should be able to end.
+    // While no snapshot can be made there is nothing to feed, and `watch --once` should be able to end.
     const { paused } = await snapshotQuota(context, anonymous);
     const later: SiteStepResult = { next: 'feed', at: context.clock.now() + (paused ? PAUSED_FEED_EVERY : FEED_EVERY) };
     if (!site) {

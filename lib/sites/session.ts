@@ -14,7 +14,7 @@ import { closeRun } from './report.ts';
 import { groupOf, newRun, runsOfSite, type SitePageResult, type SiteRun, saveNotes, saveRun } from './runs.ts';
 
 export interface SiteRunPlan {
-  /** The pages that this run will try, and those that need no capture. */
+  /** The pages that this run will try, and those that need no snapshot. */
   due: number;
   skipped: number;
   anonymous: boolean;
@@ -24,9 +24,9 @@ export interface SiteRunPlan {
 }
 
 export interface SessionOptions extends SiteRunLimits {
-  /** Finishes the captures that have begun, and takes back the rest. An `Error` as its reason says why. */
+  /** Finishes the snapshots that have begun, and takes back the rest. An `Error` as its reason says why. */
   stop?: AbortSignal;
-  /** A deployed stack makes the captures, and this process only feeds it. */
+  /** A deployed stack makes the snapshots, and this process only feeds it. */
   remote?: boolean;
   onPlan?: (plan: SiteRunPlan) => void;
   onResult?: (result: SitePageResult) => void;
@@ -42,7 +42,7 @@ export interface SessionResult {
 
 /** A person at a terminal is told to come back later. After an hour's outage, the breaker's pauses are this long. */
 const LONGEST_WAIT = 45 * MINUTE;
-/** A capture is cut off after two minutes. One that is still pending after this is left to the next run. */
+/** A snapshot is cut off after two minutes. One that is still pending after this is left to the next run. */
 const LONGEST_WIND_DOWN = 5 * MINUTE;
 /** A stack hands out work once a minute, for the minute ahead. */
 const REMOTE_ROUND = 2 * MINUTE;
@@ -106,7 +106,7 @@ async function begin(
   context: Context,
   source: string,
   listing: Listing,
-  pace: SiteRunLimits,
+  limits: SiteRunLimits,
 ): Promise<{ run: SiteRun; queue: SitePage[] }> {
   const { clock, table, random, owner } = context;
   const [site, startedAt] = [digest(source), clock.now()];
@@ -120,7 +120,7 @@ async function begin(
     await new Feeder(context, earlier, { anonymous: false, round: 0 }).windDown();
   }
   const { pages } = listing;
-  const needed = await pMap(pages, (page) => needsSnapshot(context, page, pace), { concurrency: READS_AT_ONCE });
+  const needed = await pMap(pages, (page) => needsSnapshot(context, page, limits), { concurrency: READS_AT_ONCE });
   const due = pages.filter((_, at) => needed[at]);
   // What a killed run still holds has been submitted, and this run sees it through.
   const underWay = new Map(killed.flatMap(({ inFlight }) => inFlight.map((asked) => [asked.url, asked])));

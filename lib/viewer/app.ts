@@ -17,7 +17,7 @@ const HEADERS = {
   'x-content-type-options': 'nosniff',
   'referrer-policy': 'no-referrer',
   'cross-origin-resource-policy': 'same-origin',
-  // Strangers' addresses must earn nothing from being listed here.
+  // Untrusted addresses must earn nothing from being listed here.
   'x-robots-tag': 'noindex, nofollow',
   'cache-control': 'no-store',
   vary: 'Accept',

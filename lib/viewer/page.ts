@@ -7,7 +7,7 @@ import { isoDay } from '../core/time.ts';
 export type Html = ReturnType<typeof html>;
 
 export interface ViewerOptions {
-  /** Strangers can reach the viewer, so it says nothing of where files are kept. */
+  /** Anyone can reach the viewer, so it says nothing of where files are kept. */
   isPublic: boolean;
   /** Gives a short-lived address from which the store itself serves a file. Without it, files are streamed. */
   sign?(key: string, headers: { type: string; disposition: string }): Promise<string>;

@@ -59,9 +59,9 @@ progress { display: block; width: 100%; height: 8px; margin: 6px 0 12px; border:
 .tabs a { padding: 3px 12px; border: 1px solid var(--line); border-radius: 16px; background: var(--card); color: var(--ink); font-size: 13px }
 .tabs [aria-current=true] { background: var(--ink); border-color: var(--ink); color: var(--card) }
 .empty { padding: 26px 12px; text-align: center } .empty p { margin: 4px auto 0; max-width: 62ch; color: var(--soft) } .more { margin: 12px 0; text-align: center }
-.story { margin: 12px 0 0 5px; padding: 0; list-style: none } .story > li { position: relative; padding: 0 0 16px 22px; border-left: 2px solid var(--line) }
-.story > li:last-child { border-color: transparent; padding-bottom: 4px } .story > li > * { position: relative; top: -6px } .story p { margin: 2px 0 0 }
-.story > li::before { content: ""; position: absolute; left: -7px; width: 12px; height: 12px; border-radius: 50%; background: var(--bar, var(--soft)) }
+.history { margin: 12px 0 0 5px; padding: 0; list-style: none } .history > li { position: relative; padding: 0 0 16px 22px; border-left: 2px solid var(--line) }
+.history > li:last-child { border-color: transparent; padding-bottom: 4px } .history > li > * { position: relative; top: -6px } .history p { margin: 2px 0 0 }
+.history > li::before { content: ""; position: absolute; left: -7px; width: 12px; height: 12px; border-radius: 50%; background: var(--bar, var(--soft)) }
 .evidence { margin: 4px 0 0; padding-left: 18px; font-size: 13px; color: var(--soft); overflow-wrap: anywhere }
 .diff, .script { margin: 8px 0; padding: 8px 12px; border-radius: 8px; background: var(--back); border: 1px solid var(--line) } .line { font-size: 12px; color: var(--soft) }
 ins, del { padding: 1px 0; border-radius: 3px } del { background: color-mix(in srgb, var(--bad-bar) 24%, transparent) }

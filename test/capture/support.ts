@@ -36,8 +36,8 @@ export function fakeBrowser(behave: Behaviour = () => undefined) {
 
 export const idIn = (text = '') => /[\da-f]{8}-[\da-f-]{27}/.exec(text)?.[0] ?? `no id in "${text}"`;
 
-export function world(settings: any = {}, home: Parameters<typeof testContext>[1] = {}) {
-  const context = testContext(settings, home) as ReturnType<typeof testContext>;
+export function world(settings: any = {}, backend: Parameters<typeof testContext>[1] = {}) {
+  const context = testContext(settings, backend) as ReturnType<typeof testContext>;
   const say = async (line: string, role: CallerRole = 'operator', name = 'ada') =>
     (await answer(context, { name, role, audience: 'test/#c' }, line)).join('\n');
   return {

@@ -68,7 +68,7 @@ it('page saves living links now, and dead ones only once they are reviewed', asy
   expect(await wiki.text('A')).not.toContain('archive');
 });
 
-it('fix mends a file with existing captures, and keeps every other byte', async () => {
+it('fix repairs a file with existing snapshots, and keeps every other byte', async () => {
   const { settings, env, lost, publish, wayback } = await start();
   const cwd = project({ wayback: settings.wayback });
   const before = `\ufeffOne.${cite(lost('/a', Date.parse('2020-01-01')))}\r\nTwo.${cite(publish('/b'))}\r\n`;

@@ -22,7 +22,7 @@ afterEach(async () => {
 });
 
 const item = (n: number) => `youtube-${videoId(n)}`;
-const standing = async (n: number) => (await world.listed())[item(n)];
+const listing = async (n: number) => (await world.listed())[item(n)];
 const stored = (key: string) => readFileSync(world.context.blobs.locate(key), 'utf8');
 const PLAYLIST = `https://www.youtube.com/playlist?list=PL${'a'.repeat(32)}`;
 
@@ -49,11 +49,11 @@ it("stores a copy with checksums and without the downloader's traces, and upload
 });
 
 it.each([
-  [{ error: 'Video unavailable. This video has been removed by the uploader' }, /^failed: It was gone/],
-  [{ error: 'Private video. Sign in if you have been granted access' }, /^failed: It was gone/],
-  [{ error: 'Unable to download JSON metadata: HTTP Error 404: Not Found (caused by <x>)' }, /^failed: It was gone/],
-  [{ error: 'Video unavailable. The uploader has not made this video available in your country' }, /closed to us/],
-  [{ error: 'Sign in to confirm your age. Use --cookies' }, /^failed: It exists.*your age$/],
+  [{ error: 'Video unavailable. This video has been removed by the uploader' }, /^failed: Unavailable/],
+  [{ error: 'Private video. Sign in if you have been granted access' }, /^failed: Unavailable/],
+  [{ error: 'Unable to download JSON metadata: HTTP Error 404: Not Found (caused by <x>)' }, /^failed: Unavailable/],
+  [{ error: 'Video unavailable. The uploader has not made this video available in your country' }, /Access restricted/],
+  [{ error: 'Sign in to confirm your age. Use --cookies' }, /^failed: Access restricted.*your age$/],
   [{ info: { live_status: 'is_live' } }, /^passed-over: Live/],
   [{ info: { filesize_approx: 5e6 } }, /^passed-over: At about 4.77MB/],
   [{ size: 2e6 }, /^passed-over: It is larger/],
@@ -62,7 +62,7 @@ it.each([
   world.ytDlp.scripts.set(watchUrl(1), script);
   await world.ask(watchUrl(1));
   await world.work();
-  expect(await standing(1)).toMatch(reason);
+  expect(await listing(1)).toMatch(reason);
   expect(await world.context.fileQuota.used()).toBe(0);
 });
 
@@ -80,11 +80,11 @@ it.each([
   const id = await world.ask(watchUrl(1));
   await workFor(10);
   const job = await world.context.jobs.get(id);
-  expect([await standing(1), triesOf(job!)]).toEqual([undefined, 0]);
+  expect([await listing(1), triesOf(job!)]).toEqual([undefined, 0]);
   expect(JSON.stringify(job)).not.toContain('203.0');
   world.ytDlp.scripts.clear();
   await workFor(2);
-  expect(await standing(1)).toMatch(/^preserved/);
+  expect(await listing(1)).toMatch(/^preserved/);
 });
 
 it('rests the one site that blocks us', async () => {
@@ -97,18 +97,18 @@ it('rests the one site that blocks us', async () => {
   await world.work();
   expect(world.ytDlp.asked.toSorted()).toEqual(['https://vimeo.com/123', expect.stringContaining('youtube.com')]);
   expect(await mediaNotices(world.context, world.clock.now())).toEqual([
-    expect.stringContaining('turns this machine away'),
+    expect.stringContaining('is blocking this host'),
   ]);
 });
 
 const CONTROL = 'https://www.youtube.com/watch?v=jNQXAC9IVRw';
 
 it.each([
-  ["Video unavailable. This content isn't available.", /^failed: It was gone/],
-  ['This content isn’t available.', /^failed: It was gone/],
-  ['Video unavailable', /^failed: It was gone/],
-  ['Video unavailable. Playback on other websites has been disabled by the video owner', /^failed: It exists/],
-  ['This video is DRM protected', /^failed: It exists/],
+  ["Video unavailable. This content isn't available.", /^failed: Unavailable/],
+  ['This content isn’t available.', /^failed: Unavailable/],
+  ['Video unavailable', /^failed: Unavailable/],
+  ['Video unavailable. Playback on other websites has been disabled by the video owner', /^failed: Access restricted/],
+  ['This video is DRM protected', /^failed: Access restricted/],
   ['The page needs to be reloaded', /^failed: .*needs to be reloaded/],
 ])('takes %j for a block until a control video works', async (error, reason) => {
   world = await startWorld();
@@ -118,10 +118,12 @@ it.each([
   for (const n of [1, 2]) await world.ask(watchUrl(n));
   await workFor(10);
   expect(Object.keys(await world.listed())).toEqual([item(0)]);
-  expect(await mediaNotices(world.context, world.clock.now())).toContainEqual(expect.stringContaining('turns this'));
+  expect(await mediaNotices(world.context, world.clock.now())).toContainEqual(
+    expect.stringContaining('is blocking this host'),
+  );
   for (const n of [0, 2]) world.ytDlp.scripts.delete(watchUrl(n));
   await workFor(10);
-  expect([await standing(1), await standing(2)]).toEqual([reason, /^preserved/].map((r) => expect.stringMatching(r)));
+  expect([await listing(1), await listing(2)]).toEqual([reason, /^preserved/].map((r) => expect.stringMatching(r)));
 });
 
 it('uploads nothing under when-gone while a block hides the originals', async () => {
@@ -130,7 +132,7 @@ it('uploads nothing under when-gone while a block hides the originals', async ()
   await world.work();
   for (const url of [CONTROL, watchUrl(1)]) world.ytDlp.scripts.set(url, { error: 'Video unavailable' });
   await workFor(5);
-  expect([world.archive.puts, await standing(1)]).toEqual([[], expect.stringMatching(/^preserved: A copy/)]);
+  expect([world.archive.puts, await listing(1)]).toEqual([[], expect.stringMatching(/^preserved: A copy/)]);
 });
 
 it('waits with a vague refusal while the site has no control video', async () => {
@@ -141,7 +143,7 @@ it('waits with a vague refusal while the site has no control video', async () =>
   expect(await world.listed()).toEqual({});
   await world.ask('vimeo.com/2');
   await workFor(2);
-  expect((await world.listed())['vimeo-1']).toMatch(/^failed: It was gone/);
+  expect((await world.listed())['vimeo-1']).toMatch(/^failed: Unavailable/);
 });
 
 it('parks jobs until yt-dlp is updated', async () => {
@@ -157,7 +159,7 @@ it('parks jobs until yt-dlp is updated', async () => {
   expect(world.context.reporter.alarms).toMatchObject([{ name: 'media-stuck' }]);
   world.ytDlp.version = '2027.03.01';
   await world.work();
-  expect(await standing(1)).toMatch(/^preserved/);
+  expect(await listing(1)).toMatch(/^preserved/);
 });
 
 it('lists a job that ran out of tries', async () => {
@@ -165,7 +167,7 @@ it('lists a job that ran out of tries', async () => {
   world.ytDlp.scripts.set(watchUrl(1), { error: 'Something new' });
   await world.ask(watchUrl(1));
   await workFor(8);
-  expect(await standing(1)).toMatch(/^failed.*Something new/);
+  expect(await listing(1)).toMatch(/^failed.*Something new/);
 });
 
 it('lists a job whose workers kept dying', async () => {
@@ -174,7 +176,7 @@ it('lists a job whose workers kept dying', async () => {
   const lease = { owner: 'elsewhere', token: 'lost', since: 0, until: 1 };
   await world.context.jobs.store.change(id, (job) => ({ ...job!, state: 'running', lease, retries: { error: 7 } }));
   await world.work();
-  expect(await standing(1)).toMatch(/^failed.*The worker crashed/);
+  expect(await listing(1)).toMatch(/^failed.*The worker crashed/);
   expect(await world.context.jobs.get(id)).toMatchObject({ state: 'failed' });
 });
 
@@ -183,7 +185,7 @@ it('moves a download that outlasts the short ones to the long-download queue', a
   world.ytDlp.scripts.set(watchUrl(1), { hangs: true });
   const id = await world.ask(watchUrl(1));
   await world.work();
-  expect(await standing(1)).toMatch(/^preserved/);
+  expect(await listing(1)).toMatch(/^preserved/);
   expect(await world.context.jobs.get(id)).toMatchObject({ pool: 'media-long', step: 'fetch-long' });
   expect(readdirSync(workRoot(world.context))).toEqual([]);
 });
@@ -222,7 +224,7 @@ it.each([
   await world.work();
   expect((await world.listed())[`youtube-playlist-PL${'a'.repeat(32)}`]).toMatch(reason);
   expect(world.ytDlp.downloaded.toSorted()).toEqual(length === 3 ? [0, 2].map(videoId) : []);
-  if (length === 3) expect(await standing(1)).toMatch(/^already-held/);
+  if (length === 3) expect(await listing(1)).toMatch(/^already-held/);
 });
 
 it('measures a few entries of a list that gives no lengths', async () => {
@@ -287,7 +289,7 @@ it('keeps to the daily cap, and finishes an item that lacks its video', async ()
   await world.work();
   expect(world.archive.items.size).toBe(2);
   await workFor(1);
-  for (let n = 0; n < 3; n++) expect(await standing(n)).toContain('same checksums');
+  for (let n = 0; n < 3; n++) expect(await listing(n)).toContain('same checksums');
   const first = await mediaList(world.context.table, 'preserved', { limit: 2 });
   const rest = await mediaList(world.context.table, 'preserved', { from: first.next, limit: 2 });
   expect([first.entries[0]!.item, first.entries.length, rest.entries.length, rest.next]).toEqual([
@@ -305,10 +307,10 @@ it('tries a refused upload again only when a person asks', async () => {
   await workFor(9);
   await world.ask(watchUrl(1));
   await world.work();
-  expect(await standing(1)).toMatch(/^preserved: .*spam filter/);
+  expect(await listing(1)).toMatch(/^preserved: .*spam filter/);
   await world.ask(watchUrl(1), Priority.request);
   await world.work();
-  expect([await standing(1), world.ytDlp.downloaded.length]).toEqual([expect.stringContaining('same checksums'), 1]);
+  expect([await listing(1), world.ytDlp.downloaded.length]).toEqual([expect.stringContaining('same checksums'), 1]);
 });
 
 it('downloads while archive.org is down', async () => {
@@ -316,7 +318,7 @@ it('downloads while archive.org is down', async () => {
   await world.archive.close();
   await world.ask(watchUrl(1));
   await world.work();
-  expect(await standing(1)).toMatch(/^preserved/);
+  expect(await listing(1)).toMatch(/^preserved/);
 });
 
 it.each([{ media: { minFree: '900TB' } }, { storage: { maxSize: '1MB' } }])(
@@ -325,7 +327,7 @@ it.each([{ media: { minFree: '900TB' } }, { storage: { maxSize: '1MB' } }])(
     world = await startWorld(settings);
     await world.ask(watchUrl(1));
     await world.work();
-    expect([world.ytDlp.downloaded, await standing(1)]).toEqual([[], undefined]);
+    expect([world.ytDlp.downloaded, await listing(1)]).toEqual([[], undefined]);
     expect(world.context.reporter.alarms).toMatchObject([{ name: 'store-full' }]);
   },
 );

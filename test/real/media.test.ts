@@ -98,7 +98,7 @@ it("joins YouTube's picture and sound, and tells a block from a loss", async () 
   const { json } = await cli(['media', 'youtu.be/pilot000001', 'youtu.be/gone0000001', '--json'], here);
   expect(json).toMatchObject([
     { status: 'preserved' },
-    { status: 'failed', reason: expect.stringContaining('gone before') },
+    { status: 'failed', reason: expect.stringContaining('Unavailable') },
   ]);
   const probe = [
     '-v',
@@ -113,7 +113,7 @@ it("joins YouTube's picture and sound, and tells a block from a loss", async () 
   const blocked = await cli(['media', 'youtu.be/blocked0001', '--json'], here);
   expect(blocked).toMatchObject({
     status: 1,
-    json: [{ status: 'waiting', reason: expect.stringContaining('turns this machine away') }],
+    json: [{ status: 'waiting', reason: expect.stringContaining('is blocking this host') }],
   });
 });
 

@@ -58,7 +58,7 @@ it('leads from a title to the story of a link by keyboard alone', async () => {
   await page.waitForURL(/\/page\?/);
   await press('Tab', 'Enter', 'Tab', 'Tab', 'Enter');
   await page.waitForURL(/\/link\?/);
-  expect(await page.textContent('.story')).toContain('Harbour 1');
+  expect(await page.textContent('.history')).toContain('Harbour 1');
 });
 
 it('downloads a capture rather than showing it', async () => {

@@ -59,7 +59,7 @@ describe('a site run', () => {
     expect(Math.min(...times.slice(1).map((at, index) => at - times[index]!))).toBeGreaterThanOrEqual(45_000);
   });
 
-  it("holds up no one else's captures with its delay", async () => {
+  it("delays no one else's snapshots with its delay", async () => {
     const { archive, wayback, watch, context, clock } = await setUp();
     await archive(urlsOf(1), { delay: 10 * MINUTE });
     await requestSnapshot(context, `${SITE}/cited`, {
@@ -71,7 +71,7 @@ describe('a site run', () => {
     expect(wayback.submissions[1]!.at - wayback.submissions[0]!.at).toBeLessThan(MINUTE);
   });
 
-  it("ends when a 429 says that the day's anonymous allowance is spent", async () => {
+  it("ends when a 429 says that the day's anonymous quota is used up", async () => {
     const { archive, wayback, clock } = await setUp({ env: {} });
     const body = '<p>You have reached your daily not-logged-in captures limit.</p>';
     wayback.script('anonymous', { status: 429, body }, { times: 99 });
@@ -95,7 +95,7 @@ describe('a site run', () => {
     for (const id of ids) expect(snapshotResult((await context.jobs.get(id))!)).toHaveProperty('capture');
   });
 
-  it("works no one else's capture, and takes none back", async () => {
+  it("works no one else's snapshot, and takes none back", async () => {
     const { archive, submitted, watch, context, clock } = await setUp();
     const [cited, own] = urlsOf(2) as [string, string];
     await requestSnapshot(context, cited, { priority: Priority.normal, group: 'wiki', newerThan: clock.now() });
@@ -105,7 +105,7 @@ describe('a site run', () => {
     expect(submitted()).toEqual([own, cited]);
   });
 
-  it('retries passing failures, pauses at a 429, and does not wait hours for one page', async () => {
+  it('retries transient failures, pauses at a 429, and does not wait hours for one page', async () => {
     const { archive, wayback, watch, submitted, context } = await setUp();
     wayback.throttleNext('capture', '120');
     wayback.failNext('job-failed');
@@ -127,7 +127,7 @@ describe('a site run', () => {
     expect(done.failed).toBeLessThan(20);
   });
 
-  it("saves one page at a time without keys, until the day's allowance is spent", async () => {
+  it('saves one page at a time without keys, until the daily quota is used up', async () => {
     const { archive, wayback, clock } = await setUp({ env: {}, settings: { wayback: { anonymousPerDay: 4 } } });
     const first = await archive(urlsOf(6));
     expect(first).toMatchObject({ cutShort: true, run: { succeeded: 4, failed: 0 } });

@@ -16,15 +16,15 @@ export const fetchPage = async (url: string) => ({
 interface WorldOptions extends Partial<WaybackOptions> {
   settings?: any;
   env?: Record<string, string>;
-  home?: object;
+  backend?: object;
 }
 
-export async function startWorld({ settings = {}, env = KEYS, home, ...options }: WorldOptions = {}) {
+export async function startWorld({ settings = {}, env = KEYS, backend, ...options }: WorldOptions = {}) {
   const clock = new SimulatedClock();
   const wayback = await startWayback({ clock, captureTakes: 25_000, fetchPage, ...options });
   const context = testContext(
     { ...settings, wayback: { url: wayback.url, ...settings.wayback } },
-    { clock, env, ...home },
+    { clock, env, ...backend },
   );
   return {
     clock,

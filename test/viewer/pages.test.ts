@@ -66,7 +66,7 @@ describe('every page', () => {
       for (const { attribs } of $('a').toArray()) {
         const href = attribs.href ?? '';
         expect(href).toMatch(/^(https:\/\/|\/|#main$)/);
-        // The log has a link to the day before, for ever. The lists' stock cites links that have no story.
+        // The log has a link to the day before, for ever. The lists' stock cites links that have no history.
         if (href.startsWith('/') && !/day=2027-02|vimeo|title=Old|%2Fatlas%2F2/.test(href)) paths.add(href);
       }
     }
@@ -141,7 +141,7 @@ describe('search', () => {
     expect((await fresh.json(address!)).subject).toBe('https://www.youtube.com/watch?v=abcdefghijk');
   });
 
-  it('joins the story of a cited video to that of its download', async () => {
+  it('joins the history of a cited video to that of its download', async () => {
     const fresh = open();
     await stockLink(fresh.context, 0, 'https://youtu.be/abcdefghijk');
     await stockLink(fresh.context, 1, 'https://www.youtube.com/watch?v=abcdefghijk');
@@ -179,9 +179,9 @@ describe('search', () => {
   });
 });
 
-it("tells a link's story, with its evidence and what is still to come", async () => {
+it("tells a link's history, with its evidence and what is still to come", async () => {
   const $ = await page(linkTo(urlOf(7)));
-  expect($('.story .evidence').text()).toBe('It is dead');
+  expect($('.history .evidence').text()).toBe('It is dead');
   expect($('.card:contains("Still to come")').text()).toContain('page check, in 12 days');
 });
 

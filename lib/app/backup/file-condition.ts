@@ -68,7 +68,7 @@ async function ofLines(path: string): Promise<FileCondition> {
   return text.includes('\0') ? 'damaged' : 'unproven';
 }
 
-/** A log's file is written only for a batch of outcomes. */
+/** A log's file is written only for a batch of events. */
 async function ofLog(path: string): Promise<FileCondition> {
   return (await stat(path)).size > 0 ? ofLines(path) : 'damaged';
 }

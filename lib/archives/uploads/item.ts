@@ -24,7 +24,7 @@ export interface ArchiveItem {
 export const UPLOADS = 'item-uploads';
 export const ITEM_LOOKUPS: RateLimit = { name: 'item-lookups', interval: 250 };
 
-/** One token is one new item. Its breaker holds back every upload. */
+/** One token is one new item. Its breaker pauses every upload. */
 export function uploadLimit({ uploads }: Config): RateLimit {
   return { name: UPLOADS, interval: 0, perDay: uploads.perDay };
 }

@@ -52,20 +52,20 @@ function refused(refusal: UploadRefusal | 'corrupt', detail?: string): UploadRes
 
 /**
  * Takes an item one stage towards being on archive.org with the right checksums. Safe to repeat after a crash.
- * Throws `RetryLater` while the day's cap is spent, the keys are missing or refused, or the Archive is unavailable.
+ * Throws `RetryLater` while the daily quota is used up, the keys are missing or refused, or the Archive is unavailable.
  */
 export async function advanceUpload(context: WebContext, item: ArchiveItem, run: UploadRun): Promise<UploadResult> {
   const { clock, config, throttle, breakers } = context;
   if (!isIdentifier(item.identifier)) return refused('invalid', `"${item.identifier}" cannot name an item`);
-  const holding = await lookUpItem(context, item.identifier);
-  if (holding.state === 'dark') return refused('dark');
+  const remote = await lookUpItem(context, item.identifier);
+  if (remote.state === 'dark') return refused('dark');
   const lacking = item.files.filter(
-    (file) => !holding.files.some(({ name, md5 }) => name === file.name && md5 === file.md5),
+    (file) => !remote.files.some(({ name, md5 }) => name === file.name && md5 === file.md5),
   );
   if (lacking.length === 0) return { state: 'verified', url: itemUrl(config, item.identifier) };
 
   let progress = run.progress ?? NOTHING_SENT;
-  if (areLost(lacking, progress, holding, clock.now())) {
+  if (areLost(lacking, progress, remote, clock.now())) {
     const { retries, at, isExhausted } = nextRetry(run.retries, 'lost', RESENDS, clock.now());
     if (isExhausted) return refused('corrupt');
     return {
@@ -83,8 +83,8 @@ export async function advanceUpload(context: WebContext, item: ArchiveItem, run:
     if (!run.progress) await throttle.acquire(uploadLimit(config));
     await run.save(progress);
     for (const file of unsent) {
-      const setback = await storage.put(item, file, run.signal);
-      if (setback) return answer(context, item, setback);
+      const failure = await storage.put(item, file, run.signal);
+      if (failure) return answer(context, item, failure);
       progress = { ...progress, sent: [...progress.sent, file.name], sentAt: clock.now() };
       await run.save(progress);
     }
@@ -155,7 +155,7 @@ export async function probeUploads(context: WebContext): Promise<Finding[]> {
     await lookUpItem(context, ANY_ITEM);
     if (keys === (await context.secrets.get('CITEKEEPER_WAYBACK_KEYS'))) {
       const message =
-        'They use the Wayback keys, so a lock for uploading would stop captures too. Use a second account';
+        'They use the Wayback keys, so a lock for uploading would stop snapshots too. Use a second account';
       return [{ subject, level: 'warning', message }];
     }
     return [{ subject, level: 'ok', message: `${url} answers, and keys are set. The cap is ${perDay} items a day` }];

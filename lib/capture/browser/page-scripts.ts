@@ -33,13 +33,13 @@ export const WATCH_TIMERS = `(() => {
   watch('requestAnimationFrame', 'cancelAnimationFrame', 'frame');
   watch('requestIdleCallback', 'cancelIdleCallback', 'idle');
 
-  const frame = (patience) => new Promise((done) => { nextFrame(done); later(done, patience); });
+  const frame = (maxWait) => new Promise((done) => { nextFrame(done); later(done, maxWait); });
   Object.defineProperty(window, ${PROBE}, { value: async () => {
     // Frames that are out of sight are never drawn.
-    const patience = window === top ? 1000 : 20;
+    const maxWait = window === top ? 1000 : 20;
     const before = [...pending.values()];
-    await frame(patience);
-    await frame(patience);
+    await frame(maxWait);
+    await frame(maxWait);
     const timers = [...new Set([...before, ...pending.values()])].slice(-1000).map(({ set, due, delay }) => [due - now(), delay, now() - set]);
     const refresh = parseFloat(document.querySelector('meta[http-equiv=refresh i]')?.content) * 1000;
     const loaded = performance.getEntriesByType('navigation')[0]?.loadEventEnd || now();

@@ -5,7 +5,7 @@ import { within } from './waiting.ts';
 export const VIEWPORT = { width: 1366, height: 900 };
 const MAX_HEIGHT = 16_000;
 const THUMBNAIL_WIDTH = 300;
-const PATIENCE = 20 * SECOND;
+const TIMEOUT = 20 * SECOND;
 
 /** Takes JPEGs. Some pages are never drawn, and are still worth keeping: then there is no picture, but a warning. */
 export class Camera {
@@ -36,7 +36,7 @@ export class Camera {
         clip: { x: 0, y: 0, width: VIEWPORT.width, height, scale },
         captureBeyondViewport: height > VIEWPORT.height,
       });
-      return Buffer.from((await within(AbortSignal.timeout(PATIENCE), picture)).data, 'base64');
+      return Buffer.from((await within(AbortSignal.timeout(TIMEOUT), picture)).data, 'base64');
     } catch {
       this.failed = true;
       this.warnings.add('The browser could not take a screenshot');

@@ -35,9 +35,9 @@ export async function fetchSeed(
   const hops: RecordedDownload[] = [];
   for (let url = new URL(address); hops.length <= MAX_REDIRECTS; ) {
     const headers = navigationHeaders(url, userAgent, cookies.getCookieStringSync(url.href));
-    const patience = AbortSignal.timeout(timeout);
-    const hop = await within(patience, recorder.fetch({ method: 'GET', url: wireUrl(url), headers })).catch((error) => {
-      throw patience.aborted ? new CaptureError(`${url.host} gave no answer within ${timeout / 1000} s`) : error;
+    const deadline = AbortSignal.timeout(timeout);
+    const hop = await within(deadline, recorder.fetch({ method: 'GET', url: wireUrl(url), headers })).catch((error) => {
+      throw deadline.aborted ? new CaptureError(`${url.host} gave no answer within ${timeout / 1000} s`) : error;
     });
     hops.push(hop);
     const { exchange } = hop;

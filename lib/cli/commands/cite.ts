@@ -22,7 +22,7 @@ import { withContext } from '../session.ts';
 interface Reading {
   /** Left out when there was no page to read. */
   metadata?: Metadata;
-  /** The capture that was read, when the link is dead. */
+  /** The snapshot that was read, when the link is dead. */
   archive?: Archive;
   /** What kept the page or its title from being read. */
   reason?: string;

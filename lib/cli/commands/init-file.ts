@@ -62,8 +62,8 @@ ${contact ? `contact: ${scalar(contact)}` : '# contact: you@example.org'}
 
 ${wiki ? wikiLines(wiki, media) : wikiLines(EXAMPLE, media).replace(/^(?=.)/gm, '# ')}
 
-# To make new captures, set CITEKEEPER_WAYBACK_KEYS to access:secret, from https://archive.org/account/s3.php.
-# Without keys, only captures that already exist are used.
+# To make new snapshots, set CITEKEEPER_WAYBACK_KEYS to access:secret, from https://archive.org/account/s3.php.
+# Without keys, only snapshots that already exist are used.
 
 # The rest shows defaults. Remove the # before a line to change one.
 

@@ -13,7 +13,7 @@ export const purge: Run<{ force?: boolean }> = ([item = ''], options) =>
     const quota = context.fileQuota;
     const files = await quota.filesOf(item);
     if (files.length === 0 && !options.force && !(await isPurged(context.table, item))) {
-      throw new UsageError(`No files are stored for ${item}. Check the id, or add --force to bar it all the same.`);
+      throw new UsageError(`No files are stored for ${item}. Check the id, or add --force to block it all the same.`);
     }
     await quota.purge(item);
     const size = files.reduce((sum, file) => sum + file.size, 0);

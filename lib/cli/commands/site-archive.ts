@@ -14,13 +14,13 @@ import { ProgressBar, roughly } from '../progress.ts';
 import { stopSignal, withContext } from '../session.ts';
 import type { SiteOptions } from './site.ts';
 
-/** Captures take 20 to 35 s. Without keys they run one at a time, and with keys usually three. */
-const USUAL_CAPTURE = 25 * SECOND;
+/** Snapshots take 20 to 35 s. Without keys they run one at a time, and with keys usually three. */
+const USUAL_SNAPSHOT = 25 * SECOND;
 
 /** Everything that `site` does with the store. */
 export async function archive(
   choice: SourceChoice | undefined,
-  pace: SiteRunLimits,
+  limits: SiteRunLimits,
   options: SiteOptions & GlobalOptions,
 ): Promise<ExitStatus> {
   const progress = new ProgressBar();
@@ -30,7 +30,7 @@ export async function archive(
     ...terminal,
     info: (message) => progress.above(() => terminal.info(message)),
     warn: (message) => progress.above(() => terminal.warn(message)),
-    // Nothing that the run could do would mend these.
+    // Nothing that the run could do would fix these.
     alarm: (name, message) =>
       name === 'keys-refused' || name === 'account-blocked'
         ? refused.abort(new Error(message))
@@ -47,7 +47,7 @@ export async function archive(
     // The answer to Ctrl+C must not land in the bar.
     for (const signal of ['SIGINT', 'SIGTERM'] as const) process.prependListener(signal, () => progress.hide());
     const { run, report, cutShort } = await archiveSite(context, choice.source, listing, {
-      ...pace,
+      ...limits,
       remote: options.stack !== undefined,
       stop: AbortSignal.any([stopSignal(), refused.signal]),
       onPlan: (plan) => progress.start(plan.due, announce(context, plan)),
@@ -70,7 +70,7 @@ function announce(
   { config: { wayback } }: Context,
   { due, skipped, anonymous, interval, leftToday }: SiteRunPlan,
 ): number {
-  const perPage = Math.max(interval, USUAL_CAPTURE / (anonymous ? 1 : (wayback.capturesAtOnce ?? 3)));
+  const perPage = Math.max(interval, USUAL_SNAPSHOT / (anonymous ? 1 : (wayback.capturesAtOnce ?? 3)));
   const perDay = anonymous ? wayback.anonymousPerDay : wayback.capturesPerDay;
   const already = skipped > 0 ? ` (${skipped.toLocaleString('en')} archived already)` : '';
   if (due === 0) {
@@ -101,12 +101,12 @@ function show(result: SitePageResult, place: string, json: boolean | undefined):
 async function takeOver(context: Context, file: string): Promise<void> {
   const { imported, refused } = await importLog(context, file);
   const rest = refused > 0 ? ` Left out ${plural(refused, 'entry', 'entries')} without a real snapshot.` : '';
-  say(`Imported ${plural(imported, 'capture')} from ${file}.${rest}`);
+  say(`Imported ${plural(imported, 'snapshot')} from ${file}.${rest}`);
 }
 
 async function handOver(context: Context, file: string, listing: Listing | undefined): Promise<void> {
   const entries = await loggedPages(context, listing && new Set(listing.pages.map(({ url }) => url)));
   if (file === '-') print(logText(entries));
   else await writeLog(file, entries);
-  say(`Exported ${plural(entries.length, 'capture')}.`);
+  say(`Exported ${plural(entries.length, 'snapshot')}.`);
 }

@@ -68,7 +68,7 @@ async function pageOf(wiki: Wiki, { forumId, forumName, threadId, _embedded }: P
   if (container === 'WALL') return forumName ?? `Message wall, thread ${threadId}`;
   if (container !== 'ARTICLE_COMMENT') return `Discussions, /f/p/${threadId}`;
   const asked = { controller: 'FeedsAndPosts', method: 'getArticleNamesAndUsernames', stablePageIds: forumId };
-  // A link is not held back for want of its page's name.
+  // A link is not delayed for want of its page's name.
   const { data } = namesReply.safeParse(await ask(wiki, asked).catch(() => undefined));
   return data?.articleNames[forumId]?.title ?? `Comments, thread ${threadId}`;
 }

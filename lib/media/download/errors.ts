@@ -1,7 +1,7 @@
 import { oneLine, shorten } from '../../core/text.ts';
 
 /**
- * - `blocked`: the site turns this machine away, which says nothing of the video.
+ * - `blocked`: the site is blocking this host, which says nothing of the video.
  * - `unreachable`: this one request failed, and may not next time.
  * - `broken`: yt-dlp is missing, or no longer understands the site.
  * - `slow`: the download outlasted the time for a short one.
@@ -24,7 +24,7 @@ export class DownloadError extends Error {
   constructor(
     readonly why: DownloadFailure,
     message: string,
-    /** A site that turns this machine away could say the same of every video. */
+    /** A site that is blocking this host could say the same of every video. */
     readonly mayBeBlock: boolean = false,
   ) {
     super(message);

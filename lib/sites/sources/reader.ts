@@ -84,7 +84,7 @@ export class SourceReader {
     }
   }
 
-  /** Puts a sitemap in line for `follow`. */
+  /** Queues a sitemap for `follow`. */
   name(address: string, where: string, from?: URL): void {
     const url = URL.parse(address, from?.href);
     if (!url || !/^https?:$/.test(url.protocol)) {
@@ -96,7 +96,7 @@ export class SourceReader {
     }
   }
 
-  /** Reads the sitemaps in line, and those that they name. One that cannot be read is noted. */
+  /** Reads the queued sitemaps, and those that they name. One that cannot be read is noted. */
   async follow(): Promise<void> {
     const { clock, deadline } = this.access;
     let late = 0;

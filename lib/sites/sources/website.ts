@@ -51,7 +51,7 @@ async function readSite(url: URL, reader: SourceReader): Promise<string> {
   throw new UsageError(`No sitemap with pages of ${url.href} was found. ${why} Give the address of one, or a list.`);
 }
 
-/** Puts the sitemaps that it names in line, and says how that went. */
+/** Queues the sitemaps that it names, and says how that went. */
 async function readRobots(url: URL, reader: SourceReader): Promise<string> {
   try {
     const response = await reader.fetch(url.href);

@@ -59,7 +59,7 @@ export const queuePage: ViewerPage = {
       finishedItems(context.table, 30),
     ]);
     const { pending, claims, limbo, stashes } = status;
-    const pipelines = status.pipelines.map(({ claims: held, ...pipeline }) => ({ ...pipeline, claims: held.length }));
+    const pipelines = status.pipelines.map(({ claims, ...pipeline }) => ({ ...pipeline, claims: claims.length }));
     const stashRows = stashes.map(({ name, stashed, limit }) => [
       name,
       showCount(stashed),

@@ -10,11 +10,11 @@ const MEANINGS = Object.fromEntries(Object.entries(OUTCOMES).map(([name, [, mean
 const ROUTES = {
   '/search?q=': 'A URL or its start, a host, the start of a page title, or an id',
   '/link?url=': "A link's whole history",
-  '/log?day=&wiki=&outcome=': "A day's outcomes",
+  '/log?day=&wiki=&outcome=': "A day's events",
   '/trial?wiki=&last=': 'The last edits; /trial.txt gives them as wikitext',
   '/feed/WIKI.atom': 'Saved and pending edits, for a feed reader',
   '/queue, /claims': 'Browser captures that wait, and those under way',
-  '/item/ID': 'One capture. Add /outlinks or /requisites for a URL a line, ending in EOF',
+  '/item/ID': 'One browser capture. Add /outlinks or /requisites for a URL a line, ending in EOF',
 };
 
 export const docsPage: ViewerPage = {

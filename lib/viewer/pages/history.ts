@@ -82,7 +82,7 @@ function jobCard(job: StatusView, now: number): Html {
 }
 
 function historyCards({ context, now }: ViewerRequest, { outcomes, jobs }: History, written?: Written): Content {
-  const events = html`<ol class="story">${outcomes.map((event) => eventItem(context.config, event, written?.get(event)))}</ol>`;
+  const events = html`<ol class="history">${outcomes.map((event) => eventItem(context.config, event, written?.get(event)))}</ol>`;
   const none = empty('Nothing in the last 180 days', 'Older events are in the files of the daily logs.');
   return [
     jobs.map((job) => jobCard(job, now)),

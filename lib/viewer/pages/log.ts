@@ -83,7 +83,7 @@ export const dayPage: ViewerPage = {
       json: () => ({ day, hosts, partial, files }),
       body: () => html`${heading(`Hosts and files of ${day}`, html`Back to the <a href="${at('/log', { day })}">day's log</a>.`)}
 ${card('Busiest hosts', table(['Host', ...[...names, 'in all'].map((name) => `${name}#`)], hostRows, empty('No links on this day', 'Try another day.')), partial && 'of the last part of this busy day')}
-${card('JSON Lines', table(['File', 'Size#'], fileRows, empty('No files yet', 'Outcomes are written to files every five minutes.')), files.length === MAX_FILES && `the first ${MAX_FILES}`)}`,
+${card('JSON Lines', table(['File', 'Size#'], fileRows, empty('No files yet', 'Events are written to files every five minutes.')), files.length === MAX_FILES && `the first ${MAX_FILES}`)}`,
     };
   },
 };
@@ -106,14 +106,17 @@ export const statsPage: ViewerPage = {
     const wiki = params.wiki ? wikiNamed(context, params.wiki).id : undefined;
     const length = numberParam(visit, 'days', 30, 366);
     const days = await recentDays(context.table, now, length);
-    const figures = (some: typeof days): string[] => Object.values(statisticsOf(some, wiki)).map(count);
+    const statistics = (some: typeof days): string[] => Object.values(statisticsOf(some, wiki)).map(count);
     const busy = days.filter(({ outcomes }) => totalOf(countsOf(outcomes, wiki)) > 0).reverse();
     const rows = busy.map((totals) => [
       html`<a href="${at('/log', { day: totals.day, wiki })}">${totals.day}</a>`,
-      ...figures([totals]),
+      ...statistics([totals]),
     ]);
-    if (rows.length > 0) rows.unshift(['In all', ...figures(days)].map((text) => html`<strong>${text}</strong>`));
-    const none = empty('Nothing was counted in these days', 'The figures start with the first link that the bot sees.');
+    if (rows.length > 0) rows.unshift(['In all', ...statistics(days)].map((text) => html`<strong>${text}</strong>`));
+    const none = empty(
+      'Nothing was counted in these days',
+      'The statistics start with the first link that the bot sees.',
+    );
     return {
       title: 'Statistics',
       json: () => ({

@@ -102,7 +102,7 @@ function queueCard({ queues, active, failed }: Overview, now: number): Html {
     firstAt > now ? ['due ', relative(firstAt, now)] : `waiting for ${span(now - firstAt)}`,
   ]);
   const running = `${showCount(active.reduce((sum, pool) => sum + pool.count, 0))} running`;
-  const none = empty('Nothing is waiting', 'New links, requests and captures queue here.');
+  const none = empty('Nothing is waiting', 'New links, requests and browser captures queue here.');
   const body = table(['Work', 'For', 'Priority', 'Queue', 'Due#', 'Later#', 'First'], rows, none);
   return card('Queues', body, [running, failed > 0 && html` · <a href="/failed">${showCount(failed)} failed</a>`]);
 }
@@ -133,7 +133,7 @@ ${card(
   eventTable(config, latest, (at) => relative(at, now), noWork),
   html`<a href="/log">The whole log</a>`,
 )}
-${queueCard(overview, now)}${pipelines.length > 0 && card('Capture pipelines', pipelineTable(pipelines, now))}`,
+${queueCard(overview, now)}${pipelines.length > 0 && card('Browser capture pipelines', pipelineTable(pipelines, now))}`,
     };
   },
 };
