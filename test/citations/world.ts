@@ -4,6 +4,7 @@ import { citationsFeature } from '../../lib/citations/feature.ts';
 import type { PageRef } from '../../lib/citations/page-job.ts';
 import { pageJobId } from '../../lib/citations/page-job.ts';
 import { jobsOfPage } from '../../lib/citations/page-links.ts';
+import type { Repair } from '../../lib/citations/repairs/repair.ts';
 import type { Context } from '../../lib/context.ts';
 import { type Clock, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
@@ -56,11 +57,15 @@ export async function startOutside(wiki: TestWiki, clock: Clock, waybackOptions:
 }
 
 /** The whole pipeline on stand-ins and a simulated clock. Each `watch` is a fresh process on the same store. */
-export async function startWorld(wikiSettings: object = {}, settings: object = {}, waybackOptions: object = {}) {
+export async function startWorld(
+  wikiSettings: object = {},
+  settings: object = {},
+  waybackOptions: object = {},
+  { table = new SqliteTable(':memory:'), repairs }: { table?: SqliteTable; repairs?: Repair[] } = {},
+) {
   const clock = new SimulatedClock();
   const wiki = await startWiki({ clock });
   const outside = await startOutside(wiki, clock, waybackOptions);
-  const table = new SqliteTable(':memory:');
   const blobs = memoryBlobs();
   const shown: ShownEdit[] = [];
   const reporters: ReturnType<typeof testContext>['reporter'][] = [];
@@ -75,7 +80,7 @@ export async function startWorld(wikiSettings: object = {}, settings: object = {
   /** Like `watch --once`, but it also sits out waits of up to `patience`. */
   async function watch(changes?: Parameters<typeof open>[0], patience = 30 * MINUTE) {
     const context = open(changes);
-    const features = pipelineFeatures(context, { onEdit: (edit) => void shown.push(edit) });
+    const features = pipelineFeatures(context, { onEdit: (edit) => void shown.push(edit), repairs });
     await run(context, features, { untilIdleFor: patience, lookEvery: HOUR });
     await context.http.close();
     return context.reporter;

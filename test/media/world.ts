@@ -30,7 +30,7 @@ interface Script {
 }
 
 /** yt-dlp as our code sees it. Any address is a minute of video, unless `scripts` says otherwise. */
-function fakeYtDlp(clock: SimulatedClock) {
+export function fakeYtDlp(clock: SimulatedClock) {
   const fake = {
     version: '2027.02.01',
     scripts: new Map<string, Script>(),

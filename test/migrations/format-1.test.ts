@@ -4,16 +4,25 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { importFrom } from '../../lib/app/backup/import.ts';
 import { pipelineFeatures } from '../../lib/app/features.ts';
+import { captureFeature, capturePipeline } from '../../lib/capture/feature.ts';
+import { readItem } from '../../lib/capture/items.ts';
 import { undoSince } from '../../lib/citations/safety/undo.ts';
 import { DAY, HOUR, MINUTE } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
+import { YtDlp } from '../../lib/media/download/yt-dlp.ts';
+import { mediaFeature } from '../../lib/media/feature.ts';
+import { mediaList } from '../../lib/media/lists.ts';
 import { upgradeLocalStore } from '../../lib/migrations/local.ts';
 import { eventsAbout } from '../../lib/reports/history.ts';
 import { recentDays, sumDays } from '../../lib/reports/totals.ts';
+import { loggedPages } from '../../lib/sites/archive-log.ts';
+import { siteRuns } from '../../lib/sites/runs.ts';
 import { FolderBlobs } from '../../lib/storage/local/folder-blobs.ts';
 import { SqliteTable } from '../../lib/storage/local/sqlite-table.ts';
 import { Http } from '../../lib/web/http/client.ts';
+import { fakeBrowser } from '../capture/support.ts';
 import { cite, KEYS } from '../citations/world.ts';
+import { fakeYtDlp } from '../media/world.ts';
 import { startWayback } from '../stand-ins/wayback.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { cli, project } from '../support/cli.ts';
@@ -76,7 +85,7 @@ async function resume(way: keyof typeof WAYS) {
   const http = new Http({ allow: ['127.0.0.0/8'], timeout: 5000, lookup: cited.lookup });
   onTestFinished(async () => void (await Promise.all([wiki.close(), cited.close(), wayback.close(), http.close()])));
   const { wikis, env } = accessTo(wiki);
-  const settings = { wikis, wayback: { url: wayback.url } };
+  const settings = { wikis, wayback: { url: wayback.url }, media: { minFree: 0 } };
   const context = testContext(settings, { ...store, clock, http, env: { ...env, CITEKEEPER_WAYBACK_KEYS: KEYS } });
   async function after(span: number) {
     clock.advance(span);
@@ -122,6 +131,24 @@ describe.each(Object.keys(WAYS) as (keyof typeof WAYS)[])('what commit 21e75d7 s
       expect(problem).toBeUndefined();
     for (const title of ['Archived', 'Rescued', 'Tagged', 'Unanswered'])
       expect(await wiki.text(title)).toBe(cite(`${CITED}/${title.toLowerCase()}`));
+  });
+
+  it('keeps its captures, videos and site runs, and works those that were queued', async () => {
+    const { context } = await resume(way);
+    const { table, config, clock } = context;
+    expect(await siteRuns(table, 5)).toMatchObject([{ source: 'list.txt', succeeded: 1 }]);
+    expect(await loggedPages(context)).toMatchObject([{ url: `${CITED}/site` }]);
+    const [browser, ytDlp] = [fakeBrowser(), fakeYtDlp(clock)];
+    const features = [
+      captureFeature(context),
+      capturePipeline(context, { name: 'east', concurrency: 1, browser }),
+      mediaFeature(context, new YtDlp(config.media, ytDlp.program)),
+    ];
+    await run(context, features, { untilIdleFor: HOUR });
+    expect([browser.paths, ytDlp.downloaded]).toEqual([[`${CITED}/queued`], ['video000002']]);
+    for (const id of [stored.captured, stored.queued])
+      expect(await readItem(table, id)).toMatchObject({ status: 'done', attempts: [{ status: 200 }] });
+    expect((await mediaList(table, 'preserved', { limit: 5 })).entries).toHaveLength(2);
   });
 
   it('keeps every file and event, and counts each event once', async () => {

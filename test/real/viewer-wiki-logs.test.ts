@@ -37,6 +37,6 @@ it('halves a log until a wiki with a lower limit takes it', async () => {
   await work();
   await context.http.close();
   const text = (await wiki.text(log)) ?? '';
-  expect(text).toContain(`${100 - text.match(/\|\| skipped \|\|/g)!.length} later outcomes did not fit`);
+  expect(text).toContain(`${100 - text.match(/\|\| skipped \|\|/g)!.length} later events did not fit`);
   expect([(await wiki.history(log)).length, context.reporter.warnings]).toEqual([1, []]);
 });
