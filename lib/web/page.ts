@@ -14,7 +14,17 @@ export interface Page {
 }
 
 export function contentTypeOf(page: Pick<Page, 'headers'>): string {
-  return [page.headers['content-type'] ?? ''].flat()[0] ?? '';
+  const type = page.headers['content-type'];
+  return (Array.isArray(type) ? type[0] : type) ?? '';
+}
+
+export function isPdf(page: Page): boolean {
+  return page.bytes.toString('latin1', 0, 5) === '%PDF-';
+}
+
+/** Whether metadata is read from its markup. */
+export function hasMarkup(page: Page): boolean {
+  return page.status < 300 && /^$|html|xml/i.test(contentTypeOf(page)) && !isPdf(page);
 }
 
 /** ISO-2022-JP passes for UTF-8, apart from this byte. */

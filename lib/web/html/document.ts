@@ -1,13 +1,23 @@
+import { memoize } from '../memoize.ts';
+
 /** A stretch of the document's text. */
 export interface Span {
   start: number;
   end: number;
 }
 
+/** The attributes that anything reads. */
+export type Attributes = Readonly<
+  Record<
+    'id' | 'class' | 'rel' | 'href' | 'content' | 'title' | 'alt' | 'type' | 'value' | 'datetime' | 'data-date',
+    string | undefined
+  >
+>;
+
 /** An element. One whose end has not been read yet ends at infinity. */
 export interface Part extends Span {
   tag: string;
-  attributes: Record<string, string | undefined>;
+  attributes: Attributes;
   /** Its class, id, rel and microdata property, in lower case. */
   marks: string;
   parent?: Part;
@@ -45,10 +55,28 @@ export interface Document {
   title: string;
   language: string;
   canonical?: string;
+  /** What `perDocument` has worked out. */
+  derived: Map<object, unknown>;
 }
 
+/** Makes a function of a document run once for each. */
+export function perDocument<Result>(derive: (document: Document) => Result): (document: Document) => Result {
+  return (document) => {
+    if (!document.derived.has(derive)) document.derived.set(derive, derive(document));
+    return document.derived.get(derive) as Result;
+  };
+}
+
+const splitNames = memoize((names) => names.split(/\s+/));
+
 export function metaValues({ meta }: Document, names: string): string[] {
-  return names.split(/\s+/).flatMap((name) => meta.get(name) ?? []);
+  let values: string[] = [];
+  if (meta.size === 0) return values;
+  for (const name of splitNames(names)) {
+    const found = meta.get(name);
+    if (found) values = values.concat(found);
+  }
+  return values;
 }
 
 export function holds(outer: Span, inner: Span): boolean {
@@ -57,6 +85,19 @@ export function holds(outer: Span, inner: Span): boolean {
 
 export function lengthOf(span: Span): number {
   return span.end - span.start;
+}
+
+/** A test of marks for one pass over a page, which uses the same few over and over. */
+export function markTest(pattern: RegExp): (marks: string) => boolean {
+  const results = new Map<string, boolean>();
+  return (marks) => {
+    let result = results.get(marks);
+    if (result === undefined) {
+      result = pattern.test(marks);
+      results.set(marks, result);
+    }
+    return result;
+  };
 }
 
 /** The marks of an element and of the few around it. */

@@ -1,5 +1,5 @@
 import type { Page } from '../page.ts';
-import { type Document, type Line, lengthOf, type Part } from './document.ts';
+import { type Document, type Line, lengthOf, type Part, perDocument } from './document.ts';
 import { documentOf, PARAGRAPH } from './parse.ts';
 
 export interface Block {
@@ -50,18 +50,29 @@ export function isParagraph({ text, level }: Block): boolean {
   return level === 0 && readingLength(text) >= PARAGRAPH;
 }
 
+function proseOf({ text, level }: Block): number {
+  const length = level === 0 ? readingLength(text) : 0;
+  return length >= PARAGRAPH ? length : 0;
+}
+
 export function proseIn(blocks: Block[]): number {
-  return blocks.reduce((total, block) => total + (isParagraph(block) ? readingLength(block.text) : 0), 0);
+  return blocks.reduce((total, block) => total + proseOf(block), 0);
 }
 
 export function textOfBlocks(blocks: Block[]): string {
   return blocks.map(({ text }) => text).join('\n');
 }
 
-const squeezed = (text: string): string =>
-  text
-    .slice(0, MAX_BLOCK)
+const titleOf = ({ title }: Document): string =>
+  title
+    .slice(0, 500)
     .replace(/\s\s+|[^\S ]/g, ' ')
+    .trim();
+/** The parser has left no white space in a line but single spaces and tabs. */
+const textOfLine = ({ text }: Document, { start, end }: Line): string =>
+  text
+    .slice(start, Math.min(end, start + MAX_BLOCK))
+    .replaceAll('\t', ' ')
     .trim();
 const isLinks = (line: Line): boolean => line.linked >= lengthOf(line) * 0.7;
 
@@ -99,11 +110,22 @@ function outsideTest({ parts, text }: Document): (part: Part) => boolean {
   };
 }
 
+const openingOf = perDocument((document) => contentOf(document, ENOUGH_FOR_VERDICT));
+
+/** As much of a page's main content as a verdict needs. */
+export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>): MainContent {
+  return openingOf(documentWith(page, ENOUGH_FOR_VERDICT));
+}
+
+/** A page's document, parsed far enough to hold this much prose below any banner. */
+export function documentWith(page: Pick<Page, 'headers' | 'bytes'>, prose: number): Document {
+  return documentOf(page, prose + LONGEST_BANNER);
+}
+
 /** Reads as far as `enough` characters of prose. */
-export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>, enough: number = ENOUGH_FOR_VERDICT): MainContent {
-  const document = documentOf(page, enough + LONGEST_BANNER);
+export function contentOf(document: Document, enough: number): MainContent {
   const isOutside = outsideTest(document);
-  const title = squeezed(document.title.slice(0, 500));
+  const title = titleOf(document);
   const titleParts = partsOfTitle(title);
   let blocks: Block[] = [];
   const teasers: number[] = [];
@@ -122,7 +144,7 @@ export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>, enough: num
       continue;
     }
     if (isOutside(part)) continue;
-    const block = { text: squeezed(document.text.slice(line.start, line.end)), level };
+    const block = { text: textOfLine(document, line), level };
     // Old pages have no heading elements.
     if (level === 0 && !headline && block.text.length > 3 && titleParts.includes(block.text)) block.level = 2;
     if (level === 1 && headline?.level !== 1) {
@@ -132,8 +154,9 @@ export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>, enough: num
         [prose, cells, start] = [0, 0, line.start];
       }
     } else if (block.level > 0 && (blocks.length < 2 || titleParts.includes(block.text))) headline ??= block;
-    const length = proseIn([block]);
-    [prose, run] = [prose + length, run + length];
+    const length = proseOf(block);
+    prose += length;
+    run += length;
     longestRun = Math.max(longestRun, run);
     if (length === 0 && (/^(?:t[dh]|d[dt])$/.test(part.tag) || /^t[dh]$/.test(part.parent?.tag ?? ''))) cells++;
     if (length > 0 || blocks.length < MAX_BLOCKS) blocks.push(block);

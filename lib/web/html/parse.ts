@@ -1,7 +1,9 @@
+import { crc32 } from 'node:zlib';
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { type Handler, Parser } from 'htmlparser2';
-import { encodingOf, type Page, textOf } from '../page.ts';
-import { type Document, type Line, lengthOf, type Part, type Span } from './document.ts';
+import { LRUCache } from 'lru-cache';
+import { contentTypeOf, encodingOf, type Page, textOf } from '../page.ts';
+import { type Attributes, type Document, type Line, lengthOf, type Part, type Span } from './document.ts';
 import { type Piece, piecesOf } from './trim.ts';
 
 const MAX_BYTES = 3_000_000;
@@ -23,42 +25,135 @@ const ASIDE_MARK =
 // Blog software lists a post's categories and state among its classes.
 const STATE_CLASS = /(?:^| )(?:category|tag|has|no|with)-\S+/g;
 const HIDING_CLASS = /(?:^| )(?:hid|hide|hidden|d-none|modal|sr-only|screen-reader-text)(?: |$)/;
-const UTF8 = new TextDecoder();
+const BYTE_ORDER_MARK = '\ufeff';
 /** In these, a byte that looks like `<` may be part of another character. */
 const UNLIKE_ASCII = /^(?:utf-16|iso-2022)/i;
-/** The attributes that are read as text or as an address. */
-const READ_ATTRIBUTES = ['href', 'content', 'title', 'alt'];
-const HEADING = /^h[1-6]$/;
+const HEADINGS = new Set('h1 h2 h3 h4 h5 h6'.split(' '));
+
+/** A parsed page takes about ten times its bytes, and a short one as much as `MIN_SHARED_BYTES` would. */
+const SHARED_BYTES = 600_000;
+const MIN_SHARED_BYTES = 8000;
 
 const readers = new WeakMap<Buffer, DocumentReader>();
+const recentPages = new LRUCache<string, Buffer>({
+  maxSize: SHARED_BYTES,
+  sizeCalculation: ({ length }) => Math.max(length, MIN_SHARED_BYTES),
+});
 
 /**
  * A page's document. It is parsed once, and only as far as callers have asked: with `prose`, parsing rests after about
  * that many characters of paragraphs.
  */
 export function documentOf(page: Pick<Page, 'headers' | 'bytes'>, prose: number = Number.POSITIVE_INFINITY): Document {
-  const reader = readers.get(page.bytes) ?? new DocumentReader(sourceOf(page));
-  readers.set(page.bytes, reader);
+  let reader = readers.get(page.bytes);
+  if (!reader) {
+    reader = new DocumentReader(sourceOf(page));
+    readers.set(page.bytes, reader);
+  }
   return reader.read(prose);
+}
+
+/**
+ * A snapshot often has the very bytes of the living page, and can then have its document. Only for a caller that goes on
+ * to read the whole page: a verdict on a page's opening must not see more of it because an equal page came before.
+ */
+export function shareDocument(page: Pick<Page, 'headers' | 'bytes'>): void {
+  const { bytes } = page;
+  const key = `${crc32(bytes)} ${contentTypeOf(page)}`;
+  const earlier = recentPages.get(key);
+  const reader = earlier?.equals(bytes) && readers.get(earlier);
+  if (!reader) recentPages.set(key, bytes);
+  else if (!readers.has(bytes)) readers.set(bytes, reader);
 }
 
 function sourceOf(page: Pick<Page, 'headers' | 'bytes'>): Pick<Document, 'source' | 'decode'> {
   const encoding = encodingOf(page);
   const isRecoded = UNLIKE_ASCII.test(encoding);
   const bytes = (isRecoded ? Buffer.from(textOf(page)) : page.bytes).subarray(0, MAX_BYTES);
-  const decoder = isRecoded || encoding === 'UTF-8' ? UTF8 : new TextDecoder(encoding);
-  const decode = ({ start, end }: Span): string => decoder.decode(bytes.subarray(start, end));
+  const decoder = isRecoded || /^utf-8$/i.test(encoding) ? undefined : new TextDecoder(encoding);
+  const decode = ({ start, end }: Span): string => {
+    if (decoder) return decoder.decode(bytes.subarray(start, end));
+    const text = bytes.toString('utf8', start, end);
+    return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
+  };
   return { source: bytes.toString('latin1'), decode };
 }
 
-function partOf(tag: string, attributes: Part['attributes'], parent: Part, start: number): Part {
-  const { id, rel, itemprop, property, class: classes, style, hidden } = attributes;
-  let marks = '';
-  if (tag !== 'body' && tag !== 'html') {
-    for (const mark of [itemprop, property, rel, attributes['data-testid'], id, classes]) if (mark) marks += ` ${mark}`;
-    marks &&= marks.slice(1, MAX_MARKS).toLowerCase().replace(STATE_CLASS, '');
+/** An element's marks, and what they say by themselves. */
+interface Marking {
+  marks: string;
+  isHiding: boolean;
+  isAside: boolean;
+}
+
+const UNMARKED: Marking = { marks: '', isHiding: false, isAside: false };
+
+function markingOf(written: string): Marking {
+  const marks = written
+    .slice(0, MAX_MARKS - 1)
+    .toLowerCase()
+    .replace(STATE_CLASS, '');
+  return { marks, isHiding: HIDING_CLASS.test(marks), isAside: ASIDE_MARK.test(marks) };
+}
+
+const withMark = (marks: string, mark: string | undefined): string =>
+  marks && mark ? `${marks} ${mark}` : mark || marks;
+
+const decoded = (value: string | undefined): string | undefined =>
+  value?.includes('&') ? decodeHTMLAttribute(value) : value;
+
+/** What an opening tag says. */
+interface Opening {
+  attributes: Attributes;
+  writtenMarks: string;
+  isHidden: boolean;
+}
+
+/** The parser's objects come in thousands of shapes, which makes every look-up in them slow. Ours have one. */
+function openingOf(given: Record<string, string>): Opening {
+  const attributes: Record<keyof Attributes, string | undefined> = {
+    id: undefined,
+    class: undefined,
+    rel: undefined,
+    href: undefined,
+    content: undefined,
+    title: undefined,
+    alt: undefined,
+    type: undefined,
+    value: undefined,
+    datetime: undefined,
+    'data-date': undefined,
+  };
+  let [isHidden, isAnnotated] = [false, false];
+  for (const name in given) {
+    const value = given[name];
+    if (name === 'class') attributes.class = value;
+    else if (name === 'href') attributes.href = decoded(value);
+    else if (name === 'content' || name === 'title' || name === 'alt') attributes[name] = decoded(value);
+    else if (name === 'hidden' || name === 'style')
+      isHidden ||= name === 'hidden' || /display: ?none/i.test(value ?? '');
+    else if (name === 'itemprop' || name === 'property' || name === 'data-testid') isAnnotated = true;
+    else if (
+      name === 'id' ||
+      name === 'rel' ||
+      name === 'type' ||
+      name === 'value' ||
+      name === 'datetime' ||
+      name === 'data-date'
+    )
+      attributes[name] = value;
   }
-  const isHidden = hidden !== undefined || /display: ?none/i.test(style ?? '') || HIDING_CLASS.test(marks);
+  const { rel = '', id } = attributes;
+  const first = isAnnotated ? [given.itemprop, given.property, rel, given['data-testid']].reduce(withMark, '') : rel;
+  return { attributes, writtenMarks: withMark(withMark(first, id), attributes.class), isHidden };
+}
+
+const BARE = openingOf({});
+
+function partOf(tag: string, opening: Opening, marking: Marking, parent: Part, start: number): Part {
+  const { attributes } = opening;
+  const { marks } = marking;
+  const isHidden = opening.isHidden || marking.isHiding;
   // Pages that guard against being framed hide their body until a script has run.
   const isUnread = parent.isUnread || tag === 'button' || tag === 'template' || (isHidden && tag !== 'body');
   const { aside, article, heading, link } = parent;
@@ -67,19 +162,19 @@ function partOf(tag: string, attributes: Part['attributes'], parent: Part, start
   if (tag === 'article') part.article = part;
   else if (tag === 'a') part.link = attributes.href === undefined ? undefined : part;
   else if (tag === 'p') part.heading = undefined;
-  else if (HEADING.test(tag)) part.heading = part;
-  if (looksAside(part)) part.aside = part;
+  else if (HEADINGS.has(tag)) part.heading = part;
+  if (looksAside(part, marking)) part.aside = part;
   return part;
 }
 
-function looksAside({ tag, marks, article }: Part): boolean {
+function looksAside({ tag, marks, article }: Part, { isAside }: Marking): boolean {
   // Themes put an article's own byline in its margin or foot.
   if (tag === 'footer' || tag === 'aside' || (article && marks.includes('footer'))) {
     const isOwn = /entry|post|article/.test(marks) && tag === 'footer';
     if (isOwn || (article && (tag !== 'aside' || /meta|author|byline|info/.test(marks)))) return /comment/.test(marks);
     return true;
   }
-  return ASIDE_TAGS.has(tag) || (marks !== '' && ASIDE_MARK.test(marks));
+  return isAside || ASIDE_TAGS.has(tag);
 }
 
 class DocumentReader implements Partial<Handler> {
@@ -87,9 +182,11 @@ class DocumentReader implements Partial<Handler> {
   private readonly pieces: Iterator<Piece>;
   // Left to decode entities, the parser would look at every character.
   private readonly parser = new Parser(this, { decodeEntities: false });
-  private open: Part = { tag: '', attributes: {}, marks: '', start: 0, end: 0, isUnread: false };
+  private open: Part = { tag: '', attributes: BARE.attributes, marks: '', start: 0, end: 0, isUnread: false };
   /** The element whose content is not text, and how deep in it the parser is. */
   private opaque?: { tag: string; depth: number; text: string };
+  /** A page uses the same few classes over and over. */
+  private readonly markings = new Map<string, Marking>();
   private line?: Line;
   private isSpaced = true;
   private followsElement = false;
@@ -98,8 +195,20 @@ class DocumentReader implements Partial<Handler> {
   private isOver = false;
 
   constructor({ source, decode }: Pick<Document, 'source' | 'decode'>) {
-    const nothingYet = { scripts: [], linkedData: [], text: '', parts: [], lines: [], title: '', language: '' };
-    this.document = { source, decode, meta: new Map(), ...nothingYet };
+    this.document = {
+      source,
+      decode,
+      scripts: [],
+      linkedData: [],
+      text: '',
+      parts: [],
+      lines: [],
+      meta: new Map(),
+      title: '',
+      language: '',
+      canonical: undefined,
+      derived: new Map(),
+    };
     this.pieces = piecesOf(source);
   }
 
@@ -122,22 +231,19 @@ class DocumentReader implements Partial<Handler> {
       return;
     }
     const { document } = this;
-    for (const name of READ_ATTRIBUTES) {
-      if (attributes[name]?.includes('&')) attributes[name] = decodeHTMLAttribute(attributes[name]);
-    }
     if (tag === 'html') document.language ||= attributes.lang ?? attributes['xml:lang'] ?? '';
-    else if (tag === 'link' && attributes.rel === 'canonical') document.canonical ??= attributes.href;
+    else if (tag === 'link' && attributes.rel === 'canonical') document.canonical ??= decoded(attributes.href);
     else if (tag === 'meta') this.noteMeta(attributes);
     const isUnseen = tag === 'title' || tag === 'link' || (tag === 'meta' && !attributes.itemprop);
     if (isUnseen || OPAQUE.has(tag)) {
       this.opaque = { tag, depth: 1, text: '' };
       const at = document.text.length;
-      if (tag === 'iframe') document.parts.push({ ...partOf(tag, attributes, this.open, at), end: at });
+      if (tag === 'iframe') document.parts.push(Object.assign(this.partAt(tag, attributes), { end: at }));
       return;
     }
     if (!INLINE.has(tag)) this.endLine();
     else if (this.followsElement && !this.isSpaced) this.add('\t', true);
-    this.open = partOf(tag, attributes, this.open, document.text.length);
+    this.open = this.partAt(tag, attributes);
     this.followsElement = false;
     document.parts.push(this.open);
   }
@@ -178,12 +284,24 @@ class DocumentReader implements Partial<Handler> {
     if (this.open.link) this.line.linked += piece.length;
   }
 
+  private partAt(tag: string, attributes: Record<string, string>): Part {
+    const opening = openingOf(attributes);
+    const written = tag === 'body' || tag === 'html' ? '' : opening.writtenMarks;
+    let marking = written ? this.markings.get(written) : UNMARKED;
+    if (!marking) {
+      marking = markingOf(written);
+      this.markings.set(written, marking);
+    }
+    return partOf(tag, opening, marking, this.open, this.document.text.length);
+  }
+
   private noteMeta(attributes: Record<string, string>): void {
     const { meta } = this.document;
+    const content = decoded(attributes.content);
     for (const label of new Set([attributes.name, attributes.property, attributes['http-equiv']])) {
-      if (!label || !attributes.content) continue;
+      if (!label || !content) continue;
       const key = label.toLowerCase().replace(/^(dc|dcterms):/, '$1.');
-      meta.get(key)?.push(attributes.content) ?? meta.set(key, [attributes.content]);
+      meta.get(key)?.push(content) ?? meta.set(key, [content]);
     }
   }
 

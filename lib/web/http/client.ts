@@ -1,4 +1,5 @@
 import { Resolver } from 'node:dns/promises';
+import { EventEmitter } from 'node:events';
 import { isIP, type LookupFunction } from 'node:net';
 import type { Readable } from 'node:stream';
 import { Agent, buildConnector, type Dispatcher, ProxyAgent } from 'undici';
@@ -51,6 +52,36 @@ export class TimeoutError extends Error {
   readonly code = 'ETIMEDOUT';
 }
 
+/** Ends a request at its timeout or at the caller's signal. undici takes an emitter, which costs far less than an `AbortSignal`. */
+class Deadline extends EventEmitter {
+  aborted = false;
+  reason: unknown;
+  private readonly timer: NodeJS.Timeout;
+  private readonly forward = (): void => this.abort(this.signal?.reason);
+
+  constructor(
+    timeout: number,
+    private readonly signal?: AbortSignal,
+  ) {
+    super();
+    this.timer = setTimeout(() => this.abort(new TimeoutError(`No answer within ${timeout / 1000} s`)), timeout);
+    if (signal?.aborted) this.forward();
+    else signal?.addEventListener('abort', this.forward);
+  }
+
+  clear(): void {
+    clearTimeout(this.timer);
+    this.signal?.removeEventListener('abort', this.forward);
+  }
+
+  private abort(reason: unknown): void {
+    if (this.aborted) return;
+    this.aborted = true;
+    this.reason = reason;
+    this.emit('abort');
+  }
+}
+
 const MAX_HEADER_BYTES = 64 * 1024;
 export const REDIRECTS: ReadonlySet<number> = new Set([301, 302, 303, 307, 308]);
 
@@ -82,7 +113,7 @@ export class Http {
 
   /** Resolves with the headers. The caller must then read the body or discard it. */
   async open(address: string | URL, request: HttpRequest = {}): Promise<HttpResponse> {
-    const first = new URL(address);
+    const first = typeof address === 'string' ? new URL(address) : address;
     const { redirects = 10 } = request;
     const hops: Hop[] = [];
     for (let url = first, current = request; ; ) {
@@ -120,30 +151,27 @@ export class Http {
     const { form, cookies, signal, timeout = this.options.timeout } = request;
     await request.beforeHop?.(url);
     const cookie = cookies?.getCookieStringSync(url.href);
-    const deadline = new AbortController();
-    const timer = setTimeout(() => deadline.abort(new TimeoutError(`No answer within ${timeout / 1000} s`)), timeout);
+    const headers: Record<string, string> = { 'user-agent': this.userAgent, 'accept-encoding': 'gzip, br' };
+    if (form) headers['content-type'] = 'application/x-www-form-urlencoded';
+    if (cookie) headers.cookie = cookie;
+    const deadline = new Deadline(timeout, signal);
     try {
       const reply = await (request.trusted ? this.trusted : this.guarded).request({
         origin: url.origin,
         path: url.pathname + (url.search || (url.href.split('#')[0]?.endsWith('?') ? '?' : '')),
         method: request.method ?? (form ? 'POST' : 'GET'),
-        headers: {
-          'user-agent': this.userAgent,
-          'accept-encoding': 'gzip, br',
-          ...(form && { 'content-type': 'application/x-www-form-urlencoded' }),
-          ...(cookie && { cookie }),
-          ...request.headers,
-        },
+        headers: Object.assign(headers, request.headers),
         body: form ? new URLSearchParams(form).toString() : request.body,
-        signal: signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal,
+        signal: deadline,
       });
-      reply.body.on('error', () => {}).once('close', () => clearTimeout(timer.unref()));
-      for (const line of [reply.headers['set-cookie'] ?? []].flat()) {
+      reply.body.on('error', () => {}).once('close', () => deadline.clear());
+      const lines = reply.headers['set-cookie'] ?? [];
+      for (const line of Array.isArray(lines) ? lines : [lines]) {
         cookies?.setCookieSync(line, url.href, { ignoreError: true });
       }
       return new HttpResponse(url, hops, reply);
     } catch (error) {
-      clearTimeout(timer);
+      deadline.clear();
       throw error;
     }
   }

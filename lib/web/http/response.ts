@@ -7,6 +7,13 @@ export interface Hop {
   status: number;
 }
 
+export interface ResponseBody {
+  bytes: Buffer;
+  truncated: boolean;
+  /** Why it ended early. */
+  error?: Error;
+}
+
 export class TooLargeError extends Error {
   override readonly name = 'TooLargeError';
 }
@@ -51,14 +58,47 @@ export class HttpResponse {
 
   /** Up to `limit` bytes, counted after decompression. The rest is not downloaded. */
   async bytes(limit: number): Promise<{ bytes: Buffer; truncated: boolean }> {
+    const { bytes, truncated, error } = await this.read(() => limit);
+    if (error) throw error;
+    return { bytes, truncated };
+  }
+
+  /** Like `bytes`, but keeps what came before the body broke off. The limit may depend on what has come so far. */
+  read(limitFor: (chunks: Buffer[], length: number) => number): Promise<ResponseBody> {
+    const stream = this.stream();
     const chunks: Buffer[] = [];
-    let length = 0;
-    for await (const chunk of this.stream() as AsyncIterable<Buffer>) {
-      chunks.push(chunk);
-      length += chunk.length;
-      if (length > limit) break;
-    }
-    return { bytes: Buffer.concat(chunks, Math.min(length, limit)), truncated: length > limit };
+    let [length, limit, isOver] = [0, 0, false];
+    // Events cost a fraction of what an async iterator does.
+    return new Promise((resolve) => {
+      const finish = (truncated: boolean, error?: Error): void => {
+        if (isOver) return;
+        isOver = true;
+        const only = chunks.length === 1 ? chunks[0] : undefined;
+        resolve({
+          bytes: only?.subarray(0, limit) ?? Buffer.concat(chunks, Math.min(length, limit)),
+          truncated,
+          error,
+        });
+        chunks.length = 0;
+      };
+      const onClose = (): void => {
+        if (!isOver) finish(true, stream.errored ?? new Error('The body was closed before its end'));
+      };
+      if (stream.destroyed) return onClose();
+      stream.on('data', (chunk: Buffer) => {
+        if (isOver) return;
+        chunks.push(chunk);
+        length += chunk.length;
+        limit = limitFor(chunks, length);
+        if (length <= limit) return;
+        finish(true);
+        stream.destroy();
+      });
+      stream
+        .on('end', () => finish(false))
+        .on('error', (error) => finish(true, error))
+        .on('close', onClose);
+    });
   }
 
   /** The whole body as UTF-8. */

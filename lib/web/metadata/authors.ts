@@ -15,20 +15,28 @@ const BY_HEADLINE = 2.6;
 const SCHOLARLY = ['citation_author', 'citation_authors', 'bepress_citation_author', 'eprints.creators_name'];
 const TAGS = `article:author og:article:author og:author article:author_name parsely-author sailthru.author
   cxenseparse:author byl dc.creator dcterms.creator author authors`.split(/\s+/);
+const SCRIPT_KEY = /["'](?:author|byline)/i;
 const IN_SCRIPT =
   /["'](?:author_?(?:names?)?|authors|byline)["'] ?: ?(?:\[ ?)?(?:\{[^{}]{0,120}?"name" ?: ?)?["']([^"'\\]{5,80})["']/i;
+const OWNER = /(?:©|\(c\)|copyright)[\s\d©,–-]{0,16}(?:by )?(\p{Lu}[\p{L}-]+ \p{Lu}[\p{L}-]+)(?! ?\p{L})/giu;
 
 interface Candidate extends AuthorClue {
   keys: string[];
 }
 
+const hasNames = ({ names }: AuthorClue): boolean => names.length > 0;
+
 export function authorsOf(sources: Sources, site: Site, placement: Placement): Finding<string[]> | undefined {
   const scholars = scholarlyAuthors(sources);
   if (scholars) return scholars;
   const clues = [...declaredAuthors(sources, site), ...shownAuthors(sources, placement)];
-  const candidates = clues.map((clue) => candidateOf(clue, sources, site)).filter(({ names }) => names.length);
+  const candidates = clues
+    .filter(hasNames)
+    .map((clue) => candidateOf(clue, sources, site))
+    .filter(hasNames);
+  if (candidates.length === 0) return undefined;
   const isSeen = ({ names }: Candidate): boolean =>
-    names.every((name) => isPersonal(name) && placement.headText.includes(keyOf(name)));
+    names.every((name) => isPersonal(name) && placement.headText().includes(keyOf(name)));
   const scoreOf = (candidate: Candidate): number => {
     const backers = candidates.filter((other) => includes(candidate, other));
     const strongest = (kind: AuthorClue['kind']): number =>
@@ -63,7 +71,7 @@ export function authorsOf(sources: Sources, site: Site, placement: Placement): F
     best.names.length <= MAX_AUTHORS &&
     best.names.every((name) => isPersonal(name) && showsPerson(name, sources.language) && !site.isNamed(name));
   const isCutShort = ['etal', 'andothers'].some((more) =>
-    placement.headText.includes(keyOf(best.names.at(-1) ?? '') + more),
+    placement.headText().includes(keyOf(best.names.at(-1) ?? '') + more),
   );
   const isShown = backs('shown', 1.4) || backs('guess', 1.5);
   const certain = arePeople && !contested && !isCutShort && backs('declared', 2) && isShown;
@@ -84,12 +92,18 @@ function candidateOf(clue: AuthorClue, sources: Sources, site: Site): Candidate 
       (isSigned && !site.declares(name)) ||
       (people.includes(name) && !publishers.includes(name)));
   const names = clue.names.filter((name) => (site.isNamed(name) ? isOwner(name) : isSigned || !COLLECTIVE.test(name)));
-  return { ...clue, names, keys: names.map(nameKey), weight: clue.weight * (names.every(isPersonal) ? 1 : 0.55) };
+  return {
+    kind: clue.kind,
+    names,
+    keys: names.map(nameKey),
+    weight: clue.weight * (names.every(isPersonal) ? 1 : 0.55),
+  };
 }
 
 /** Journals tag each author exactly, so their names need no unpicking. */
 function scholarlyAuthors(sources: Sources): Finding<string[]> | undefined {
-  const values = SCHOLARLY.map((tag) => metaValues(sources, tag)).find((found) => found.length) ?? [];
+  const values = SCHOLARLY.map((tag) => metaValues(sources, tag)).find((found) => found.length);
+  if (!values) return undefined;
   const listed = distinct(
     values
       .slice(0, MAX_AUTHORS)
@@ -110,6 +124,7 @@ function scholarlyAuthors(sources: Sources): Finding<string[]> | undefined {
 
 function declaredAuthors(sources: Sources, site: Site): AuthorClue[] {
   const clue = (values: string[], weight: number, kind: AuthorClue['kind'] = 'declared'): AuthorClue => {
+    if (values.length === 0) return { names: [], kind, weight };
     const names = distinct(
       values.slice(0, MAX_AUTHORS).flatMap((value) => {
         const segments = segmentsOf(tidy(value));
@@ -118,27 +133,26 @@ function declaredAuthors(sources: Sources, site: Site): AuthorClue[] {
     );
     return { names: names.some(isPersonal) ? names.filter(isPersonal) : names, kind, weight };
   };
-  const microdata = sources.parts.flatMap((part) => {
-    const isAuthor =
-      /^(?:author|creator)/.test(part.marks) ||
-      (/^name/.test(part.marks) && /(?:^| )author/.test(marksAround(part.parent, 1)));
-    return isAuthor && !part.aside ? (part.attributes.content ?? []) : [];
-  });
+  const microdata = sources.parts.find(
+    ({ attributes, aside, marks, parent }) =>
+      attributes.content !== undefined &&
+      !aside &&
+      (/^(?:author|creator)/.test(marks) || (/^name/.test(marks) && /(?:^| )author/.test(marksAround(parent, 1)))),
+  )?.attributes.content;
   // Link previews carry pairs such as "Written by" and a name.
   const labelled = /^(?:written|verfasst|geschrieben|écrit|escrito|scritto|geschreven|author)/i.test(
     metaValues(sources, 'twitter:label1')[0] ?? '',
   );
-  const owners = [
-    ...sources.text
-      .slice(-1500)
-      .matchAll(/(?:©|\(c\)|copyright)[\s\d©,–-]{0,16}(?:by )?(\p{Lu}[\p{L}-]+ \p{Lu}[\p{L}-]+)(?! ?\p{L})/giu),
-  ].map((match) => match[1] ?? '');
+  const foot = sources.text.slice(-1500);
+  const owners: string[] = [];
+  // `matchAll` would copy the pattern, which costs more than the search.
+  for (let match = OWNER.exec(foot); match; match = OWNER.exec(foot)) owners.push(match[1] ?? '');
   return [
     clue(sources.linked.authors, 3),
     ...TAGS.map((tag) => clue(metaValues(sources, tag), 2.2)),
-    clue(microdata.slice(0, 1), 2.2),
+    clue(microdata === undefined ? [] : [microdata], 2.2),
     clue(labelled ? metaValues(sources, 'twitter:data1') : [], 2.2),
-    clue(sources.linked.authors.length ? [] : inScripts(sources, IN_SCRIPT).filter(isPersonal), 1),
+    clue(sources.linked.authors.length ? [] : inScripts(sources, SCRIPT_KEY, IN_SCRIPT).filter(isPersonal), 1),
     clue(owners.filter((name) => hasCommonGivenName(name) && isPersonal(name)).slice(-1), 0.8, 'guess'),
   ];
 }

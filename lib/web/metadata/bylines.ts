@@ -1,4 +1,4 @@
-import { holds, lengthOf, marksAround, type Part, type Span } from '../html/document.ts';
+import { holds, lengthOf, marksAround, markTest, type Part, type Span } from '../html/document.ts';
 import { datesIn } from './calendar.ts';
 import { hasCommonGivenName } from './given-names.ts';
 import { distinct, isPersonal, LATER_LEAD_IN, LEAD_IN, nameKey, namesIn, ROLE } from './names.ts';
@@ -32,6 +32,7 @@ const AUTHOR_PAGE =
 const PROFILE_PAGE = /\/(?:profile?s?|users?|members?|staff|team)\/[^/?#]|\/@\w/i;
 const PORTRAIT_WORDS =
   /^(?:(?:profile )?(?:avatar|picture|photo|image|headshot|profilbild|foto|bild)) (?:of|for|von) |['’]s (?:avatar|profile|photo).*| (?:avatar|headshot)$/i;
+const BIOGRAPHY = / (?:is|ist|est|es) /;
 const TEAM = /(?:team|staff|redaktion)$/i;
 const OTHER_CREDIT = wordPattern(`fotos? photos? photographs? photography images? bild(?:er)? illustrations? illustriert
   powered designed design theme hosted sponsored presented edited reviewed checked translated übersetzt übersetzung`);
@@ -50,17 +51,14 @@ export function shownAuthors(sources: Sources, placement: Placement): AuthorClue
   ];
 }
 
-function isAuthorMarked({ tag, marks, attributes }: Part): boolean {
-  return (marks !== '' && AUTHOR_MARK.test(marks)) || (tag === 'a' && AUTHOR_PAGE.test(attributes.href ?? ''));
-}
-
-function namesAuthor(part: Part): boolean {
-  const { tag, marks, parent, attributes } = part;
+function namesAuthor({ tag, marks, parent, attributes }: Part, isAuthorMark: (marks: string) => boolean): boolean {
+  if (marks === '' && tag !== 'a') return false;
   const isName = marks.includes('name') && !/(?:first|last|given|family|sur|site)-?name/.test(marks);
   const isMarked =
-    isAuthorMarked(part) ||
-    (isName && AUTHOR_MARK.test(marksAround(parent, 3))) ||
-    (tag === 'a' && AUTHOR_MARK.test(parent?.marks ?? '') && !/categor|tag/.test(`${marks} ${attributes.href}`));
+    isAuthorMark(marks) ||
+    (tag === 'a' && AUTHOR_PAGE.test(attributes.href ?? '')) ||
+    (isName && isAuthorMark(marksAround(parent, 3))) ||
+    (tag === 'a' && isAuthorMark(parent?.marks ?? '') && !/categor|tag/.test(`${marks} ${attributes.href}`));
   return (
     isMarked && !NOT_AUTHOR_MARK.test(marks.replace(/(?:author|byline)[-_](?:and-)?date|date[-_](?:author|byline)/, ''))
   );
@@ -68,8 +66,9 @@ function namesAuthor(part: Part): boolean {
 
 /** Names in elements marked as an author's, from the innermost one that has them all. */
 function markedBylines(sources: Sources, placement: Placement): Byline[] {
+  const isAuthorMark = markTest(AUTHOR_MARK);
   const marked = sources.parts
-    .filter((part) => lengthOf(part) > 0 && lengthOf(part) <= MAX_BYLINE && namesAuthor(part))
+    .filter((part) => lengthOf(part) > 0 && lengthOf(part) <= MAX_BYLINE && namesAuthor(part, isAuthorMark))
     .filter((part) => placement.placeOf(part) !== 'outside')
     .slice(0, MAX_BYLINES);
   let found: Byline[] = [];
@@ -162,14 +161,16 @@ function guessedNames(text: string, following: string, place: Place): string[] {
   if (signature) return wholeNames(signature).filter(hasCommonGivenName);
   if (place === 'head' ? text.length > MAX_WORDED : text.length > 40 || !following.startsWith(text.slice(0, 3)))
     return [];
-  const fields = text.split(/[|•·\t]| [–—/-] |(?<=\d{4}|Uhr),? /).slice(0, 5);
+  // Away from the headline, only a biography tells of an author.
+  if (place !== 'head' && !BIOGRAPHY.test(following)) return [];
   if (place === 'head' && text.length < 40 && TEAM.test(text.trim()) && datesIn(following, '').length)
     return namesIn(text);
+  const fields = text.split(/[|•·\t]| [–—/-] |(?<=\d{4}|Uhr),? /, 5);
   const names = fields.map(wholeNames).find((found) => found.length) ?? [];
   const [first] = names;
   if (!first) return [];
   const biography = following.slice(0, first.length + 6);
-  const hasBiography = biography.startsWith(first.split(' ')[0] ?? '') && / (?:is|ist|est|es) /.test(biography);
+  const hasBiography = biography.startsWith(first.split(' ')[0] ?? '') && BIOGRAPHY.test(biography);
   const isLikely = hasCommonGivenName(first)
     ? place === 'head'
     : place === 'head' && ROLE.test(`${text} ${following.slice(0, 30)}`);

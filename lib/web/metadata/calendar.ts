@@ -25,6 +25,8 @@ const FORMS = [
 
 const monthsByLanguage = new Map<string, Map<string, number>>();
 
+export const hasDigit = (text: string): boolean => /[\d٠-٩۰-۹０-９]/.test(text);
+
 /** The whole dates in a short text, in order. */
 export function datesIn(original: string, language: string): WrittenDate[] {
   // Arabic, Persian and full-width digits each start at a multiple of 16.
@@ -60,9 +62,13 @@ function readings({ y = '', m, d, name, mark }: Record<string, string | undefine
   return [...new Set([swapped, written])].filter((day) => day !== undefined);
 }
 
+const twoDigits = (value: number): string => String(value).padStart(2, '0');
+
 function dayOf(year: number, month: number, day: number): string | undefined {
   const date = new Date(Date.UTC(year, month - 1, day));
-  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? isoDay(date.getTime()) : undefined;
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day
+    ? `${year}-${twoDigits(month)}-${twoDigits(day)}`
+    : undefined;
 }
 
 function monthNamed(name: string, language: string): number {

@@ -1,5 +1,6 @@
 import { DAY, HOUR, isoDay } from '../../core/time.ts';
 import { metaValues } from '../html/document.ts';
+import { memoize } from '../memoize.ts';
 import { datesIn, dayOfValue } from './calendar.ts';
 import { type DateClue, shownDates } from './datelines.ts';
 import type { Finding } from './metadata.ts';
@@ -12,6 +13,7 @@ const PUBLISHED =
   /^(?!.*(?:modif|updat|expir|citation_)).*(?:publi(?:sh|cation)(?:ed)?[-_.:]?(?:date|time|at|on)|pub[-_]?date|date[-_.]?(?:published|issued|created)|release_?date|sailthru\.date|dcterms\.(?:issued|created)|creation[-_]?date|article[.:](?:published|created))/;
 const PLAIN = 'date dc.date dcterms.date article:date search_date displaydate pdate';
 const MODIFIED = 'article:modified_time og:updated_time dcterms.modified dc.date.modified last-modified';
+const SCRIPT_KEY = /["'](?:(?:date_?|first_?)?pub|post_date)/i;
 const IN_SCRIPT =
   /["'](?:date_?published|(?:first_?)?publi(?:sh|shed|cation)_?(?:date|at|time)|pub_?date|post_date)\\?["'] ?: ?\\?["']([^"'\\]{8,40})/i;
 const IN_PATH = /(?<!\d)((?:19|20)\d\d)([/_-]?)(\d\d|[a-z]{3}|(?<=\/)\d)\2(\d\d(?=[/_.-]|$)|(?<=\/)\d(?=\/))/;
@@ -21,11 +23,13 @@ const ZERO_DAYS = new Set(['1899-12-30', '1899-12-31', '1900-01-01', '1969-12-31
 const FURTHEST_AHEAD = 14 * HOUR;
 const MIN_SCORE = 1;
 
+const namesPublished = memoize((name) => name.length < 60 && PUBLISHED.test(name));
+
 export function dateOf(sources: Sources, placement: Placement, now: number): Finding<string> | undefined {
+  const found = [...declaredDates(sources), ...addressDates(sources), ...shownDates(sources, placement, now)];
+  if (found.length === 0) return undefined;
   const today = isoDay(now + FURTHEST_AHEAD);
-  const clues = [...declaredDates(sources), ...addressDates(sources), ...shownDates(sources, placement, now)].filter(
-    ({ day }) => day <= today && !ZERO_DAYS.has(day),
-  );
+  const clues = found.filter(({ day }) => day <= today && !ZERO_DAYS.has(day));
   const strongest = new Map<string, Map<DateClue['kind'], number>>();
   for (const { day, kind, weight } of clues) {
     const kinds = strongest.get(day) ?? new Map<DateClue['kind'], number>();
@@ -63,14 +67,15 @@ export function dateOf(sources: Sources, placement: Placement, now: number): Fin
 
 function declaredDates(sources: Sources): DateClue[] {
   const { linked, meta, language } = sources;
-  const clue = (values: (string | undefined)[], kind: DateClue['kind'], weight: number): DateClue[] =>
-    values
-      .slice(0, 8)
-      .flatMap((value) => dayOfValue(value ?? '', language) ?? [])
-      .slice(0, 1)
-      .map((day) => ({ day, kind, weight }));
-  const published = [...meta].flatMap(([name, values]) => (name.length < 60 && PUBLISHED.test(name) ? values : []));
-  const scripted = linked.published || published.length ? [] : inScripts(sources, IN_SCRIPT);
+  const clue = (values: (string | undefined)[], kind: DateClue['kind'], weight: number): DateClue[] => {
+    for (const value of values.slice(0, 8)) {
+      const day = value && dayOfValue(value, language);
+      if (day) return [{ day, kind, weight }];
+    }
+    return [];
+  };
+  const published = [...meta].flatMap(([name, values]) => (namesPublished(name) ? values : []));
+  const scripted = linked.published || published.length ? [] : inScripts(sources, SCRIPT_KEY, IN_SCRIPT);
   return [
     ...clue(metaValues(sources, SCHOLARLY), 'declared', 6),
     ...clue([linked.published], 'declared', linked.isWork ? 4.1 : 3),
@@ -83,6 +88,7 @@ function declaredDates(sources: Sources): DateClue[] {
 
 function addressDates({ address, language }: Sources): DateClue[] {
   const [, year, mark, month, day] = IN_PATH.exec(URL.parse(address)?.pathname ?? '') ?? [];
+  if (!year) return [];
   // Eight digits in a row may be a serial number.
   const weight = mark ? 3 : 0.9;
   return datesIn(`${year}-${month}-${day}`, language).map((date) => ({ day: date.day, kind: 'address', weight }));

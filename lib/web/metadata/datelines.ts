@@ -1,6 +1,6 @@
 import { isoDay } from '../../core/time.ts';
 import { lengthOf, marksAround, type Part, type Span } from '../html/document.ts';
-import { datesIn, dayOfValue, type WrittenDate } from './calendar.ts';
+import { datesIn, dayOfValue, hasDigit, type WrittenDate } from './calendar.ts';
 import type { Placement } from './placement.ts';
 import { type Sources, textIn } from './sources.ts';
 import { wordPattern } from './words.ts';
@@ -32,6 +32,7 @@ const OTHER =
 /** The dates that a reader sees, weighed by how much each looks like the article's dateline. */
 export function shownDates(sources: Sources, placement: Placement, now: number): DateClue[] {
   const clues: DateClue[] = [];
+  let today: string | undefined;
   const add = (day: string, part: Part, span: Span, label: string, strength: number): void => {
     const marks = marksAround(part, 2);
     if (OTHER.test(label) || OTHER_MARK.test(marks)) return;
@@ -39,7 +40,8 @@ export function shownDates(sources: Sources, placement: Placement, now: number):
     const marked = PUBLISHED_MARK.test(marks);
     const named = marked || PUBLISHED.test(label);
     // Some mastheads show the day of the visit.
-    if (!named && day === isoDay(now) && part.tag !== 'time') return;
+    today ??= isoDay(now);
+    if (!named && day === today && part.tag !== 'time') return;
     const revised = REVISED.test(label) || (REVISED_MARK.test(part.marks) && !/publish|entry-date/.test(part.marks));
     const base = { head: 2, body: 0.7, outside: named ? -0.4 : -1 }[place];
     const weight = (base + (named ? 0.6 : 0) + 0.6 * placement.closeness(span)) * strength;
@@ -72,9 +74,9 @@ export function shownDates(sources: Sources, placement: Placement, now: number):
     // Calendar leaves put day, month and year on lines of their own.
     const third = sources.lines[at + 2];
     const end = third && third.end - line.start <= 20 && lengthOf(line) <= 9 ? third.end : line.end;
-    const text = sources.text
-      .slice(line.start, Math.min(end, line.start + (isProse ? 60 : MAX_LINE)))
-      .replace(/[\n\t]/g, ' ');
+    const written = sources.text.slice(line.start, Math.min(end, line.start + (isProse ? 60 : MAX_LINE)));
+    if (!hasDigit(written)) continue;
+    const text = written.replace(/[\n\t]/g, ' ');
     for (const date of datesIn(text, sources.language)) {
       const start = line.start + date.index;
       if (start >= line.end) continue;

@@ -48,6 +48,7 @@ export function withoutSuffix(title: string): string {
 function runsOf(title: string): Map<string, string> {
   const pieces = title.split(SEPARATOR).slice(0, 13);
   const runs = new Map([[keyOf(title), title]]);
+  if (pieces.length === 1) return runs;
   for (let from = 0; from < pieces.length; from += 2) {
     for (let to = from + 1; to <= pieces.length; to += 2) {
       const run = pieces.slice(from, to).join('');
@@ -59,7 +60,8 @@ function runsOf(title: string): Map<string, string> {
 
 /** Scripts without spaces are compared by character. */
 function wordsOf(text: string): Set<string> {
-  const words = text.toLowerCase().match(/[\p{sc=Han}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]{3,}/gu) ?? [];
+  const word = /^[ -~]*$/.test(text) ? /[a-z\d]{3,}/g : /[\p{sc=Han}\p{sc=Thai}]|[\p{L}\p{M}\p{N}]{3,}/gu;
+  const words = text.toLowerCase().match(word) ?? [];
   return new Set(words.map((word) => word.slice(0, 6)));
 }
 

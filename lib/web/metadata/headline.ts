@@ -1,4 +1,4 @@
-import { lengthOf, marksAround, type Part } from '../html/document.ts';
+import { lengthOf, marksAround, markTest, type Part } from '../html/document.ts';
 import { type Declared, GENERIC, likeness, MAX_TITLE, withoutSuffix } from './declared-titles.ts';
 import type { Site } from './site.ts';
 import { type Sources, textIn } from './sources.ts';
@@ -26,9 +26,14 @@ export function headlineOf(sources: Sources, site: Site, declared: Declared[]): 
   const homeLinks = sources.parts
     .filter(({ tag, attributes }) => tag === 'a' && /^(?:https?:\/\/[^/]+\/?|\/)$/.test(attributes.href ?? ''))
     .slice(0, MAX_HEADINGS);
+  const isTitleMark = markTest(TITLE_MARK);
   const headings = sources.parts
-    .filter((part) => lengthOf(part) > 1 && lengthOf(part) <= MAX_TITLE)
-    .filter((part) => /^h[1-4]$/.test(part.tag) || (part.marks !== '' && TITLE_MARK.test(part.marks)))
+    .filter(
+      (part) =>
+        lengthOf(part) > 1 &&
+        lengthOf(part) <= MAX_TITLE &&
+        ((part.heading === part && part.tag <= 'h4') || isTitleMark(part.marks)),
+    )
     .filter((part, at) => at < MAX_HEADINGS || part.tag === 'h1')
     .slice(0, 2 * MAX_HEADINGS)
     .map((part) => ({ part, text: textIn(sources, part) }))
@@ -53,7 +58,8 @@ export function headlineOf(sources: Sources, site: Site, declared: Declared[]): 
   let top = MIN_SCORE;
   for (const { part, text } of headings) {
     const isMain = part.tag === 'h1' || part === sole;
-    const isQuoted = specific.some((title) => title.key.includes(keyOf(text)));
+    const key = keyOf(text);
+    const isQuoted = specific.some((title) => title.key.includes(key));
     const score =
       likeness(text, specific) +
       (isMain ? 0.4 : /^h\d$/.test(part.tag) ? 0.05 : -0.05) +

@@ -25,6 +25,7 @@ const PAGE = /Page$|VideoObject/i;
 
 export function linkedDataOf(blocks: string[]): LinkedData {
   const things = thingsIn(blocks);
+  if (things.length === 0) return { headlines: [], authors: [], people: [], isWork: false, sites: [], publishers: [] };
   const byId = new Map(things.filter((thing) => thing.name).map((thing) => [thing['@id'], thing]));
   const namesOf = (value: unknown): string[] =>
     listOf(value).flatMap((item) => {

@@ -1,3 +1,4 @@
+import { memoize } from '../memoize.ts';
 import { hasCommonGivenName } from './given-names.ts';
 import { anyOf, isRealValue, keyOf, tidy, wordPattern } from './words.ts';
 
@@ -86,7 +87,9 @@ const NOT_IN_A_NAME =
   privacy cookies? login bio newsletter autoren authors`);
 
 /** The names in a byline or an author tag, without its lead-in, dates, places and job titles. */
-export function namesIn(byline: string): string[] {
+export const namesIn: (byline: string) => string[] = memoize(readNames);
+
+function readNames(byline: string): string[] {
   const text = tidy(byline);
   if (!isRealValue(text) || /^(?:https?:|www\.|\/)/.test(text)) return [];
   const opened = text.replace(OPENING, '');
@@ -105,7 +108,9 @@ export function namesIn(byline: string): string[] {
 }
 
 /** Shaped like a person's full name. */
-export function isPersonal(name: string): boolean {
+export const isPersonal: (name: string) => boolean = memoize(looksPersonal);
+
+function looksPersonal(name: string): boolean {
   if (/^[\p{sc=Han}\p{sc=Hangul}]{2,4}$/u.test(name)) return true;
   const words = name.split(/,? /).filter((word) => !PARTICLE.test(word));
   const capitalised = words.every((word) => /^(?:d['’]|[ae]l-)?[\p{Lu}\p{Lo}][\p{L}\p{M}'’.-]*$/u.test(word));

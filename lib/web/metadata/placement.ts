@@ -6,7 +6,7 @@ export type Place = 'head' | 'body' | 'outside';
 
 export interface Placement {
   /** The text just above and below the headline, as a key. */
-  headText: string;
+  headText(): string;
   placeOf(part: Part, span?: Span): Place;
   /** From 1 at the headline towards 0 far from it, to rank what is otherwise equal. */
   closeness(span: Span): number;
@@ -32,8 +32,9 @@ export function placementOf(document: Document, headline: Part | undefined): Pla
   };
   const above = headline ? document.text.slice(Math.max(0, headline.start - HEAD_ABOVE), headline.start) : '';
   const below = headline ? document.text.slice(headline.end, headline.end + HEAD_BELOW) : '';
+  let headText: string | undefined;
   return {
-    headText: keyOf(above + below),
+    headText: () => (headText ??= keyOf(above + below)),
     closeness: (span) => HEAD_BELOW / (HEAD_BELOW + distance(span)),
     placeOf(part, span = part) {
       if (isApart(part.aside) || isTeaser(part.article)) return 'outside';

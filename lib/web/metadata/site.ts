@@ -1,7 +1,8 @@
 import { parse } from 'tldts';
 import { identityOf } from '../../core/url.ts';
 import { isAddress } from '../../wikitext/edit/escape.ts';
-import { lengthOf, metaValues } from '../html/document.ts';
+import { lengthOf, markTest, metaValues } from '../html/document.ts';
+import { memoize } from '../memoize.ts';
 import { carriesManyPublications } from './hosts.ts';
 import type { Finding } from './metadata.ts';
 import { type Sources, textIn } from './sources.ts';
@@ -25,10 +26,14 @@ export function segmentsOf(title: string): string[] {
   return title.split(SEPARATOR).filter((segment, at) => at % 2 === 0 && segment);
 }
 
+const keysOfHost = memoize((host): readonly string[] => {
+  const { domain, domainWithoutSuffix, subdomain } = parse(host, { allowPrivateDomains: true });
+  return domain ? [host, domain, domainWithoutSuffix ?? '', subdomain ?? ''].map(siteKey) : [];
+});
+
 export function siteOf(sources: Sources): Site {
   const host = identityOf(sources.address).host ?? '';
-  const { domain, domainWithoutSuffix, subdomain } = parse(host, { allowPrivateDomains: true });
-  const hostKeys = domain ? [host, domain, domainWithoutSuffix ?? '', subdomain ?? ''].map(siteKey) : [];
+  const hostKeys = keysOfHost(host);
   const isHost = (text: string): boolean => siteKey(text) !== '' && hostKeys.includes(siteKey(text));
   const usable = (values: string[]): string[] =>
     values
@@ -38,11 +43,13 @@ export function siteOf(sources: Sources): Site {
       .filter((name) => isRealValue(name) && name.length <= MAX_NAME && !isAddress(name));
   const journals = usable(metaValues(sources, 'citation_journal_title prism.publicationname'));
   const tagged = metaValues(sources, 'og:site_name application-name apple-mobile-web-app-title');
+  const named = usable(tagged);
   const linked = usable([...sources.linked.sites, ...sources.linked.publishers]);
-  const declared = [...journals, ...usable(tagged), ...linked];
+  const declared = [...journals, ...named, ...linked];
   const segments = segmentsOf(sources.title);
+  const isMastheadMark = markTest(MASTHEAD_MARK);
   const mastheads = sources.parts
-    .filter((part) => lengthOf(part) <= MAX_NAME && (part.attributes.rel === 'home' || MASTHEAD_MARK.test(part.marks)))
+    .filter((part) => lengthOf(part) <= MAX_NAME && (part.attributes.rel === 'home' || isMastheadMark(part.marks)))
     .slice(0, 3)
     .map((part) => textIn(sources, part));
   const confirmed = declared.find((name) => segments.includes(name));
@@ -56,14 +63,14 @@ export function siteOf(sources: Sources): Site {
   const isNamed = (text: string): boolean => keys.has(siteKey(text));
   const declares = (text: string): boolean => declared.some((name) => siteKey(name) === siteKey(text));
   if (!value) return { isNamed, declares };
-  const signals = [journals, usable(tagged), linked, segments.length > 1 ? segments : []].filter((names) =>
+  const signals = [journals, named, linked, segments.length > 1 ? segments : []].filter((names) =>
     names.some((name) => keyOf(name) === keyOf(value)),
   );
   const agreed = signals.length + Number(isHost(value)) >= 2;
   return { isNamed, declares, name: { value, certain: agreed && !carriesManyPublications(host) } };
 }
 
-function siteKey(name: string): string {
+const siteKey = memoize((name): string => {
   const bare = name.toLowerCase().replace(/^(?:the |www\.)|\.[a-z]{2,4}(?:\.[a-z]{2})?$| (?:online|blog)$/g, '');
   return keyOf(bare.replace(/ä/g, 'ae').replace(/ö/g, 'oe').replace(/ü/g, 'ue').replace(/ß/g, 'ss'));
-}
+});

@@ -70,7 +70,8 @@ function shownTitle(sources: Sources, headline: Part, declared: Declared[]): str
     (text) => text.length > whole.length * (text === main || pieces.includes(text) ? 0.4 : 0.6),
   );
   for (const text of [...major.filter((piece) => piece !== whole), whole]) {
-    const match = declared.map((title) => title.runs.get(keyOf(text))).find(Boolean);
+    const key = keyOf(text);
+    const match = declared.map((title) => title.runs.get(key)).find(Boolean);
     if (match) return match;
   }
   return main.replace(/ ?[¶#]$/, '');

@@ -11,7 +11,10 @@ const MISDECODED = /\ufffd|Ã[\u0080-\u00bf]|â€/;
 const PLACEHOLDER =
   /^(?:null|undefined|none|nan|nil|n\/a|true|false|array|unknown|default|test|untitled(?: document| page| \d+)?|no title|lorem ipsum.*|unbenannt(?:es dokument)?|ohne titel|sans titre|sin título)$/i;
 
+const PLAIN = /^[ -~]*$/;
+
 export function squeeze(text: string): string {
+  if (/^[ -~\t\n]*$/.test(text)) return text.replace(/\s{2,}|[\t\n]/g, ' ').trim();
   return visibleText(text)
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();
@@ -19,7 +22,9 @@ export function squeeze(text: string): string {
 
 /** One line of plain text. Many systems escape their values twice, or leave markup in them. */
 export function tidy(text: string): string {
-  const decoded = decodeHTMLStrict(text.trim().slice(0, MAX_TEXT));
+  const start = text.trim().slice(0, MAX_TEXT);
+  if (PLAIN.test(start) && !/[&<]/.test(start)) return squeeze(start);
+  const decoded = decodeHTMLStrict(start);
   return squeeze(decoded.replace(/<br\s*\/?>/gi, ' ').replace(INLINE_TAG, '')).normalize();
 }
 
@@ -30,7 +35,7 @@ export function isRealValue(text: string): boolean {
 
 /** What is left to compare once case, accents, spacing and punctuation are gone. */
 export function keyOf(text: string): string {
-  if (/^[ -~]*$/.test(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, '');
+  if (PLAIN.test(text)) return text.toLowerCase().replace(/[^a-z\d]+/g, '');
   return text
     .normalize('NFKD')
     .toLowerCase()

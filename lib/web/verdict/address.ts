@@ -2,6 +2,7 @@ import { unescape as decodePercents } from 'node:querystring';
 import { getDomain } from 'tldts';
 import type { Random } from '../../core/time.ts';
 import { routeIn } from '../../core/url.ts';
+import { memoize } from '../memoize.ts';
 import { shareFound, wordsOf } from './words.ts';
 
 /** What an address says about the page that it names. */
@@ -24,13 +25,15 @@ const CLOSED = /maintenance|unavailable|unsupported|offline|geo-?block|restricte
 const ERROR_SEGMENT =
   /^(?:(?:error|err|page|custom|http|fehler|erreur)?[-_]?404(?:[-_]?(?:error|page))?|(?:404[-_]?)?(?:page|file)?[-_]?not[-_]?found)$/i;
 
-function segmentsOf(url: URL): string[] {
-  const all = url.pathname
+const segmentsIn = memoize((path): readonly string[] => {
+  const all = path
     .replace(/\/page\/1\/?$/, '')
     .split('/')
     .map((segment) => decodePercents(segment).replace(/;.*/, '').replace(EXTENSION, ''));
   return all.filter((text, at) => text && !FILLER_SEGMENT.test(text) && !(at === 1 && LANGUAGE.test(text)));
-}
+});
+
+const segmentsOf = (url: URL): readonly string[] => segmentsIn(url.pathname);
 
 function parametersOf(url: URL): [name: string, value: string][] {
   return url.search ? [...url.searchParams].filter(([name]) => !TRACKING.test(name)) : [];
@@ -51,10 +54,10 @@ function identifiersOf(url: URL): string[] {
   return tokens.flatMap((token) => token.match(/^\d+$|\d{3,}|^(?=.*\d)[a-z\d]{5,}/i) ?? []);
 }
 
-const namesIn = (text: string): string[] => wordsOf(text).filter((word) => !/\d|^[a-z]{1,2}$/.test(word));
+const namesIn = memoize((text): readonly string[] => wordsOf(text).filter((word) => !/\d|^[a-z]{1,2}$/.test(word)));
 
 /** The words of the part that names the page: the last part that has several, or else the last. */
-export function slugOf(url: URL): string[] {
+export function slugOf(url: URL): readonly string[] {
   const parts = [...segmentsOf(url), ...queryValuesOf(url)].map(namesIn).filter((words) => words.length > 0);
   return parts.findLast((words) => words.length > 1) ?? parts.at(-1) ?? [];
 }
@@ -68,9 +71,11 @@ export function isSpecific(url: URL): boolean {
   return slugOf(url).length >= 3 || identifiersOf(url).length > 0;
 }
 
+const domainOf = memoize((hostname) => getDomain(hostname, { allowPrivateDomains: true }));
+
 /** Who runs it: one name for all the hosts of a domain. */
 export function siteOf(url: URL): string {
-  return getDomain(url.hostname, { allowPrivateDomains: true }) ?? url.host;
+  return domainOf(url.hostname) ?? url.host;
 }
 
 /** `#!/story/12` and `#/story/12` name a page that only the site's scripts can find. The server never sees them. */

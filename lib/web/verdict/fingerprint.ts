@@ -1,6 +1,14 @@
-import { type Block, isParagraph, type MainContent, mainContentOf, readingLength } from '../html/main-content.ts';
+import { perDocument } from '../html/document.ts';
+import {
+  type Block,
+  contentOf,
+  documentWith,
+  isParagraph,
+  type MainContent,
+  readingLength,
+} from '../html/main-content.ts';
 import { formatOf, type Page } from '../page.ts';
-import { markOf, marksIn, shareFound, wordsOf } from './words.ts';
+import { joinedWordsOf, markOf, marksIn, shareFound, wordsOf } from './words.ts';
 
 /** Short marks for the words of the title and for the first sentences, or for the first pieces of a file. */
 export interface Fingerprint {
@@ -25,6 +33,31 @@ function articleOf({ blocks }: MainContent): Block[] {
   return choices.find((paragraphs) => paragraphs.length > 0) ?? blocks;
 }
 
+/** The marks of the first texts that differ. */
+function marksOf(texts: string[], limit: number, normalize: (text: string) => string = String): string {
+  const seen = new Set<string>();
+  for (const text of texts) if (seen.size < limit) seen.add(normalize(text));
+  let marks = '';
+  for (const text of seen) marks += markOf(text);
+  return marks;
+}
+
+function sentencesOf(article: Block[]): string[] {
+  const [long, short]: [string[], string[]] = [[], []];
+  for (const { text } of article) {
+    if (long.length >= 2 * SENTENCES) break;
+    for (const sentence of text.split(/[.!?؟।] |[。！？]/))
+      (readingLength(sentence) >= MIN_SENTENCE ? long : short).push(sentence);
+  }
+  return (long.length > 0 ? long : short).slice(0, 2 * SENTENCES);
+}
+
+const marksOfPage = perDocument((document) => {
+  const content = contentOf(document, PROSE_TO_READ);
+  const title = marksOf(wordsOf(content.title), TITLE_WORDS);
+  return { title, body: marksOf(sentencesOf(articleOf(content)), SENTENCES, joinedWordsOf), prose: content.prose };
+});
+
 export function fingerprintOf(page: Page): Fingerprint {
   const cut = page.truncated ? { cut: true as const } : {};
   if (formatOf(page) !== 'html') {
@@ -34,29 +67,21 @@ export function fingerprintOf(page: Page): Fingerprint {
     );
     return { title: '', body: pieces.map((piece) => markOf(piece)).join(''), file: true, ...cut };
   }
-  const content = mainContentOf(page, PROSE_TO_READ);
-  const all = articleOf(content).flatMap(({ text }) => text.split(/[.!?؟।] |[。！？]/));
-  const long = all.filter((sentence) => readingLength(sentence) >= MIN_SENTENCE);
-  const sentences = (long.length > 0 ? long : all).slice(0, 2 * SENTENCES).map((text) => wordsOf(text).join(' '));
+  const { title, body, prose } = marksOfPage(documentWith(page, PROSE_TO_READ));
   // What comes before the article is the site's, and would match any of its pages or none.
-  const isCutEarly = page.truncated && content.prose < MIN_PROSE_IF_CUT;
-  const marks = (texts: string[], limit: number): string =>
-    [...new Set(texts)]
-      .slice(0, limit)
-      .map((text) => markOf(text))
-      .join('');
-  return {
-    title: marks(wordsOf(content.title), TITLE_WORDS),
-    body: isCutEarly ? '' : marks(sentences, SENTENCES),
-    ...cut,
-  };
+  const isCutEarly = page.truncated && prose < MIN_PROSE_IF_CUT;
+  return { title, body: isCutEarly ? '' : body, ...cut };
 }
 
 /** The share of one text that the other holds. Its opening counts most, since comments and teasers come last. */
 function coverage(of: string[], within: string[]): number {
-  const weights = of.map((_, at) => 1 / (at + 6));
-  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
-  return sum(weights.filter((_, at) => within.includes(of[at] ?? ''))) / sum(weights);
+  const present = new Set(within);
+  let [held, all] = [0, 0];
+  for (const [at, mark] of of.entries()) {
+    all += 1 / (at + 6);
+    if (present.has(mark)) held += 1 / (at + 6);
+  }
+  return held / all;
 }
 
 /** Whether two fingerprints are of the same article or file. */

@@ -6,6 +6,7 @@ import {
   partsOfTitle,
   readingLength,
 } from '../html/main-content.ts';
+import { memoize } from '../memoize.ts';
 import { ABSENT, COMMENTARY, CONDITION, ERROR_WORD, EXPIRED, PARKED, SITE_GONE, SUBJECT, WALLS } from './phrases.ts';
 import { fold } from './words.ts';
 
@@ -55,16 +56,19 @@ function wallIn(folded: string): Wall | undefined {
 }
 
 /** What a title, a heading or a short paragraph announces, if anything. */
-export function messageIn(text: string): MessageKind | undefined {
+export const messageIn: (text: string) => MessageKind | undefined = memoize(kindOf);
+
+function kindOf(text: string): MessageKind | undefined {
   if (text.length > MAX_MESSAGE) return undefined;
   const folded = fold(text).trim();
   if (PARKED.test(folded) && text.length <= MAX_OFFER && !COMMENTARY.test(folded)) return 'parked';
   if (SITE_GONE.test(folded)) return 'site-gone';
   const sentences = folded.split(/(?<=[.!?]) (?=\D)/);
-  const missing = sentences.find((sentence) => absenceIn(sentence) === 'missing');
+  const absences = sentences.map(absenceIn);
+  const missing = sentences[absences.indexOf('missing')];
   // "Not available in your country" is no death.
   if (missing) return wallIn(missing.replace(APOLOGY, '')) ?? 'missing';
-  return wallIn(folded) ?? sentences.map(absenceIn).find(Boolean);
+  return wallIn(folded) ?? absences.find(Boolean);
 }
 
 function openingOf(blocks: Block[]): Block[] {
@@ -82,13 +86,14 @@ export function messagesOf({ title, headline, blocks, prose }: MainContent): Mes
   const lines = openingOf(blocks)
     .filter(({ text, level }) => level > 0 || blocks.length < 4 || /\d|. .+ |[^ -~]/.test(text))
     .filter(({ text }) => prose < AMPLE_PROSE || text.length <= MAX_SUBJECT);
-  return [
-    ...titleParts.map((text) => ({ text, isHeading: true })),
-    ...lines.map(({ text }) => ({ text, isHeading: text === headline })),
-  ].flatMap((line) => {
-    const kind = messageIn(line.text);
-    return kind ? [{ ...line, kind }] : [];
-  });
+  const messages: Message[] = [];
+  const note = (text: string, isHeading: boolean): void => {
+    const kind = messageIn(text);
+    if (kind) messages.push({ text, isHeading, kind });
+  };
+  for (const text of titleParts) note(text, true);
+  for (const { text } of lines) note(text, text === headline);
+  return messages;
 }
 
 export function isWall(kind: MessageKind): kind is Wall {

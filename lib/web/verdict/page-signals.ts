@@ -156,54 +156,55 @@ function ofMarkup(sight: Sight, { document, prose }: MainContent): Found {
 }
 
 /** The message of a wall, if that is what the page has to say. A remark beside a work is none. */
-function wallMessage(messages: Message[], content: MainContent, found: Found): Message | undefined {
-  const saysMissing = found['error-message'] || found[404];
-  const showsWork = found.described || found.declared || (content.headline && found.picture);
+function wallMessage(messages: Message[], content: MainContent, has: (signal: Signal) => boolean): Message | undefined {
+  const saysMissing = has('error-message') || has('404');
+  const showsWork = has('described') || has('declared') || (content.headline && has('picture'));
   return messages.find(({ kind, isHeading, text }) => {
-    if (!isWall(kind) || (found.ample && !found.gate)) return false;
+    if (!isWall(kind) || (has('ample') && !has('gate'))) return false;
     // Error pages also apologise, offer a login and mention cookies.
     if (saysMissing) return kind !== 'consent' && kind !== 'login' && isWallBeyondApology(text);
-    if (kind === 'paywall') return found.named || !found.listing;
-    if (isHeading) return !found.listing && (!found.content || !found.menu || messageIn(content.title) === kind);
-    return found.bare && !found.listing && !showsWork;
+    if (kind === 'paywall') return has('named') || !has('listing');
+    if (isHeading) return !has('listing') && (!has('content') || !has('menu') || messageIn(content.title) === kind);
+    return has('bare') && !has('listing') && !showsWork;
   });
 }
 
 /** A password field stands where the text should. Error pages offer a login too. */
-function asksPassword({ parts }: MainContent, found: Found): boolean {
-  const saysMissing = found['error-message'] || found['error-hint'] || found[404] || found[410];
-  return Boolean(
-    found.named && found.bare && !saysMissing && parts.some(({ attributes }) => attributes.type === 'password'),
-  );
+function asksPassword({ parts }: MainContent, has: (signal: Signal) => boolean): boolean {
+  const saysMissing = has('error-message') || has('error-hint') || has('404') || has('410');
+  return has('named') && has('bare') && !saysMissing && parts.some(({ attributes }) => attributes.type === 'password');
 }
 
 export function evidenceOf(sight: Sight): Evidence {
   const { requested, final, page, content } = sight;
   const isRedirected = final.href !== requested.href;
   const refusal = refusalOf(sight, content);
-  const found: Found = {
-    refused: refusal !== undefined,
-    404: page.status === 404,
-    410: page.status === 410,
-    'retry-after': page.headers['retry-after'] !== undefined,
-    ...ofAddress(sight),
-    ...(isRedirected && ofRedirect(sight)),
+  const signals: Signal[] = page.status === 404 || page.status === 410 ? [`${page.status}`] : [];
+  const has = (signal: Signal): boolean => signals.includes(signal);
+  const add = (found: Found): void => {
+    for (const signal of Object.keys(found) as Signal[]) if (found[signal]) signals.push(signal);
   };
+  add({ refused: refusal !== undefined, 'retry-after': page.headers['retry-after'] !== undefined });
+  add(ofAddress(sight));
+  if (isRedirected) add(ofRedirect(sight));
   let message: Message | undefined;
-  let wall = refusal ?? (found['to-wall'] ? wallAt(final) : undefined);
+  let wall = refusal ?? (has('to-wall') ? wallAt(final) : undefined);
   if (content) {
     const messages = messagesOf(content);
-    Object.assign(found, ofName(sight, content, messages), ofWords(content, messages), ofMarkup(sight, content));
-    Object.assign(found, shapeOf(page, content, messages));
-    const walled = wallMessage(messages, content, found);
-    if (walled) found[walled.isHeading && walled.kind !== 'paywall' ? 'wall-heading' : 'wall-text'] = true;
-    else if (asksPassword(content, found)) [found['wall-text'], wall] = [true, wall ?? 'login'];
+    const shape = shapeOf(page, content, messages);
     // A 404 is not followed, but the browser would be sent on.
-    if (sight.onward && decodePercents(sight.onward.href).includes(decodePercents(final.pathname))) found.app = true;
+    if (sight.onward && decodePercents(sight.onward.href).includes(decodePercents(final.pathname))) shape.app = true;
+    for (const found of [ofName(sight, content, messages), ofWords(content, messages), ofMarkup(sight, content), shape])
+      add(found);
+    const walled = wallMessage(messages, content, has);
+    if (walled) signals.push(walled.isHeading && walled.kind !== 'paywall' ? 'wall-heading' : 'wall-text');
+    else if (asksPassword(content, has)) {
+      signals.push('wall-text');
+      wall ??= 'login';
+    }
     if (walled && isWall(walled.kind) && (!wall || walled.kind === 'challenge')) wall = walled.kind;
     message = walled ?? messages.find(({ kind }) => kind === 'parked') ?? messages.find(({ kind }) => !isWall(kind));
-  } else found[formatOf(page) === 'file' && suitsAddress(page) ? 'file' : 'unreadable'] = true;
-  const signals = (Object.keys(found) as Signal[]).filter((signal) => found[signal]);
+  } else signals.push(formatOf(page) === 'file' && suitsAddress(page) ? 'file' : 'unreadable');
   const quote = message?.text ?? content?.title;
   return {
     signals,

@@ -130,19 +130,30 @@ function testOf(condition: Condition): Test {
   return { anyOf: [condition.replace('!', '') as Signal], isWanted: !condition.startsWith('!') };
 }
 
-const TABLE = RULES.map(([conditions, cause, reason]) => ({ tests: conditions.map(testOf), cause, reason }));
+const TABLE = RULES.map(([conditions, cause, reason]) => {
+  const tests = conditions.map(testOf);
+  return { tests, freeTests: tests.filter(({ anyOf }) => !anyOf.some(isControlSignal)), cause, reason };
+});
 
-const passes = ({ anyOf, isWanted }: Test, found: Set<Signal>): boolean =>
-  anyOf.some((signal) => found.has(signal)) === isWanted;
+function passes({ anyOf, isWanted }: Test, found: Set<Signal>): boolean {
+  for (const signal of anyOf) if (found.has(signal)) return isWanted;
+  return !isWanted;
+}
+
+function passesAll(tests: Test[], found: Set<Signal>): boolean {
+  for (const test of tests) if (!passes(test, found)) return false;
+  return true;
+}
 
 /** The verdict on the evidence as it stands. A control that was never asked counts as not found. */
 export function decide({ signals, status, final = '', wall = 'doubtful', quote }: Evidence): Judgement {
   const found = new Set(signals);
-  const { cause = 'page', reason = ALIVE } =
-    TABLE.find(({ tests }) => tests.every((test) => passes(test, found))) ?? {};
+  const { cause = 'page', reason = ALIVE } = TABLE.find(({ tests }) => passesAll(tests, found)) ?? {};
+  const decided = cause === 'wall' ? wall : cause;
+  if (!reason.includes('$')) return because(decided, reason);
   const values: Record<string, string> = { $status: statusLine(status), $final: final, $quote: `"${quote}"` };
   const sentence = (quote ? reason : reason.replace(': $quote', '')).replace(/\$\w+/g, (name) => values[name] ?? name);
-  return because(cause === 'wall' ? wall : cause, oneLine(sentence));
+  return because(decided, oneLine(sentence));
 }
 
 /** Asks the controls that the table comes to depend on, and no others. `ask` gives all that the control found. */
@@ -160,9 +171,6 @@ export async function withControls(
     }
     return true;
   };
-  for (const { tests } of TABLE) {
-    const mayMatch = tests.every((test) => passes(test, found) || test.anyOf.some(isControlSignal));
-    if (mayMatch && (await matches(tests))) break;
-  }
+  for (const { tests, freeTests } of TABLE) if (passesAll(freeTests, found) && (await matches(tests))) break;
   return { ...evidence, signals: [...found] };
 }

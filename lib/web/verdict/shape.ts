@@ -35,7 +35,8 @@ const MENU_LINKS = 10;
 const MAX_LABEL = 300;
 const MAX_SCRIPT = 3000;
 
-export const countOf = (wanted: string, parts: Part[]): number => parts.filter(({ tag }) => tag === wanted).length;
+export const countOf = (wanted: string, parts: Part[]): number =>
+  parts.reduce((count, { tag }) => (tag === wanted ? count + 1 : count), 0);
 const typeOf = ({ tag, attributes }: Part): string =>
   tag === 'input' ? (attributes.type ?? 'text').toLowerCase() : tag;
 

@@ -50,6 +50,7 @@ export interface Judgement {
 }
 
 export function because(cause: Cause, reason: string): Judgement {
-  const usurped = cause === 'parked' || cause === 'taken-over';
-  return { verdict: VERDICTS[cause], reason, cause, ...(usurped && { usurped }) };
+  const judgement: Judgement = { verdict: VERDICTS[cause], reason, cause };
+  if (cause === 'parked' || cause === 'taken-over') judgement.usurped = true;
+  return judgement;
 }

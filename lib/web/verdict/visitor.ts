@@ -61,31 +61,15 @@ export class NoAnswer extends Error {
 }
 
 /** Keeps what came before the body broke off or ran out of time. */
-function readPage(response: HttpResponse): Promise<{ page: Page; error?: Error }> {
+async function readPage(response: HttpResponse): Promise<{ page: Page; error?: Error }> {
   const { url, status, headers } = response;
-  const stream = response.stream();
-  const chunks: Buffer[] = [];
-  let [length, limit] = [0, MAX_PAGE_BYTES];
-  return new Promise((resolve) => {
-    const finish = (truncated: boolean, error?: Error): void => {
-      const [only] = chunks.length === 1 ? chunks : [];
-      const bytes = only?.subarray(0, limit) ?? Buffer.concat(chunks, Math.min(length, limit));
-      chunks.length = 0;
-      length = 0;
-      resolve({ page: { url: url.href, status, headers, bytes, truncated }, error });
-    };
-    stream.on('data', (chunk: Buffer) => {
-      const passesFileLimit = length <= MAX_FILE_BYTES && length + chunk.length > MAX_FILE_BYTES;
-      chunks.push(chunk);
-      length += chunk.length;
-      if (passesFileLimit && formatOf({ headers, bytes: Buffer.concat(chunks, 512) }) !== 'html')
-        limit = MAX_FILE_BYTES;
-      if (length <= limit) return;
-      finish(true);
-      stream.destroy();
-    });
-    stream.once('end', () => finish(false)).on('error', (error) => finish(true, error));
+  let limit: number | undefined;
+  const { bytes, truncated, error } = await response.read((chunks, length) => {
+    if (length <= MAX_FILE_BYTES) return MAX_FILE_BYTES;
+    limit ??= formatOf({ headers, bytes: Buffer.concat(chunks, 512) }) === 'html' ? MAX_PAGE_BYTES : MAX_FILE_BYTES;
+    return limit;
   });
+  return { page: { url: url.href, status, headers, bytes, truncated }, error };
 }
 
 /** The requests of one check. They share their cookies, and each waits for its host's turn. */

@@ -53,12 +53,16 @@ export const YEAR: number = 366 * DAY;
 
 /** The link's verdict for one citation: the same table, with what the titles under which it is cited add. */
 export function verdictFor(observation: Observation, titles: readonly string[] = []): Judgement {
-  const match = matchTitles(titles, observation);
+  return verdictWith(observation, titles, matchTitles(titles, observation));
+}
+
+function verdictWith(observation: Observation, titles: readonly string[], match: TitleMatch | undefined): Judgement {
+  const { status, final, wall, quote } = observation;
   const signals = new Set(observation.signals);
   if (match === 'shown') signals.add('named').delete('lacks-name');
   else if (match === 'absent' && (!signals.has('named') || signals.has('spam'))) signals.add('lacks-name');
   if (titles.some(expectsSpam)) signals.add('expects-spam');
-  return decide({ ...observation, signals: [...signals], quote: observation.quote ?? observation.title });
+  return decide({ signals: [...signals], status, final, wall, quote: quote ?? observation.title });
 }
 
 const titlesOf = ({ title }: Citation): string[] => (title ? [title] : []);
@@ -156,17 +160,16 @@ function readBy({ accessDate, date = Number.POSITIVE_INFINITY, addedAt = Number.
   return accessDate ?? Math.min(date + YEAR, addedAt);
 }
 
-function caseOf(observation: Observation, citation: Citation, seenAt: number): Case {
+function caseOf(observation: Observation, citation: Citation, seenAt: number, match: TitleMatch | undefined): Case {
   const { signals, headline = '', published = '', final = '', isSigned } = observation;
   const has = (signal: Signal): boolean => signals.includes(signal);
-  const match = matchTitles(titlesOf(citation), observation);
   const headings = headingsOf(observation);
-  const names = (slug: string[]): boolean => slug.length > 1 && isMostlyIn(slug, wordsOf(headings));
+  const names = (slug: readonly string[]): boolean => slug.length > 1 && isMostlyIn(slug, wordsOf(headings));
   const url = parseLink(citation.url);
   const slug = url ? slugOf(url) : [];
   const titleWords = wordsOf(citation.title ?? '');
   const route = url && routeOf(url);
-  const landing = URL.parse(final);
+  const landing = final ? URL.parse(final) : null;
   const isDatedAfterCiting = Date.parse(published) > readBy(citation) + 2 * TIME_ZONES;
   // One word of an address is soon found in a notice.
   const isNamedByAddress = route ? names(slugOf(route)) : has('named') && (slug.length > 1 || !has('bare'));
@@ -206,10 +209,12 @@ function strengthOf({ has, match, isNamed, isDisputed, isTerse }: Case): Work['s
  * unless the page gives evidence. `seenAt` is when the page was fetched or captured.
  */
 export function identify(observation: Observation, citation: Citation, seenAt: number): Identification {
-  const { verdict, reason } = verdictFor(observation, titlesOf(citation));
+  const titles = titlesOf(citation);
+  const match = matchTitles(titles, observation);
+  const { verdict, reason } = verdictWith(observation, titles, match);
   if (verdict !== 'alive') return { isWork: false, reason };
-  const facts = caseOf(observation, citation, seenAt);
-  const { has, match, isNamed, isDatedAfterCiting } = facts;
+  const facts = caseOf(observation, citation, seenAt, match);
+  const { has, isNamed, isDatedAfterCiting } = facts;
   const objections = isNamed || has('file') ? OBJECTIONS : [...OBJECTIONS, ...OBJECTIONS_IF_UNNAMED];
   const objection = objections.find(([applies]) => applies(facts));
   if (objection) return { isWork: false, reason: objection[1] };

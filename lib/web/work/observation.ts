@@ -1,12 +1,12 @@
 import { shorten } from '../../core/text.ts';
 import { parseLink } from '../../core/url.ts';
-import { textOfBlocks } from '../html/main-content.ts';
+import { shareDocument } from '../html/parse.ts';
 import type { Metadata } from '../metadata/extract.ts';
-import type { Page } from '../page.ts';
+import { hasMarkup, type Page } from '../page.ts';
 import { evidenceOf } from '../verdict/page-signals.ts';
 import { sightOf } from '../verdict/sight.ts';
 import type { Evidence } from '../verdict/signals.ts';
-import { keywordsOf, markOf } from '../verdict/words.ts';
+import { firstKeywordsOf, markOfKeyword } from '../verdict/words.ts';
 
 /** What a living page or a capture showed. It is stored once, and each citation is judged against it. */
 export interface Observation extends Evidence {
@@ -22,9 +22,11 @@ export interface Observation extends Evidence {
   isSigned?: true;
 }
 
-export const KEYWORD_MARK = 2;
 const KEYWORDS = 80;
 const MAX_HEADING = 140;
+
+/** Loaded at first use, which spares most Lambdas' cold starts. */
+let extractor: Promise<typeof import('../metadata/extract.ts')> | undefined;
 
 export const headingsOf = ({ title = '', headline = '' }: Observation): string => `${title} ${headline}`;
 
@@ -35,23 +37,26 @@ export async function observe(
   seenAt: number,
   evidence?: Evidence,
 ): Promise<{ observation: Observation; certain: Metadata }> {
+  extractor ??= import('../metadata/extract.ts');
+  const { extractMetadata } = await extractor;
+  if (hasMarkup(page)) shareDocument(page);
   const sight = sightOf(parseLink(link) ?? new URL('about:blank'), page);
   const { content, onward } = sight;
-  // Loaded at first use, which spares most Lambdas' cold starts.
-  const { extractMetadata } = await import('../metadata/extract.ts');
   const { likely, certain } = await extractMetadata(page, seenAt);
   const found = evidence ?? evidenceOf(sight);
-  const keywords = keywordsOf(textOfBlocks(content?.blocks ?? [])).slice(0, KEYWORDS);
+  const keywords = firstKeywordsOf(content?.blocks.map(({ text }) => text) ?? [], KEYWORDS);
   const title = content?.title ? shorten(content.title, MAX_HEADING) : undefined;
   const observation: Observation = {
-    ...found,
     // No capture of where it sends the browser was read.
-    ...(onward && !evidence && { signals: ['blank'] }),
+    signals: onward && !evidence ? ['blank'] : found.signals,
+    status: found.status,
+    final: found.final,
+    wall: found.wall,
     quote: found.quote === title ? undefined : found.quote,
     title,
     headline: content?.headline && shorten(content.headline, MAX_HEADING),
     fileTitle: !content && likely.title ? shorten(likely.title, MAX_HEADING) : undefined,
-    keywords: keywords.map((word) => markOf(word, KEYWORD_MARK)).join('') || undefined,
+    keywords: keywords.map(markOfKeyword).join('') || undefined,
     published: likely.date,
     isSigned: certain.date || likely.authors ? true : undefined,
   };

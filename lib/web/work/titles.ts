@@ -1,7 +1,17 @@
 import { partsOfTitle } from '../html/main-content.ts';
 import { messageIn } from '../verdict/messages.ts';
-import { isMostlyIn, keywordsOf, markOf, marksIn, shareAlphabet, shareFound, wordsOf } from '../verdict/words.ts';
-import { headingsOf, KEYWORD_MARK, type Observation } from './observation.ts';
+import {
+  isMostlyIn,
+  joinedWordsOf,
+  KEYWORD_MARK,
+  keywordsOf,
+  markOfKeyword,
+  marksIn,
+  shareAlphabet,
+  shareFound,
+  wordsOf,
+} from '../verdict/words.ts';
+import { headingsOf, type Observation } from './observation.ts';
 
 /**
  * How a citation's title relates to a page, from the best to the worst. Editors shorten, translate and make up titles,
@@ -14,7 +24,7 @@ export type TitleMatch = (typeof MATCHES)[number];
 /** A shorter title, such as "Biography", may be the editor's own label, which no headline need match. */
 const HEADLINE_WORDS = 4;
 /** A season counts by its first year. */
-const YEARS = /(?<!\d)((?:19|20)\d\d)(?:[-–/]\d{2,4})?(?!\d)/g;
+const YEARS = /(?<!\d)(?:19|20)\d\d(?:[-–/]\d{2,4})?(?!\d)/g;
 
 /** Tools have copied addresses, and the titles of error pages and walls, into many citations. */
 function isPlaceholder(title: string): boolean {
@@ -43,7 +53,7 @@ function matchOf(title: string, observation: Observation): TitleMatch {
   if (isShown(title, observation)) return 'shown';
   const headings = headingsOf(observation);
   if (!shareAlphabet(title, headings)) return 'differs';
-  const marks = (text: string): string[] => keywordsOf(text).map((word) => markOf(word, KEYWORD_MARK));
+  const marks = (text: string): string[] => keywordsOf(text).map(markOfKeyword);
   const wanted = marks(title);
   const share = shareFound(wanted, [...marks(headings), ...marksIn(observation.keywords ?? '', KEYWORD_MARK)]);
   if (wanted.length > 1 && share < 0.3) return 'absent';
@@ -58,15 +68,16 @@ export function matchTitles(titles: readonly string[], observation: Observation)
   return MATCHES.find((match) => matches.includes(match));
 }
 
-const yearsIn = (text: string): number[] => [...text.matchAll(YEARS)].map(([, year]) => Number(year));
-const withoutYears = (text: string): string => wordsOf(text.replace(YEARS, '0')).join(' ');
+const yearsIn = (text: string): number[] => text.match(YEARS)?.map((span) => Number(span.slice(0, 4))) ?? [];
+const withoutYears = (text: string): string => joinedWordsOf(text.replace(YEARS, '0'));
 
 /** Whether the title names a year, and the page is of another. `citedAt` sets apart titles that look ahead. */
 export function isOtherEdition(title: string, observation: Observation, seenAt: number, citedAt: number): boolean {
-  const headline = ownHeadline(observation);
   const cited = yearsIn(title);
+  if (cited.length === 0) return false;
+  const headline = ownHeadline(observation);
   const shown = yearsIn(`${headline} ${partsOfTitle(observation.title ?? '')[0]}`);
-  if (cited.length === 0 || cited.some((year) => shown.includes(year))) return false;
+  if (cited.some((year) => shown.includes(year))) return false;
   const [seen = 0, read = 0] = [seenAt, citedAt].map((time) => new Date(time).getUTCFullYear());
   const isSeenTooEarly = cited.every((year) => year > seen + 1 && year <= read);
   const isSameSeries = shown.length > 0 && partsOfTitle(title).map(withoutYears).includes(withoutYears(headline));
