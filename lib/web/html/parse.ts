@@ -30,15 +30,11 @@ const BYTE_ORDER_MARK = '\ufeff';
 const UNLIKE_ASCII = /^(?:utf-16|iso-2022)/i;
 const HEADINGS = new Set('h1 h2 h3 h4 h5 h6'.split(' '));
 
-/** A parsed page takes about ten times its bytes, and a short one as much as `MIN_SHARED_BYTES` would. */
-const SHARED_BYTES = 600_000;
-const MIN_SHARED_BYTES = 8000;
+/** Room for the pages of a few hundred links in flight if they are short, or of a dozen if they are long. */
+const OFFERED_BYTES = 8_000_000;
 
 const readers = new WeakMap<Buffer, DocumentReader>();
-const recentPages = new LRUCache<string, Buffer>({
-  maxSize: SHARED_BYTES,
-  sizeCalculation: ({ length }) => Math.max(length, MIN_SHARED_BYTES),
-});
+const offered = new LRUCache<string, { bytes: Buffer; reader: DocumentReader }>({ maxSize: OFFERED_BYTES });
 
 /**
  * A page's document. It is parsed once, and only as far as callers have asked: with `prose`, parsing rests after about
@@ -53,17 +49,29 @@ export function documentOf(page: Pick<Page, 'headers' | 'bytes'>, prose: number 
   return reader.read(prose);
 }
 
-/**
- * A snapshot often has the very bytes of the living page, and can then have its document. Only for a caller that goes on
- * to read the whole page: a verdict on a page's opening must not see more of it because an equal page came before.
- */
-export function shareDocument(page: Pick<Page, 'headers' | 'bytes'>): void {
+const offerKey = (page: Pick<Page, 'headers' | 'bytes'>): string => `${crc32(page.bytes)} ${contentTypeOf(page)}`;
+
+/** Keeps a living page's whole document for a while, since its snapshot often has the very same bytes. */
+export function offerDocument(page: Pick<Page, 'headers' | 'bytes'>): void {
   const { bytes } = page;
-  const key = `${crc32(bytes)} ${contentTypeOf(page)}`;
-  const earlier = recentPages.get(key);
-  const reader = earlier?.equals(bytes) && readers.get(earlier);
-  if (!reader) recentPages.set(key, bytes);
-  else if (!readers.has(bytes)) readers.set(bytes, reader);
+  const { parts, lines } = documentOf(page);
+  const reader = readers.get(bytes);
+  // The bytes, the source and the text; an element or a line; the parser and what was derived.
+  const size = 4 * bytes.length + 300 * (parts.length + lines.length) + 4000;
+  if (reader) offered.set(offerKey(page), { bytes, reader }, { size });
+}
+
+/**
+ * Gives a page the document that was offered for the same bytes, if any. Only for a caller that reads the whole page: a
+ * verdict on a page's opening must not see more of it because an equal page came before.
+ */
+export function adoptDocument(page: Pick<Page, 'headers' | 'bytes'>): void {
+  if (offered.size === 0 || readers.has(page.bytes)) return;
+  const key = offerKey(page);
+  const offer = offered.get(key);
+  if (!offer?.bytes.equals(page.bytes)) return;
+  readers.set(page.bytes, offer.reader);
+  offered.delete(key);
 }
 
 function sourceOf(page: Pick<Page, 'headers' | 'bytes'>): Pick<Document, 'source' | 'decode'> {

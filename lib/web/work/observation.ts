@@ -1,6 +1,6 @@
 import { shorten } from '../../core/text.ts';
 import { parseLink } from '../../core/url.ts';
-import { shareDocument } from '../html/parse.ts';
+import { adoptDocument, offerDocument } from '../html/parse.ts';
 import type { Metadata } from '../metadata/extract.ts';
 import { hasMarkup, type Page } from '../page.ts';
 import { evidenceOf } from '../verdict/page-signals.ts';
@@ -39,10 +39,11 @@ export async function observe(
 ): Promise<{ observation: Observation; certain: Metadata }> {
   extractor ??= import('../metadata/extract.ts');
   const { extractMetadata } = await extractor;
-  if (hasMarkup(page)) shareDocument(page);
+  if (!evidence && hasMarkup(page)) adoptDocument(page);
   const sight = sightOf(parseLink(link) ?? new URL('about:blank'), page);
   const { content, onward } = sight;
   const { likely, certain } = await extractMetadata(page, seenAt);
+  if (evidence && hasMarkup(page)) offerDocument(page);
   const found = evidence ?? evidenceOf(sight);
   const keywords = firstKeywordsOf(content?.blocks.map(({ text }) => text) ?? [], KEYWORDS);
   const title = content?.title ? shorten(content.title, MAX_HEADING) : undefined;
