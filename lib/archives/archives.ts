@@ -5,9 +5,9 @@ import { retryDelay } from '../core/retry.ts';
 import { HOUR } from '../core/time.ts';
 import { USUAL_BACK_OFF } from '../jobs/transitions.ts';
 import type { WebContext } from '../web/context.ts';
-import type { Page } from '../web/page.ts';
+import type { WebPage } from '../web/page.ts';
 import { type Fingerprint, resembles } from '../web/verdict/fingerprint.ts';
-import type { Citation, Identification } from '../web/work/cited-work.ts';
+import type { CitedSource, Identification } from '../web/work/cited-work.ts';
 import { type DeadQuery, searchForDead } from './lookup/dead-link.ts';
 import { type LivingQuery, searchForLiving } from './lookup/living-link.ts';
 import { SnapshotRecord } from './lookup/records.ts';
@@ -62,7 +62,7 @@ export class Archives {
   }
 
   /** For each citation of a link, whether a capture that was made for the link is the work. */
-  identify(url: string, { time }: Snapshot, citations: Citation[]): Promise<Identification[]> {
+  identify(url: string, { time }: Snapshot, citations: CitedSource[]): Promise<Identification[]> {
     return this.withRecord(url, async (record) => {
       const answers: Identification[] = [];
       for (const citation of citations) {
@@ -78,7 +78,7 @@ export class Archives {
     return this.withRecord(url, (record) => work(new Search(this.provider('wayback'), record, url, clues)));
   }
 
-  async read(capture: Snapshot): Promise<Page> {
+  async read(capture: Snapshot): Promise<WebPage> {
     const played = await this.provider(capture.provider).play(capture.original, capture.time);
     if (played.served === 'page' && played.time === capture.time) return played.page;
     throw new RetryLater(`The capture ${capture.url} does not play now`, this.context.clock.now() + HOUR);

@@ -8,7 +8,7 @@ import { shorten } from '../core/text.ts';
 import { DAY, MINUTE } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import type { ActiveJob } from '../jobs/job.ts';
-import { hostLimit, hostService } from '../web/verdict/visitor.ts';
+import { hostLimit, hostService } from '../web/verdict/fetch-session.ts';
 import { removeAbandonedScratch, removeFolder, scratchFolder } from './browser/scratch.ts';
 import { CaptureError, type CaptureRequest, type CaptureResult } from './browser/types.ts';
 import { followOutlinks } from './crawl.ts';

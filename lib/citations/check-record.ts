@@ -4,7 +4,7 @@ import { identityOf, routeIn } from '../core/url.ts';
 import { Rows } from '../storage/schema.ts';
 import type { Key, Table } from '../storage/table.ts';
 import { isAhead } from '../storage/wrong-clock.ts';
-import type { Metadata } from '../web/metadata/extract.ts';
+import type { PageMetadata } from '../web/metadata/extract.ts';
 import type { Check } from '../web/verdict/checker.ts';
 import type { Fingerprint } from '../web/verdict/fingerprint.ts';
 import { verdictFor } from '../web/work/cited-work.ts';
@@ -42,7 +42,7 @@ export interface CheckRecord {
   seen?: Observation;
   /** The host is set never to be called dead for its content. */
   isSpared?: true;
-  metadata?: Metadata;
+  metadata?: PageMetadata;
 }
 
 /** One check serves every page that cites the URL for this long. */

@@ -9,7 +9,7 @@ import type { NewEvent, Subject } from '../core/events.ts';
 import { MINUTE } from '../core/time.ts';
 import { absolute } from '../core/url.ts';
 import { isFinished, Priority } from '../jobs/job.ts';
-import { hostLimit, isHostService } from '../web/verdict/visitor.ts';
+import { hostLimit, isHostService } from '../web/verdict/fetch-session.ts';
 import { Checks } from './checks.ts';
 import { decide, type Link, type Policy } from './decide.ts';
 import type { Facts, Interruption, Question } from './facts.ts';

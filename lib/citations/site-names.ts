@@ -4,7 +4,7 @@ import { DAY } from '../core/time.ts';
 import { identityOf } from '../core/url.ts';
 import { updateRow } from '../storage/rows.ts';
 import { Rows } from '../storage/schema.ts';
-import { carriesManyPublications } from '../web/metadata/hosts.ts';
+import { carriesManyPublications } from '../web/metadata/shared-hosts.ts';
 import { isRealValue, keyOf, tidy } from '../web/metadata/words.ts';
 
 export interface Names {

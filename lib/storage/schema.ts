@@ -28,7 +28,7 @@ import type { HostShard, StoredDay } from '../reports/totals.ts';
 import type { LogEntry } from '../sites/log-entries.ts';
 import type { PageResult } from '../sites/results.ts';
 import type { SiteRun } from '../sites/runs.ts';
-import type { Habits } from '../web/hosts.ts';
+import type { HostFlags } from '../web/hosts.ts';
 import type { Witness } from '../web/verdict/network-health.ts';
 import type { ChangesCursor } from '../wiki/changes/poll.ts';
 import type { StoredSession } from '../wiki/client/account.ts';
@@ -88,7 +88,7 @@ export const Rows = {
   /** That the account has added a link without a captcha. */
   addsLinks: (wiki: string): Key<true> => row(`adds-links#${wiki}`),
 
-  host: (host: string): Key<Habits> => row(`host#${host}`),
+  host: (host: string): Key<HostFlags> => row(`host#${host}`),
   networkWitnesses: (): Key<Witness[]> => row('network-witnesses'),
   siteNames: (host: string): Key<Vote[]> => row(`site-names#${host}`, 'votes'),
   check: (resource: string): Key<CheckRecord> => row(`check#${digest(resource)}`),

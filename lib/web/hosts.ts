@@ -7,77 +7,78 @@ import { Index, Rows } from '../storage/schema.ts';
 import { isAhead } from '../storage/wrong-clock.ts';
 import type { WebContext } from './context.ts';
 
-export const HABITS = ['blocks-us', 'archive-refuses', 'soft-404'] as const;
-export type Habit = (typeof HABITS)[number];
+export const HOST_FLAGS = ['blocks-us', 'archive-refuses', 'soft-404'] as const;
+export type HostFlag = (typeof HOST_FLAGS)[number];
 
-export interface HostHabit {
+export interface HostFlagEntry {
   host: string;
-  habit: Habit;
-  /** False when a person has said that the host does not have the habit. */
+  /** The flag's name. Rows and JSON output call it this. */
+  habit: HostFlag;
+  /** False when a person has said that the host does not have the flag. */
   holds: boolean;
   source: 'learned' | 'operator' | 'config';
   reason: string;
-  /** When a learned habit is forgotten. */
+  /** When a learned flag is forgotten. */
   until?: number;
   /** For `soft-404`: a digest of what the host shows for a missing page. */
   sign?: string;
 }
 
-export type Habits = Partial<Record<Habit, HostHabit>>;
+export type HostFlags = Partial<Record<HostFlag, HostFlagEntry>>;
 
 // Firewalls change their minds sooner than sites change their software.
-const LIFETIMES: Record<Habit, number> = { 'blocks-us': 3 * DAY, 'archive-refuses': 30 * DAY, 'soft-404': 30 * DAY };
+const LIFETIMES: Record<HostFlag, number> = { 'blocks-us': 3 * DAY, 'archive-refuses': 30 * DAY, 'soft-404': 30 * DAY };
 const CONFIG_KEYS = { 'blocks-us': 'blocksUs', 'archive-refuses': 'archiveRefuses', 'soft-404': 'soft404' } as const;
 
 /** The problem sites: what was learned about each, and what the operator says instead. */
 export class Hosts {
-  private readonly rows: Cache<Promise<Habits>>;
+  private readonly rows: Cache<Promise<HostFlags>>;
   /** The most specific host comes first. */
-  private readonly configured: HostHabit[];
+  private readonly configured: HostFlagEntry[];
 
   constructor(private readonly context: Pick<WebContext, 'table' | 'clock' | 'config'>) {
     this.rows = new Cache(context.clock, MINUTE);
     this.configured = context.config.hosts
       .toSorted((a, b) => b.host.length - a.host.length)
       .flatMap((entry) =>
-        HABITS.flatMap((habit): HostHabit[] => {
-          const holds = entry[CONFIG_KEYS[habit]];
+        HOST_FLAGS.flatMap((flag): HostFlagEntry[] => {
+          const holds = entry[CONFIG_KEYS[flag]];
           return holds === undefined
             ? []
-            : [{ host: entry.host, habit, holds, source: 'config', reason: 'Set in the configuration' }];
+            : [{ host: entry.host, habit: flag, holds, source: 'config', reason: 'Set in the configuration' }];
         }),
       );
   }
 
-  async has(url: string | URL, habit: Habit): Promise<boolean> {
-    return (await this.find(url, habit))?.holds ?? false;
+  async has(url: string | URL, flag: HostFlag): Promise<boolean> {
+    return (await this.find(url, flag))?.holds ?? false;
   }
 
-  find(url: string | URL, habit: Habit): Promise<HostHabit | undefined> {
-    return this.findAt(hostOf(typeof url === 'string' ? new URL(url) : url), habit);
+  find(url: string | URL, flag: HostFlag): Promise<HostFlagEntry | undefined> {
+    return this.findAt(hostOf(typeof url === 'string' ? new URL(url) : url), flag);
   }
 
-  /** Costs no write when the habit is known already, and never replaces a person's word. */
-  async learn(url: string | URL, habit: Habit, reason: string, sign?: string): Promise<void> {
-    if (await this.find(url, habit)) return;
+  /** Costs no write when the flag is known already, and never replaces a person's word. */
+  async learn(url: string | URL, flag: HostFlag, reason: string, sign?: string): Promise<void> {
+    if (await this.find(url, flag)) return;
     const host = hostOf(new URL(url));
-    const until = this.context.clock.now() + LIFETIMES[habit];
-    const learned: HostHabit = {
+    const until = this.context.clock.now() + LIFETIMES[flag];
+    const learned: HostFlagEntry = {
       host,
-      habit,
+      habit: flag,
       holds: true,
       source: 'learned',
       reason: shorten(reason, 160),
       until,
       sign,
     };
-    await this.change(host, (habits) => ({ [habit]: learned, ...habits }));
+    await this.change(host, (flags) => ({ [flag]: learned, ...flags }));
   }
 
   /** The operator's word, which stays until it is forgotten. */
-  async override(host: string, habit: Habit, holds: boolean): Promise<void> {
-    const set: HostHabit = { host, habit, holds, source: 'operator', reason: 'Set with "citekeeper hosts"' };
-    await this.change(host, (habits) => ({ ...habits, [habit]: set }));
+  async override(host: string, flag: HostFlag, holds: boolean): Promise<void> {
+    const set: HostFlagEntry = { host, habit: flag, holds, source: 'operator', reason: 'Set with "citekeeper hosts"' };
+    await this.change(host, (flags) => ({ ...flags, [flag]: set }));
   }
 
   async forget(host: string): Promise<void> {
@@ -85,14 +86,14 @@ export class Hosts {
     this.rows.delete(host);
   }
 
-  /** The habits in force for one host. */
-  async of(host: string): Promise<HostHabit[]> {
-    const found = await Promise.all(HABITS.map((habit) => this.findAt(host, habit)));
-    return found.filter((habit) => habit !== undefined);
+  /** The flags in force for one host. */
+  async of(host: string): Promise<HostFlagEntry[]> {
+    const found = await Promise.all(HOST_FLAGS.map((flag) => this.findAt(host, flag)));
+    return found.filter((entry) => entry !== undefined);
   }
 
-  /** The habits in force: those of the config, then the others by host. */
-  async list(limit: number): Promise<HostHabit[]> {
+  /** The flags in force: those of the config, then the others by host. */
+  async list(limit: number): Promise<HostFlagEntry[]> {
     const listed = [...this.configured];
     for await (const { index } of allEntries(this.context.table, Index.hosts())) {
       if (listed.length >= limit) break;
@@ -101,22 +102,22 @@ export class Hosts {
     return listed.slice(0, limit);
   }
 
-  private async findAt(host: string, habit: Habit): Promise<HostHabit | undefined> {
-    const set = this.configured.find((entry) => entry.habit === habit && `.${host}`.endsWith(`.${entry.host}`));
+  private async findAt(host: string, flag: HostFlag): Promise<HostFlagEntry | undefined> {
+    const set = this.configured.find((entry) => entry.habit === flag && `.${host}`.endsWith(`.${entry.host}`));
     if (set) return set;
-    const read = async (): Promise<Habits> => (await this.context.table.get(Rows.host(host)))?.data ?? {};
-    const stored = (await this.rows.share(host, read))[habit];
+    const read = async (): Promise<HostFlags> => (await this.context.table.get(Rows.host(host)))?.data ?? {};
+    const stored = (await this.rows.share(host, read))[flag];
     return stored && this.inForce(stored) ? stored : undefined;
   }
 
-  private inForce({ until, habit }: HostHabit): boolean {
+  private inForce({ until, habit: flag }: HostFlagEntry): boolean {
     const now = this.context.clock.now();
-    return until === undefined || (until > now && !isAhead(until - LIFETIMES[habit], now));
+    return until === undefined || (until > now && !isAhead(until - LIFETIMES[flag], now));
   }
 
-  private async change(host: string, change: (habits: Habits) => Habits): Promise<void> {
+  private async change(host: string, change: (flags: HostFlags) => HostFlags): Promise<void> {
     await updateRow(this.context.table, Rows.host(host), (stored = {}) => {
-      const data = change(Object.fromEntries(Object.entries(stored).filter(([, habit]) => this.inForce(habit))));
+      const data = change(Object.fromEntries(Object.entries(stored).filter(([, entry]) => this.inForce(entry))));
       const last = Math.max(...Object.values(data).map(({ until }) => until ?? Number.POSITIVE_INFINITY));
       return { data, index: { pk: Index.hosts(), sk: host }, expiresAt: Number.isFinite(last) ? last : undefined };
     });

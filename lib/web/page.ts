@@ -2,35 +2,35 @@ import { isUtf8 } from 'node:buffer';
 import { getEncoding } from 'encoding-sniffer';
 
 /** A page or the start of a file, from the living web or from an archive. */
-export interface Page {
-  /** Where the redirects ended. For a capture, the original address and not the archive's. */
+export interface WebPage {
+  /** Where the redirects ended. For a snapshot, the original address and not the archive's. */
   url: string;
   status: number;
-  /** Names in lower case. For a capture, the origin's headers. */
+  /** Names in lower case. For a snapshot, the origin's headers. */
   headers: Record<string, string | string[] | undefined>;
   /** Decompressed. */
   bytes: Buffer;
   truncated: boolean;
 }
 
-export function contentTypeOf(page: Pick<Page, 'headers'>): string {
+export function contentTypeOf(page: Pick<WebPage, 'headers'>): string {
   const type = page.headers['content-type'];
   return (Array.isArray(type) ? type[0] : type) ?? '';
 }
 
-export function isPdf(page: Page): boolean {
+export function isPdf(page: WebPage): boolean {
   return page.bytes.toString('latin1', 0, 5) === '%PDF-';
 }
 
 /** Whether metadata is read from its markup. */
-export function hasMarkup(page: Page): boolean {
+export function hasMarkup(page: WebPage): boolean {
   return page.status < 300 && /^$|html|xml/i.test(contentTypeOf(page)) && !isPdf(page);
 }
 
 /** ISO-2022-JP passes for UTF-8, apart from this byte. */
 const ESCAPE = 0x1b;
 
-export function encodingOf(page: Pick<Page, 'headers' | 'bytes'>): string {
+export function encodingOf(page: Pick<WebPage, 'headers' | 'bytes'>): string {
   const transportLayerEncodingLabel = /charset=["']?([\w-]+)/i.exec(contentTypeOf(page))?.[1];
   // The search for a declaration is slow. Only a byte order mark can overrule the header, or text that is valid UTF-8.
   const isPlain = transportLayerEncodingLabel !== undefined || (isUtf8(page.bytes) && !page.bytes.includes(ESCAPE));
@@ -40,7 +40,7 @@ export function encodingOf(page: Pick<Page, 'headers' | 'bytes'>): string {
   return /^(?:replacement|x-user-defined|iso-8859-16)$/i.test(name) ? 'windows-1252' : name;
 }
 
-export function textOf(page: Pick<Page, 'headers' | 'bytes'>): string {
+export function decodePage(page: Pick<WebPage, 'headers' | 'bytes'>): string {
   return new TextDecoder(encodingOf(page)).decode(page.bytes);
 }
 
@@ -50,7 +50,7 @@ const FILE_START =
   /^(?:\s*%PDF-|%!PS|PK\cC\cD|\xd0\xcf\cQ\xe0|\x89PNG|GIF8|\xff\xd8\xff|RIFF|ID3|OggS|\{\\rtf|....ftyp)/s;
 
 /** What the bytes are, whatever the server calls them. Text that is still compressed is `unreadable`. */
-export function formatOf(page: Pick<Page, 'headers' | 'bytes'>): 'html' | 'file' | 'unreadable' {
+export function formatOf(page: Pick<WebPage, 'headers' | 'bytes'>): 'html' | 'file' | 'unreadable' {
   const start = page.bytes.toString('latin1', 0, 512);
   if (/^(?:\xef\xbb\xbf)?\s*<(?:!doctype html|html|head|body)/i.test(start) || start === '') return 'html';
   if (FILE_START.test(start)) return 'file';
@@ -65,7 +65,7 @@ export function formatOf(page: Pick<Page, 'headers' | 'bytes'>): 'html' | 'file'
 }
 
 /** Whether a file is of the kind that its address names. A stray picture or a body that was never decoded is not. */
-export function suitsAddress({ url, bytes }: Pick<Page, 'url' | 'bytes'>): boolean {
+export function suitsAddress({ url, bytes }: Pick<WebPage, 'url' | 'bytes'>): boolean {
   const [start, path] = [bytes.toString('latin1', 0, 1024), URL.parse(url)?.pathname ?? ''];
   if (/\.pdf$/i.test(path)) return start.includes('%PDF-');
   const isCompressed = ['\x1f\x8b', '(\xb5/\xfd'].some((magic) => start.startsWith(magic));

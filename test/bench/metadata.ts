@@ -3,8 +3,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { extractMetadata, type Metadata } from '../../lib/web/metadata/extract.ts';
-import { type Page, textOf } from '../../lib/web/page.ts';
+import { extractMetadata, type PageMetadata } from '../../lib/web/metadata/extract.ts';
+import { decodePage, type WebPage } from '../../lib/web/page.ts';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
@@ -22,7 +22,7 @@ const samples = readFileSync(join(folder, 'expected.jsonl'), 'utf8')
   .map((label) => {
     const bytes = readFileSync(join(folder, label.file));
     // A loopback address, so that nothing is learnt from the request.
-    const page: Page = { url: 'http://127.0.0.1/', status: 200, headers: {}, bytes, truncated: false };
+    const page: WebPage = { url: 'http://127.0.0.1/', status: 200, headers: {}, bytes, truncated: false };
     return { label, page };
   });
 
@@ -44,12 +44,12 @@ const fields = {
   date: { label: 'date', key: (value: any) => value },
 };
 
-function score(name: string, results: Metadata[], showMisses = false) {
+function score(name: string, results: PageMetadata[], showMisses = false) {
   const cells = Object.entries(fields).map(([field, { label, key }]) => {
     const count = { labelled: 0, right: 0, wrong: 0 };
     samples.forEach((sample, at) => {
       const expected = sample.label[label];
-      const found = results[at]![field as keyof Metadata];
+      const found = results[at]![field as keyof PageMetadata];
       if (!expected) return;
       count.labelled++;
       const right = found && key(found) === key(expected);
@@ -64,7 +64,7 @@ function score(name: string, results: Metadata[], showMisses = false) {
   return Object.fromEntries(cells);
 }
 
-async function timed<Result>(read: (page: Page) => Promise<Result>) {
+async function timed<Result>(read: (page: WebPage) => Promise<Result>) {
   const before = process.cpuUsage();
   const start = performance.now();
   const results: Result[] = [];
@@ -78,8 +78,8 @@ async function timed<Result>(read: (page: Page) => Promise<Result>) {
 async function defuddle() {
   const { parseHTML } = await import('linkedom');
   const { Defuddle } = await import('defuddle/node');
-  return async (page: Page): Promise<Metadata> => {
-    const { document } = parseHTML(textOf(page));
+  return async (page: WebPage): Promise<PageMetadata> => {
+    const { document } = parseHTML(decodePage(page));
     const { title, author, published } = await Defuddle(document as any, page.url, { useAsync: false });
     const time = Date.parse(`${published} UTC`) || Date.parse(published);
     const date =
@@ -89,7 +89,7 @@ async function defuddle() {
 }
 
 const TIME = 'ms a page (CPU)';
-const read = (page: Page) => extractMetadata(page, Date.now());
+const read = (page: WebPage) => extractMetadata(page, Date.now());
 const first = await timed(read);
 const { results, time } = await timed(read);
 const table: Record<string, object> = {

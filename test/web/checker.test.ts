@@ -48,7 +48,7 @@ describe('requests', () => {
     expect(requests.at(-1)).toBe('/e');
   });
 
-  it('keeps the gap, and puts off a request that is far away unless a person waits', async () => {
+  it('keeps the minimum interval, and puts off a request that is far away unless a person waits', async () => {
     const { url, checker, forPerson, context } = await setUp(() => [200, article(1)], { network: { hostGap: '30s' } });
     const start = context.clock.now();
     await checker.check(`${url}/1`);

@@ -78,8 +78,12 @@ describe('a page is not the cited work', () => {
   const signpost = sitePage('Help finding information', `<h1>We want to help</h1>${paragraphs(3, 2)}`);
 
   it.each<[string, string | Buffer, object]>([
-    ...pages.UNWORDED_WALLS.map((body): [string, string, object] => ['as a notice', body, {}]),
-    ['as a notice, under a label', notice('Story expired', 'We keep stories for 90 days.'), { title: 'Report' }],
+    ...pages.UNWORDED_WALLS.map((body): [string, string, object] => ['as an error message', body, {}]),
+    [
+      'as an error message, under a label',
+      notice('Story expired', 'We keep stories for 90 days.'),
+      { title: 'Report' },
+    ],
     ["as the archive's empty frame", '<title>Wayback Machine</title><iframe src="/x"></iframe>', {}],
     ['as a signpost', signpost, { final: 'https://courier.example/signpost/cc.html' }],
     ['as a front page', pages.FRONT_PAGE, { title: 'Harbour report' }],

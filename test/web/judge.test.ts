@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { parseLink } from '../../lib/core/url.ts';
-import { madeUpSibling, moveBetween } from '../../lib/web/verdict/address.ts';
+import { nonexistentSibling, redirectKindOf } from '../../lib/web/verdict/address.ts';
+import { fetchResultOf } from '../../lib/web/verdict/fetch-result.ts';
 import { fingerprintOf, resembles } from '../../lib/web/verdict/fingerprint.ts';
 import { evidenceOf } from '../../lib/web/verdict/page-signals.ts';
-import { decide } from '../../lib/web/verdict/rules.ts';
-import { sightOf } from '../../lib/web/verdict/sight.ts';
+import { applyRules } from '../../lib/web/verdict/rules.ts';
 import * as pages from '../stand-ins/web-pages.ts';
 import { seededRandom } from '../support/context.ts';
 
@@ -19,10 +19,11 @@ const page = (body: string | Buffer, more = {}) => ({
   ...more,
 });
 
-const judgePage = (link: string, seen: ReturnType<typeof page>) => decide(evidenceOf(sightOf(new URL(link), seen)));
+const judgePage = (link: string, seen: ReturnType<typeof page>) =>
+  applyRules(evidenceOf(fetchResultOf(new URL(link), seen)));
 
-describe('judging a page with no controls', () => {
-  it('rejects error, parking and wall pages, and a redirect to the home page', () => {
+describe('judging a page with no probes', () => {
+  it('rejects error pages, parking pages, access barriers and a redirect to the home page', () => {
     for (const body of pages.ERROR_PAGES) expect(judgePage(LINK, page(body)).verdict, body).not.toBe('alive');
     for (const body of pages.PARKED_PAGES) expect(judgePage(LINK, page(body)).verdict, body).not.toBe('alive');
     expect(judgePage(LINK, page(pages.WALL_PAGES[0]!)).cause).toBe('challenge');
@@ -40,7 +41,7 @@ describe('judging a page with no controls', () => {
     expect(judgePage(LINK, page(Buffer.from(`\ufeff${pages.NOT_FOUND}`, 'utf16le'))).verdict).toBe('dead');
   });
 
-  it('never condemns an article for the markup that follows it', () => {
+  it('never calls an article dead for the markup that follows it', () => {
     const piece = fc.constantFrom(
       '<',
       '>',
@@ -75,11 +76,11 @@ describe('addresses', () => {
     ['/news/4711', '/category/trade', 'section'],
     ['/node/4711', '/news/elections', 'elsewhere'],
   ])('%s to %s is %s', (from, to, move) => {
-    expect(moveBetween(new URL(from, LINK), new URL(to, LINK))).toBe(move);
+    expect(redirectKindOf(new URL(from, LINK), new URL(to, LINK))).toBe(move);
   });
 
   it('makes up a sibling without any identifier of the link', () => {
-    const sibling = madeUpSibling(new URL('https://courier.example/news/4711/mill.html?id=88'), seededRandom(1));
+    const sibling = nonexistentSibling(new URL('https://courier.example/news/4711/mill.html?id=88'), seededRandom(1));
     expect(sibling.href).toMatch(/^https:\/\/courier\.example\/news\/9\d{8}\/[a-z]{12}\.html\?id=9\d{8}$/);
   });
 

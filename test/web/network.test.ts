@@ -67,7 +67,7 @@ describe('a host that refuses connections', () => {
     expect((await check()).cause).toBe('refused');
   });
 
-  it('is our trouble when those fail too', async () => {
+  it('is our own failure when those fail too', async () => {
     const { servers, check } = await afterGoodDay();
     await Promise.all(servers.map((server) => server.close()));
     expect((await check()).cause).toBe('own-network');

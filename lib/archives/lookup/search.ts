@@ -1,10 +1,10 @@
 import { shorten } from '../../core/text.ts';
 import { SECOND } from '../../core/time.ts';
-import type { Metadata } from '../../web/metadata/metadata.ts';
-import type { Page } from '../../web/page.ts';
+import type { PageMetadata } from '../../web/metadata/extract.ts';
+import type { WebPage } from '../../web/page.ts';
+import { statusLine } from '../../web/verdict/fetch-result.ts';
 import { type Fingerprint, fingerprintOf, resembles } from '../../web/verdict/fingerprint.ts';
-import { statusLine } from '../../web/verdict/sight.ts';
-import { type Citation, type Identification, identify, verdictFor, type Work } from '../../web/work/cited-work.ts';
+import { type CitedSource, type Identification, identify, verdictFor, type Work } from '../../web/work/cited-work.ts';
 import { type Observation, observe } from '../../web/work/observation.ts';
 import { Unanswered } from '../providers/endpoint.ts';
 import {
@@ -21,7 +21,7 @@ import type { Answer, SnapshotInfo, SnapshotRecord } from './records.ts';
 
 export type Lookup =
   /** `metadata` is what is certain of the capture, if this look-up read it. */
-  | { found: 'capture'; capture: Snapshot; work: Work; page?: Page; metadata?: Metadata }
+  | { found: 'capture'; capture: Snapshot; work: Work; page?: WebPage; metadata?: PageMetadata }
   | { found: 'none'; reason: string }
   /** The capture shows the work, and the living page is another. `seen` is what the capture showed. */
   | { found: 'drift'; capture: Snapshot; work: Work; seen?: Observation; reason: string; isRecent: boolean }
@@ -29,7 +29,7 @@ export type Lookup =
 
 /** What the caller knows that helps to judge a capture. */
 export interface MatchHints {
-  citation?: Partial<Citation>;
+  citation?: Partial<CitedSource>;
   /** The error page that the site shows now. A capture that resembles it is not good. */
   unlike?: Fingerprint;
 }
@@ -47,7 +47,7 @@ const REASON_LENGTH = 100;
 
 /** One look-up of one link in one archive. It asks nothing that the link's record can answer. */
 export class Search {
-  private readonly pages = new Map<number, { page: Page; metadata: Metadata }>();
+  private readonly pages = new Map<number, { page: WebPage; metadata: PageMetadata }>();
   private readonly twins: NonNullable<Answer['twins']> = {};
   private passedOver: Unanswered | undefined;
   private lastFault: string | undefined;

@@ -1,7 +1,7 @@
 import { unescape as decodePercents } from 'node:querystring';
 import { toTimestamp } from '../../core/archive-urls.ts';
 import { fragmentOf, identityOf } from '../../core/url.ts';
-import type { Page } from '../../web/page.ts';
+import type { WebPage } from '../../web/page.ts';
 import type { Unanswered } from './endpoint.ts';
 
 export type ProviderName = 'wayback' | 'arquivo';
@@ -24,7 +24,7 @@ export type Playback =
   /** A capture that shows no page of this link. */
   | { served: 'broken'; time: number; reason: string }
   /** `previous` is the time of the capture before it, or null for the first, where the archive says. */
-  | { served: 'page'; time: number; page: Page; previous?: number | null };
+  | { served: 'page'; time: number; page: WebPage; previous?: number | null };
 
 export type Side = 'before' | 'after';
 

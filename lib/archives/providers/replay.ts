@@ -1,7 +1,7 @@
 import { fromTimestamp, toTimestamp } from '../../core/archive-urls.ts';
 import { UndecodableError } from '../../web/http/content-encoding.ts';
 import type { HttpResponse } from '../../web/http/response.ts';
-import type { Page } from '../../web/page.ts';
+import type { WebPage } from '../../web/page.ts';
 import { type Endpoint, unexpected } from './endpoint.ts';
 import { archivedForm, isSameAddress, type Playback } from './provider.ts';
 
@@ -86,7 +86,7 @@ async function readReply(response: HttpResponse, url: string, asked: number, opt
     if (!(error instanceof UndecodableError)) throw error;
   });
   if (!body) return broken(time, 'Its body cannot be read');
-  const page: Page = { url, status, headers: originHeaders(response), ...body };
+  const page: WebPage = { url, status, headers: originHeaders(response), ...body };
   const isFirst = replayed(relations.get('first') ?? '')?.time === time;
   return { served: 'page', time, page, previous: isFirst ? null : replayed(relations.get('prev') ?? '')?.time };
 }
@@ -106,7 +106,7 @@ export function relationsOf(response: HttpResponse): Map<string, string> {
   return new Map(links.flatMap(([, target = '', words = '']) => words.split(' ').map((word) => [word, target])));
 }
 
-function originHeaders(response: HttpResponse): Page['headers'] {
+function originHeaders(response: HttpResponse): WebPage['headers'] {
   const kept = Object.entries(response.headers)
     .filter(([name]) => name.startsWith(ORIGIN_HEADER))
     .map(([name, value]) => [name.slice(ORIGIN_HEADER.length), value]);

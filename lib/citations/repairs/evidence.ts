@@ -5,9 +5,16 @@ import type { TaskName } from '../../config/wikis.ts';
 import type { Context } from '../../context.ts';
 import { parseArchiveUrl } from '../../core/archive-urls.ts';
 import { absolute } from '../../core/url.ts';
-import type { Metadata } from '../../web/metadata/extract.ts';
+import type { PageMetadata } from '../../web/metadata/extract.ts';
 import { wordsOf } from '../../web/verdict/words.ts';
-import { type Citation, type Identification, identify, lacksTitle, Strength, YEAR } from '../../web/work/cited-work.ts';
+import {
+  type CitedSource,
+  type Identification,
+  identify,
+  lacksTitle,
+  Strength,
+  YEAR,
+} from '../../web/work/cited-work.ts';
 import { type Observation, observe } from '../../web/work/observation.ts';
 import type { CheckRecord } from '../check-record.ts';
 import { type CitationStatus, type Cited, type CitedWork, citationOf } from '../safety/eligibility.ts';
@@ -61,11 +68,11 @@ export class Evidence {
   readonly cited: Cited;
   readonly tasks: readonly TaskName[];
   /** Its title and dates. */
-  readonly citation: Citation;
+  readonly citation: CitedSource;
   /** What the look-up for a living link gave, if a repair has asked for it. */
   living?: SnapshotOfLiving;
   private dead?: Found;
-  private described?: Promise<{ metadata: Metadata; isConfirmed: boolean } | undefined>;
+  private described?: Promise<{ metadata: PageMetadata; isConfirmed: boolean } | undefined>;
 
   constructor(
     readonly context: Context,
@@ -130,7 +137,7 @@ export class Evidence {
   }
 
   /** From the snapshot that rescues a dead link, or from a living page. That is confirmed once a snapshot agrees with it. */
-  metadata(): Promise<{ metadata: Metadata; isConfirmed: boolean } | undefined> {
+  metadata(): Promise<{ metadata: PageMetadata; isConfirmed: boolean } | undefined> {
     this.described ??= this.verdict === 'dead' ? this.describeDead() : this.describeLiving();
     return this.described;
   }
@@ -214,7 +221,7 @@ export class Evidence {
   }
 
   /** What editors agree to call a site beats what it calls itself. */
-  private async withAgreedNames(found: Metadata | undefined): Promise<Metadata | undefined> {
+  private async withAgreedNames(found: PageMetadata | undefined): Promise<PageMetadata | undefined> {
     if (!found) return undefined;
     const { site, publisher } = await this.siteNames.consensus(absolute(this.url));
     const metadata = { ...found, ...(site ? { site } : publisher && { site: undefined, publisher }) };

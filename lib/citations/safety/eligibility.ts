@@ -1,6 +1,6 @@
 import { digest, shorten } from '../../core/text.ts';
 import { absolute } from '../../core/url.ts';
-import type { Citation } from '../../web/work/cited-work.ts';
+import type { CitedSource } from '../../web/work/cited-work.ts';
 import { workKey } from '../../wikitext/edit/fixes.ts';
 import type { CitedCapture } from '../../wikitext/edit/revival.ts';
 import type { CitedLink } from '../../wikitext/parse/links.ts';
@@ -132,7 +132,7 @@ export function worksKey(cited: Cited): string {
   return digest(`${statusOf(cited)} ${keys(cited.works)} ${keys(cited.tagged)}`).slice(0, 8);
 }
 
-export function citationOf(url: string, work?: CitedWork, addedAt?: number): Citation {
+export function citationOf(url: string, work?: CitedWork, addedAt?: number): CitedSource {
   return { url: absolute(url), title: work?.title, date: work?.date, accessDate: work?.accessDate, addedAt };
 }
 

@@ -1,7 +1,7 @@
 import pMap from 'p-map';
 import { plural } from '../../core/text.ts';
 import { type Check, LinkChecker } from '../../web/verdict/checker.ts';
-import { requestsAtOnce } from '../../web/verdict/visitor.ts';
+import { requestsAtOnce } from '../../web/verdict/fetch-session.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import { urlsFrom } from '../url-list.ts';

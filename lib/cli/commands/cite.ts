@@ -2,11 +2,11 @@ import { pMapIterable } from 'p-map';
 import type { Archives } from '../../archives/archives.ts';
 import type { Context } from '../../context.ts';
 import { messageOf } from '../../core/errors.ts';
-import { extractMetadata, type Metadata } from '../../web/metadata/extract.ts';
-import { isPdf, type Page } from '../../web/page.ts';
+import { extractMetadata, type PageMetadata } from '../../web/metadata/extract.ts';
+import { isPdf, type WebPage } from '../../web/page.ts';
 import { type Check, LinkChecker } from '../../web/verdict/checker.ts';
+import { hostLimit, hostService } from '../../web/verdict/fetch-session.ts';
 import { fingerprintOf } from '../../web/verdict/fingerprint.ts';
-import { hostLimit, hostService } from '../../web/verdict/visitor.ts';
 import { identify } from '../../web/work/cited-work.ts';
 import { observe } from '../../web/work/observation.ts';
 import { formatCitation } from '../../wikitext/edit/citation.ts';
@@ -20,7 +20,7 @@ import type { Run } from '../usage/action.ts';
 
 interface Reading {
   /** Left out when there was no page to read. */
-  metadata?: Metadata;
+  metadata?: PageMetadata;
   /** The capture that was read, when the link is dead. */
   archive?: Archive;
   /** What kept the page or its title from being read. */
@@ -59,7 +59,7 @@ export const cite: Run<{ from?: string; profile: ProfileSetting }> = async (args
 
 /** The archive goes in as it would in an edit, so that it follows the profile's conventions. */
 function citationOf(
-  source: Metadata & { url: string },
+  source: PageMetadata & { url: string },
   archive: Archive | undefined,
   profile: Profile,
   now: number,
@@ -95,7 +95,7 @@ class Reader {
     return this.readPage(isPdf(page) && page.truncated ? await this.whole(page) : page);
   }
 
-  private async readPage(page: Page): Promise<Reading> {
+  private async readPage(page: WebPage): Promise<Reading> {
     const { likely } = await extractMetadata(page, this.context.clock.now());
     return { metadata: likely, reason: likely.title ? undefined : 'It gives no title' };
   }
@@ -122,7 +122,7 @@ class Reader {
   }
 
   /** A check reads only a file's start, and most PDFs keep their properties at the end. */
-  private async whole(start: Page): Promise<Page> {
+  private async whole(start: WebPage): Promise<WebPage> {
     const { http, throttle, config } = this.context;
     const beforeHop = (hop: URL): Promise<void> =>
       throttle.acquire(hostLimit(config, hostService(hop)), { maxWait: Number.POSITIVE_INFINITY });

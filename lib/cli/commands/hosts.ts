@@ -1,7 +1,7 @@
 import { parseHost } from '../../config/hosts.ts';
 import { UsageError } from '../../core/errors.ts';
 import { isoDay, isoSecond } from '../../core/time.ts';
-import { HABITS, type Habit, type HostHabit } from '../../web/hosts.ts';
+import { HOST_FLAGS, type HostFlag, type HostFlagEntry } from '../../web/hosts.ts';
 import { print, printJson, say } from '../output.ts';
 import { withContext } from '../session.ts';
 import type { Run } from '../usage/action.ts';
@@ -13,13 +13,13 @@ interface Options {
   limit: number;
 }
 
-function habitNamed(name: string): Habit {
-  const habit = HABITS.find((known) => known === name.toLowerCase());
-  if (!habit) throw new UsageError(`"${name}" is not a habit. The habits are ${HABITS.join(', ')}.`);
+function habitNamed(name: string): HostFlag {
+  const habit = HOST_FLAGS.find((known) => known === name.toLowerCase());
+  if (!habit) throw new UsageError(`"${name}" is not a habit. The habits are ${HOST_FLAGS.join(', ')}.`);
   return habit;
 }
 
-function show({ sign: _, until, ...entry }: HostHabit, json = false): void {
+function show({ sign: _, until, ...entry }: HostFlagEntry, json = false): void {
   const { host, habit, holds, reason } = entry;
   if (json) printJson({ ...entry, until: until && isoSecond(until) });
   else print(`${host}  ${holds ? '' : 'not '}${habit}  ${reason}${until ? ` (until ${isoDay(until)})` : ''}`);

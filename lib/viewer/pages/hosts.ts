@@ -1,17 +1,17 @@
 import { html } from 'hono/html';
-import type { Habit, HostHabit } from '../../web/hosts.ts';
+import type { HostFlag, HostFlagEntry } from '../../web/hosts.ts';
 import type { Html, Page } from '../page.ts';
 import { card, code, empty, heading, hostLink, relative, table } from '../parts.ts';
 
 const MAX_HABITS = 300;
 
-const HABITS: Record<Habit, [holds: string, doesNotHold: string]> = {
+const HABITS: Record<HostFlag, [holds: string, doesNotHold: string]> = {
   'blocks-us': ['Blocks the bot', 'Does not block the bot'],
   'archive-refuses': ['The archive cannot capture it', 'The archive can capture it'],
   'soft-404': ['Answers 200 for missing pages', 'Answers truthfully for missing pages'],
 };
 
-export function habitTable(habits: HostHabit[], now: number, ifEmpty?: Html): Html {
+export function habitTable(habits: HostFlagEntry[], now: number, ifEmpty?: Html): Html {
   const rows = habits.map(({ host, habit, holds, reason, until }) => [
     hostLink(host),
     HABITS[habit][holds ? 0 : 1],

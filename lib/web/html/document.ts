@@ -1,7 +1,7 @@
 import { memoize } from '../memoize.ts';
 
 /** A stretch of the document's text. */
-export interface Span {
+export interface TextSpan {
   start: number;
   end: number;
 }
@@ -15,40 +15,40 @@ export type Attributes = Readonly<
 >;
 
 /** An element. One whose end has not been read yet ends at infinity. */
-export interface Part extends Span {
+export interface HtmlElement extends TextSpan {
   tag: string;
   attributes: Attributes;
   /** Its class, id, rel and microdata property, in lower case. */
   marks: string;
-  parent?: Part;
+  parent?: HtmlElement;
   /** The nearest element, itself included, that looks like comments, a menu, a sidebar or a caption. */
-  aside?: Part;
-  article?: Part;
-  heading?: Part;
-  link?: Part;
+  aside?: HtmlElement;
+  article?: HtmlElement;
+  heading?: HtmlElement;
+  link?: HtmlElement;
   /** It or an element around it is hidden, or is a button. */
   isUnread: boolean;
 }
 
-export interface Line extends Span {
+export interface Line extends TextSpan {
   /** The element in which the line's text begins. */
-  part: Part;
+  part: HtmlElement;
   /** How much of its text is in links. */
   linked: number;
 }
 
 /** A web page flattened in one pass. Verdicts, fingerprints and metadata all read this. */
-export interface Document {
+export interface HtmlDocument {
   /** One character a byte, and so fit only for looking up ASCII. */
   source: string;
   /** Where in the source its scripts and its JSON-LD are. */
-  scripts: Span[];
-  linkedData: Span[];
+  scripts: TextSpan[];
+  linkedData: TextSpan[];
   /** A stretch of the source as text. Decoding all of it would cost more than reading the parts that we need. */
-  decode(span: Span): string;
+  decode(span: TextSpan): string;
   /** What a reader sees. Blocks end in a line break, and a tab stands between two elements that touch. */
   text: string;
-  parts: Part[];
+  parts: HtmlElement[];
   lines: Line[];
   /** The values of `<meta>` tags, by name in lower case. */
   meta: Map<string, string[]>;
@@ -60,7 +60,7 @@ export interface Document {
 }
 
 /** Makes a function of a document run once for each. */
-export function perDocument<Result>(derive: (document: Document) => Result): (document: Document) => Result {
+export function perDocument<Result>(derive: (document: HtmlDocument) => Result): (document: HtmlDocument) => Result {
   return (document) => {
     if (!document.derived.has(derive)) document.derived.set(derive, derive(document));
     return document.derived.get(derive) as Result;
@@ -69,7 +69,7 @@ export function perDocument<Result>(derive: (document: Document) => Result): (do
 
 const splitNames = memoize((names) => names.split(/\s+/));
 
-export function metaValues({ meta }: Document, names: string): string[] {
+export function metaValues({ meta }: HtmlDocument, names: string): string[] {
   let values: string[] = [];
   if (meta.size === 0) return values;
   for (const name of splitNames(names)) {
@@ -79,11 +79,11 @@ export function metaValues({ meta }: Document, names: string): string[] {
   return values;
 }
 
-export function holds(outer: Span, inner: Span): boolean {
+export function holds(outer: TextSpan, inner: TextSpan): boolean {
   return outer.start <= inner.start && inner.end <= outer.end;
 }
 
-export function lengthOf(span: Span): number {
+export function lengthOf(span: TextSpan): number {
   return span.end - span.start;
 }
 
@@ -101,6 +101,6 @@ export function markTest(pattern: RegExp): (marks: string) => boolean {
 }
 
 /** The marks of an element and of the few around it. */
-export function marksAround(part: Part | undefined, levels: number): string {
+export function marksAround(part: HtmlElement | undefined, levels: number): string {
   return part && levels > 0 ? `${part.marks} ${marksAround(part.parent, levels - 1)}` : '';
 }

@@ -1,5 +1,5 @@
-import type { Page } from '../page.ts';
-import { type Document, type Line, lengthOf, type Part, perDocument } from './document.ts';
+import type { WebPage } from '../page.ts';
+import { type HtmlDocument, type HtmlElement, type Line, lengthOf, perDocument } from './document.ts';
 import { documentOf, PARAGRAPH } from './parse.ts';
 
 export interface Block {
@@ -10,7 +10,7 @@ export interface Block {
 
 /** What a page has of its own, without the site's menus, banners, sidebars and comments. */
 export interface MainContent {
-  document: Document;
+  document: HtmlDocument;
   title: string;
   /** Its top heading, other than the site's logo. */
   headline?: string;
@@ -25,12 +25,12 @@ export interface MainContent {
   /** The most prose that no teaser interrupts. */
   longestRun: number;
   /** The elements that stand in it. */
-  parts: Part[];
+  parts: HtmlElement[];
 }
 
 /** A page with this much prose is more than a message, so a verdict reads no further. */
 const ENOUGH_FOR_VERDICT = 1500;
-/** Walls and error pages explain themselves at some length, but not at more than this. */
+/** Access barriers and error pages explain themselves at some length, but not at more than this. */
 export const AMPLE_PROSE = 1200;
 /** Less than this is a message, a caption or a very short page. */
 export const LITTLE_PROSE = 400;
@@ -63,13 +63,13 @@ export function textOfBlocks(blocks: Block[]): string {
   return blocks.map(({ text }) => text).join('\n');
 }
 
-const titleOf = ({ title }: Document): string =>
+const titleOf = ({ title }: HtmlDocument): string =>
   title
     .slice(0, 500)
     .replace(/\s\s+|[^\S ]/g, ' ')
     .trim();
 /** The parser has left no white space in a line but single spaces and tabs. */
-const textOfLine = ({ text }: Document, { start, end }: Line): string =>
+const textOfLine = ({ text }: HtmlDocument, { start, end }: Line): string =>
   text
     .slice(start, Math.min(end, start + MAX_BLOCK))
     .replaceAll('\t', ' ')
@@ -81,26 +81,26 @@ export function partsOfTitle(title: string): string[] {
   return title.split(/(?:^| )[-–—/:]+ |[|»«·•｜_]/).map((part) => part.trim());
 }
 
-const isMargin = ({ tag, marks }: Part): boolean =>
+const isMargin = ({ tag, marks }: HtmlElement): boolean =>
   /^(?:nav|aside|footer|dialog)$/.test(tag) || /cookie|consent/.test(marks);
 
 /** A front page's teasers are set apart as an article's are, but do not stand in its menus or margins. */
-const isFrame = (aside: Part | undefined): boolean =>
+const isFrame = (aside: HtmlElement | undefined): boolean =>
   !aside || isMargin(aside) || /sidebar|widget|footer|menu|related/.test(aside.marks);
 
-function isLogo({ link, heading }: Part): boolean {
+function isLogo({ link, heading }: HtmlElement): boolean {
   const marks = `${heading?.marks} ${heading?.parent?.marks}`;
   return HOME_LINK.test(link?.attributes.href ?? '#') || /logo|brand|site[-_]?(?:title|name)/.test(marks);
 }
 
 /** Tells whether an element is outside the main content. A wrapper may be named after the sidebar that it also holds. */
-function outsideTest({ parts, text }: Document): (part: Part) => boolean {
-  const wrappers = new Set<Part>();
+function outsideTest({ parts, text }: HtmlDocument): (part: HtmlElement) => boolean {
+  const wrappers = new Set<HtmlElement>();
   for (const part of parts) {
     if (part.tag !== 'main' && (part.tag !== 'h1' || /widget/.test(part.marks))) continue;
     for (let aside = part.aside; aside && !wrappers.has(aside); aside = aside.parent?.aside) wrappers.add(aside);
   }
-  const isWrapper = (aside: Part): boolean =>
+  const isWrapper = (aside: HtmlElement): boolean =>
     aside.tag === 'blockquote' ||
     (aside.tag !== 'nav' && wrappers.has(aside)) ||
     (wrappers.size === 0 && !isMargin(aside) && lengthOf(aside) > Math.max(LITTLE_PROSE, text.length * 0.7));
@@ -113,17 +113,17 @@ function outsideTest({ parts, text }: Document): (part: Part) => boolean {
 const openingOf = perDocument((document) => contentOf(document, ENOUGH_FOR_VERDICT));
 
 /** As much of a page's main content as a verdict needs. */
-export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>): MainContent {
+export function mainContentOf(page: Pick<WebPage, 'headers' | 'bytes'>): MainContent {
   return openingOf(documentWith(page, ENOUGH_FOR_VERDICT));
 }
 
 /** A page's document, parsed far enough to hold this much prose below any banner. */
-export function documentWith(page: Pick<Page, 'headers' | 'bytes'>, prose: number): Document {
+export function documentWith(page: Pick<WebPage, 'headers' | 'bytes'>, prose: number): HtmlDocument {
   return documentOf(page, prose + LONGEST_BANNER);
 }
 
 /** Reads as far as `enough` characters of prose. */
-export function contentOf(document: Document, enough: number): MainContent {
+export function contentOf(document: HtmlDocument, enough: number): MainContent {
   const isOutside = outsideTest(document);
   const title = titleOf(document);
   const titleParts = partsOfTitle(title);

@@ -2,8 +2,15 @@ import { crc32 } from 'node:zlib';
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { type Handler, Parser } from 'htmlparser2';
 import { LRUCache } from 'lru-cache';
-import { contentTypeOf, encodingOf, type Page, textOf } from '../page.ts';
-import { type Attributes, type Document, type Line, lengthOf, type Part, type Span } from './document.ts';
+import { contentTypeOf, decodePage, encodingOf, type WebPage } from '../page.ts';
+import {
+  type Attributes,
+  type HtmlDocument,
+  type HtmlElement,
+  type Line,
+  lengthOf,
+  type TextSpan,
+} from './document.ts';
 import { type Piece, piecesOf } from './trim.ts';
 
 const MAX_BYTES = 3_000_000;
@@ -40,7 +47,10 @@ const offered = new LRUCache<string, { bytes: Buffer; reader: DocumentReader }>(
  * A page's document. It is parsed once, and only as far as callers have asked: with `prose`, parsing rests after about
  * that many characters of paragraphs.
  */
-export function documentOf(page: Pick<Page, 'headers' | 'bytes'>, prose: number = Number.POSITIVE_INFINITY): Document {
+export function documentOf(
+  page: Pick<WebPage, 'headers' | 'bytes'>,
+  prose: number = Number.POSITIVE_INFINITY,
+): HtmlDocument {
   let reader = readers.get(page.bytes);
   if (!reader) {
     reader = new DocumentReader(sourceOf(page));
@@ -49,10 +59,10 @@ export function documentOf(page: Pick<Page, 'headers' | 'bytes'>, prose: number 
   return reader.read(prose);
 }
 
-const offerKey = (page: Pick<Page, 'headers' | 'bytes'>): string => `${crc32(page.bytes)} ${contentTypeOf(page)}`;
+const offerKey = (page: Pick<WebPage, 'headers' | 'bytes'>): string => `${crc32(page.bytes)} ${contentTypeOf(page)}`;
 
 /** Keeps a living page's whole document for a while, since its snapshot often has the very same bytes. */
-export function offerDocument(page: Pick<Page, 'headers' | 'bytes'>): void {
+export function offerDocument(page: Pick<WebPage, 'headers' | 'bytes'>): void {
   const { bytes } = page;
   const { parts, lines } = documentOf(page);
   const reader = readers.get(bytes);
@@ -65,7 +75,7 @@ export function offerDocument(page: Pick<Page, 'headers' | 'bytes'>): void {
  * Gives a page the document that was offered for the same bytes, if any. Only for a caller that reads the whole page: a
  * verdict on a page's opening must not see more of it because an equal page came before.
  */
-export function adoptDocument(page: Pick<Page, 'headers' | 'bytes'>): void {
+export function adoptDocument(page: Pick<WebPage, 'headers' | 'bytes'>): void {
   if (offered.size === 0 || readers.has(page.bytes)) return;
   const key = offerKey(page);
   const offer = offered.get(key);
@@ -74,12 +84,12 @@ export function adoptDocument(page: Pick<Page, 'headers' | 'bytes'>): void {
   offered.delete(key);
 }
 
-function sourceOf(page: Pick<Page, 'headers' | 'bytes'>): Pick<Document, 'source' | 'decode'> {
+function sourceOf(page: Pick<WebPage, 'headers' | 'bytes'>): Pick<HtmlDocument, 'source' | 'decode'> {
   const encoding = encodingOf(page);
   const isRecoded = UNLIKE_ASCII.test(encoding);
-  const bytes = (isRecoded ? Buffer.from(textOf(page)) : page.bytes).subarray(0, MAX_BYTES);
+  const bytes = (isRecoded ? Buffer.from(decodePage(page)) : page.bytes).subarray(0, MAX_BYTES);
   const decoder = isRecoded || /^utf-8$/i.test(encoding) ? undefined : new TextDecoder(encoding);
-  const decode = ({ start, end }: Span): string => {
+  const decode = ({ start, end }: TextSpan): string => {
     if (decoder) return decoder.decode(bytes.subarray(start, end));
     const text = bytes.toString('utf8', start, end);
     return text.startsWith(BYTE_ORDER_MARK) ? text.slice(1) : text;
@@ -158,7 +168,7 @@ function openingOf(given: Record<string, string>): Opening {
 
 const BARE = openingOf({});
 
-function partOf(tag: string, opening: Opening, marking: Marking, parent: Part, start: number): Part {
+function partOf(tag: string, opening: Opening, marking: Marking, parent: HtmlElement, start: number): HtmlElement {
   const { attributes } = opening;
   const { marks } = marking;
   const isHidden = opening.isHidden || marking.isHiding;
@@ -166,7 +176,7 @@ function partOf(tag: string, opening: Opening, marking: Marking, parent: Part, s
   const isUnread = parent.isUnread || tag === 'button' || tag === 'template' || (isHidden && tag !== 'body');
   const { aside, article, heading, link } = parent;
   const end = Number.POSITIVE_INFINITY;
-  const part: Part = { tag, attributes, marks, parent, start, end, aside, article, heading, link, isUnread };
+  const part: HtmlElement = { tag, attributes, marks, parent, start, end, aside, article, heading, link, isUnread };
   if (tag === 'article') part.article = part;
   else if (tag === 'a') part.link = attributes.href === undefined ? undefined : part;
   else if (tag === 'p') part.heading = undefined;
@@ -175,7 +185,7 @@ function partOf(tag: string, opening: Opening, marking: Marking, parent: Part, s
   return part;
 }
 
-function looksAside({ tag, marks, article }: Part, { isAside }: Marking): boolean {
+function looksAside({ tag, marks, article }: HtmlElement, { isAside }: Marking): boolean {
   // Themes put an article's own byline in its margin or foot.
   if (tag === 'footer' || tag === 'aside' || (article && marks.includes('footer'))) {
     const isOwn = /entry|post|article/.test(marks) && tag === 'footer';
@@ -186,11 +196,11 @@ function looksAside({ tag, marks, article }: Part, { isAside }: Marking): boolea
 }
 
 class DocumentReader implements Partial<Handler> {
-  private readonly document: Document;
+  private readonly document: HtmlDocument;
   private readonly pieces: Iterator<Piece>;
   // Left to decode entities, the parser would look at every character.
   private readonly parser = new Parser(this, { decodeEntities: false });
-  private open: Part = { tag: '', attributes: BARE.attributes, marks: '', start: 0, end: 0, isUnread: false };
+  private open: HtmlElement = { tag: '', attributes: BARE.attributes, marks: '', start: 0, end: 0, isUnread: false };
   /** The element whose content is not text, and how deep in it the parser is. */
   private opaque?: { tag: string; depth: number; text: string };
   /** A page uses the same few classes over and over. */
@@ -202,7 +212,7 @@ class DocumentReader implements Partial<Handler> {
   private depth = 0;
   private isOver = false;
 
-  constructor({ source, decode }: Pick<Document, 'source' | 'decode'>) {
+  constructor({ source, decode }: Pick<HtmlDocument, 'source' | 'decode'>) {
     this.document = {
       source,
       decode,
@@ -220,7 +230,7 @@ class DocumentReader implements Partial<Handler> {
     this.pieces = piecesOf(source);
   }
 
-  read(prose: number): Document {
+  read(prose: number): HtmlDocument {
     const { document } = this;
     while (!this.isOver && this.prose < prose) {
       const { done, value: piece } = this.pieces.next();
@@ -292,7 +302,7 @@ class DocumentReader implements Partial<Handler> {
     if (this.open.link) this.line.linked += piece.length;
   }
 
-  private partAt(tag: string, attributes: Record<string, string>): Part {
+  private partAt(tag: string, attributes: Record<string, string>): HtmlElement {
     const opening = openingOf(attributes);
     const written = tag === 'body' || tag === 'html' ? '' : opening.writtenMarks;
     let marking = written ? this.markings.get(written) : UNMARKED;

@@ -1,7 +1,7 @@
-import type { Span } from './document.ts';
+import type { TextSpan } from './document.ts';
 
 /** A stretch of a page's source: markup for the parser, or what a script holds. */
-export interface Piece extends Span {
+export interface Piece extends TextSpan {
   kind: 'markup' | 'script' | 'linked-data';
 }
 

@@ -13,9 +13,9 @@ export interface HttpOptions {
   timeout: number;
   /** For trusted endpoints only: through a proxy, we could not see which address a cited link reaches. */
   proxy?: string;
-  /** Stands in for DNS. */
+  /** A fake DNS. */
   lookup?: LookupFunction;
-  /** Stands in for the question whether DNS works. With `lookup` alone, it does. */
+  /** A fake answer to whether DNS works. With `lookup` alone, it does. */
   resolverWorks?: (zone: string) => Promise<boolean>;
 }
 
@@ -38,7 +38,7 @@ export interface HttpRequest {
   /** For each hop, from connecting to the last byte. */
   timeout?: number;
   signal?: AbortSignal;
-  /** Runs before each hop, off the timeout's clock: the place to wait for a host's turn. */
+  /** Runs before each hop, off the timeout's clock: the place to wait for a host's rate-limit token. */
   beforeHop?: (url: URL) => Promise<void>;
 }
 

@@ -50,7 +50,7 @@ function hasFairWindows(body: Buffer): boolean {
   return true;
 }
 
-/** We never ask for zstd, so it comes only in captures, of which we read the start. */
+/** We never ask for zstd, so it comes only in snapshots, of which we read the start. */
 async function* unzstd(chunks: Chunks): Chunks {
   const body = await buffer(capped(chunks, MAX_ZSTD));
   if (!hasFairWindows(body)) throw new Error('its window is too large');
@@ -74,20 +74,20 @@ const DECODERS = new Map<string, (chunks: Chunks) => Chunks>([
 ]);
 
 async function* undone(raw: Readable, encodings: string[]): Chunks {
-  let breakage: unknown;
+  let bodyError: unknown;
   async function* received(): Chunks {
     try {
       yield* raw;
     } catch (error) {
-      breakage = error;
+      bodyError = error;
     }
   }
   try {
     yield* encodings.reduceRight((chunks, name) => DECODERS.get(name)?.(chunks) ?? chunks, received());
   } catch (error) {
-    throw breakage ?? new UndecodableError(`The body is not valid ${encodings.join(', ')}: ${messageOf(error)}`);
+    throw bodyError ?? new UndecodableError(`The body is not valid ${encodings.join(', ')}: ${messageOf(error)}`);
   }
-  if (breakage) throw breakage;
+  if (bodyError) throw bodyError;
 }
 
 /**

@@ -1,11 +1,10 @@
 import { marksAround, metaValues } from '../html/document.ts';
 import { type AuthorClue, shownAuthors } from './bylines.ts';
 import { hasCommonGivenName, showsPerson } from './given-names.ts';
-import type { Finding } from './metadata.ts';
 import { COLLECTIVE, distinct, isPersonal, nameKey, namesIn } from './names.ts';
 import type { Placement } from './placement.ts';
-import { type Site, segmentsOf } from './site.ts';
-import { inScripts, type Sources } from './sources.ts';
+import { type SiteNames, segmentsOf } from './site.ts';
+import { type FieldValue, inScripts, type Sources } from './sources.ts';
 import { isRealValue, keyOf, tidy } from './words.ts';
 
 const MAX_AUTHORS = 100;
@@ -26,7 +25,7 @@ interface Candidate extends AuthorClue {
 
 const hasNames = ({ names }: AuthorClue): boolean => names.length > 0;
 
-export function authorsOf(sources: Sources, site: Site, placement: Placement): Finding<string[]> | undefined {
+export function authorsOf(sources: Sources, site: SiteNames, placement: Placement): FieldValue<string[]> | undefined {
   const scholars = scholarlyAuthors(sources);
   if (scholars) return scholars;
   const clues = [...declaredAuthors(sources, site), ...shownAuthors(sources, placement)];
@@ -82,7 +81,7 @@ function includes(list: Candidate, other: Candidate): boolean {
   return other.keys.every((key) => list.keys.includes(key));
 }
 
-function candidateOf(clue: AuthorClue, sources: Sources, site: Site): Candidate {
+function candidateOf(clue: AuthorClue, sources: Sources, site: SiteNames): Candidate {
   const isSigned = clue.kind === 'shown' && clue.weight >= BY_HEADLINE;
   const { people, publishers } = sources.linked;
   // A personal site bears its author's name.
@@ -101,7 +100,7 @@ function candidateOf(clue: AuthorClue, sources: Sources, site: Site): Candidate 
 }
 
 /** Journals tag each author exactly, so their names need no unpicking. */
-function scholarlyAuthors(sources: Sources): Finding<string[]> | undefined {
+function scholarlyAuthors(sources: Sources): FieldValue<string[]> | undefined {
   const values = SCHOLARLY.map((tag) => metaValues(sources, tag)).find((found) => found.length);
   if (!values) return undefined;
   const listed = distinct(
@@ -122,7 +121,7 @@ function scholarlyAuthors(sources: Sources): Finding<string[]> | undefined {
   return { value, certain: values.length <= MAX_AUTHORS && arePeople && value.every((name) => text.includes(name)) };
 }
 
-function declaredAuthors(sources: Sources, site: Site): AuthorClue[] {
+function declaredAuthors(sources: Sources, site: SiteNames): AuthorClue[] {
   const clue = (values: string[], weight: number, kind: AuthorClue['kind'] = 'declared'): AuthorClue => {
     if (values.length === 0) return { names: [], kind, weight };
     const names = distinct(

@@ -1,4 +1,4 @@
-import { holds, lengthOf, marksAround, markTest, type Part, type Span } from '../html/document.ts';
+import { type HtmlElement, holds, lengthOf, marksAround, markTest, type TextSpan } from '../html/document.ts';
 import { datesIn } from './calendar.ts';
 import { hasCommonGivenName } from './given-names.ts';
 import { distinct, isPersonal, LATER_LEAD_IN, LEAD_IN, nameKey, namesIn, ROLE } from './names.ts';
@@ -13,8 +13,8 @@ export interface AuthorClue {
   weight: number;
 }
 
-interface Byline extends Span {
-  part: Part;
+interface Byline extends TextSpan {
+  part: HtmlElement;
   names: string[];
 }
 
@@ -51,7 +51,10 @@ export function shownAuthors(sources: Sources, placement: Placement): AuthorClue
   ];
 }
 
-function namesAuthor({ tag, marks, parent, attributes }: Part, isAuthorMark: (marks: string) => boolean): boolean {
+function namesAuthor(
+  { tag, marks, parent, attributes }: HtmlElement,
+  isAuthorMark: (marks: string) => boolean,
+): boolean {
   if (marks === '' && tag !== 'a') return false;
   const isName = marks.includes('name') && !/(?:first|last|given|family|sur|site)-?name/.test(marks);
   const isMarked =
@@ -85,7 +88,7 @@ function markedBylines(sources: Sources, placement: Placement): Byline[] {
   return found;
 }
 
-function namesOfBox(sources: Sources, part: Part): string[] {
+function namesOfBox(sources: Sources, part: HtmlElement): string[] {
   const lines = sources.text.slice(part.start, part.end).split('\n');
   const readings = lines
     .slice(0, 3)

@@ -1,45 +1,50 @@
-import { type Document, perDocument } from '../html/document.ts';
+import { type HtmlDocument, perDocument } from '../html/document.ts';
 import { documentOf } from '../html/parse.ts';
-import { hasMarkup, isPdf, type Page } from '../page.ts';
+import { hasMarkup, isPdf, type WebPage } from '../page.ts';
 import { authorsOf } from './authors.ts';
 import { dateOf } from './date.ts';
-import type { Finding, Metadata } from './metadata.ts';
 import { type Placement, placementOf } from './placement.ts';
-import { siteOf } from './site.ts';
-import { type Sources, sourcesOf } from './sources.ts';
+import { siteNamesOf } from './site.ts';
+import { type FieldValue, type Sources, sourcesOf } from './sources.ts';
 import { titleOf } from './title.ts';
 
-export type { Metadata };
+export interface PageMetadata {
+  title?: string;
+  authors?: string[];
+  /** `YYYY-MM-DD`. */
+  date?: string;
+  site?: string;
+}
 
 export interface Extracted {
   /** For a person to review. */
-  likely: Metadata;
+  likely: PageMetadata;
   /** For unattended edits: only what independent signals agree on. */
-  certain: Metadata;
+  certain: PageMetadata;
 }
 
 /** All that does not depend on when the page was seen. */
 interface Undated {
   sources: Sources;
   placement: Placement;
-  title?: Finding<string>;
-  authors?: Finding<string[]>;
-  site?: Finding<string>;
+  title?: FieldValue<string>;
+  authors?: FieldValue<string[]>;
+  site?: FieldValue<string>;
 }
 
-function undatedOf(document: Document, url: string): Undated | undefined {
+function undatedOf(document: HtmlDocument, url: string): Undated | undefined {
   const sources = sourcesOf(document, url);
-  const site = siteOf(sources);
-  const { finding: title, headline, isWall } = titleOf(sources, site);
-  if (isWall) return undefined;
+  const site = siteNamesOf(sources);
+  const { title, headline, isBarrier } = titleOf(sources, site);
+  if (isBarrier) return undefined;
   const placement = placementOf(sources, headline);
   return { sources, placement, title, authors: authorsOf(sources, site, placement), site: site.name };
 }
 
 const lastRead = perDocument((): { url?: string; undated?: Undated } => ({}));
 
-/** Whether the page is the one that was cited, and not a wall or a soft 404, is for the caller to judge. */
-export async function extractMetadata(page: Page, now: number): Promise<Extracted> {
+/** Whether the page is the one that was cited, and not an access barrier or a soft 404, is for the caller to judge. */
+export async function extractMetadata(page: WebPage, now: number): Promise<Extracted> {
   if (page.status >= 300) return { likely: {}, certain: {} };
   if (isPdf(page)) {
     // One program writes all of a PDF's properties, so nothing independent confirms them.
@@ -52,7 +57,10 @@ export async function extractMetadata(page: Page, now: number): Promise<Extracte
   if (read.url !== page.url) [read.undated, read.url] = [undatedOf(document, page.url), page.url];
   if (!read.undated) return extracted;
   const { sources, placement, title, authors, site } = read.undated;
-  const add = <Field extends keyof Metadata>(field: Field, found: Finding<Metadata[Field]> | undefined): void => {
+  const add = <Field extends keyof PageMetadata>(
+    field: Field,
+    found: FieldValue<PageMetadata[Field]> | undefined,
+  ): void => {
     if (found) extracted.likely[field] = found.value;
     if (found?.certain) extracted.certain[field] = found.value;
   };

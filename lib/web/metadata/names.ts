@@ -1,16 +1,16 @@
 import { memoize } from '../memoize.ts';
 import { hasCommonGivenName } from './given-names.ts';
-import { anyOf, isRealValue, keyOf, tidy, wordPattern } from './words.ts';
+import { alternationOf, isRealValue, keyOf, tidy, wordPattern } from './words.ts';
 
-const BY = anyOf('by von par por di door av af przez');
+const BY = alternationOf('by von par por di door av af przez');
 const DEED =
-  anyOf(`written posted published submitted created authored reported reporting words text texte story article
+  alternationOf(`written posted published submitted created authored reported reporting words text texte story article
   post guest_post review analysis geschrieben veröffentlicht verfasst erstellt gepostet eingestellt publiziert
   (?:ein_|eine_)?(?:gast)?(?:beitrag|artikel|kommentar|bericht|analyse|kolumne|reportage|essay|glosse|rezension|interview)
   écrit publié rédigé posté propos_recueillis escrito publicado postado scritto pubblicato a_cura geschreven geplaatst
   skrevet skrivet napisane`);
 const TITLE =
-  anyOf(`authors? author\\(s\\) autor(?:in|en|a|e|es|/in|:in)? auteure?s? autrice verfasser(?:in)? texte? texto
+  alternationOf(`authors? author\\(s\\) autor(?:in|en|a|e|es|/in|:in)? auteure?s? autrice verfasser(?:in)? texte? texto
   tekst teksti testo text_(?:und|&)_(?:fotos?|bilder) words redakteur(?:in)? interview forfatter författare szerző yazar
   penulis автор текст 作者 记者 著者`);
 
@@ -21,18 +21,19 @@ export const LEAD_IN: RegExp = new RegExp(
 );
 /** The same, later in a line. */
 export const LATER_LEAD_IN: RegExp = new RegExp(
-  `(?:(?<=[\\d|·•/,.)–—-] ?|uhr |[ap]m )${anyOf('by von par por door di av')}:? |(?<!\\p{L})(?:${DEED} ${BY}:? |${TITLE} ?: ?))`,
+  `(?:(?<=[\\d|·•/,.)–—-] ?|uhr |[ap]m )${alternationOf('by von par por door di av')}:? |(?<!\\p{L})(?:${DEED} ${BY}:? |${TITLE} ?: ?))`,
   'iu',
 );
-const FIELD = anyOf(`senior staff chief contributing managing freelance associate assistant deputy executive guest news
+const FIELD =
+  alternationOf(`senior staff chief contributing managing freelance associate assistant deputy executive guest news
   political content product community marketing tech technology technical software science business health sports? web`);
 export const ROLE: RegExp =
-  wordPattern(`(?:${FIELD.replaceAll(' ', '_')}_){0,3}${anyOf(`writer reporter editor correspondent
+  wordPattern(`(?:${FIELD.replaceAll(' ', '_')}_){0,3}${alternationOf(`writer reporter editor correspondent
   contributor columnist journalist manager director analyst specialist strategist engineer officer president`)}
   \\p{L}*(?:redakteur|korrespondent|sprecher|referent)(?:in)? journalistin journaliste periodista ceo (?:co-)?founder head_of`);
 /** A credit to the newsroom that names nobody. */
 export const COLLECTIVE: RegExp = new RegExp(
-  `^${anyOf(`staff team (?:the_)?editors (?:staff_)(?:writers?|reporters?|reports?) editorial(?:_(?:team|staff|board))?
+  `^${alternationOf(`staff team (?:the_)?editors (?:staff_)(?:writers?|reporters?|reports?) editorial(?:_(?:team|staff|board))?
     (?:online-|die_)?redaktion (?:la_)?r[eé]dac?[tcç]i?[oóã][no] redazione`)}$`,
   'iu',
 );
@@ -40,7 +41,7 @@ export const COLLECTIVE: RegExp = new RegExp(
 const OPENING =
   /^(?:(?:about|meet) the authors?|über (?:den|die) autor(?:in)?|about|über|(?:(?:view |see )?all|more|alle|weitere) (?:posts|articles|stories|beiträge|artikel) (?:by|from|von)|authors?|autor(?:in)?|(?:von )?unsere[mr] \p{L}+):? /iu;
 const ENDING = new RegExp(
-  `[|•·»«✉©]|(?<![\\p{L}\\d])\\d|(?:^| )(?:@|https?:|[–—-] )|\\S+@| ${anyOf(`on am in at um le el il op für for pour para from aus
+  `[|•·»«✉©]|(?<![\\p{L}\\d])\\d|(?:^| )(?:@|https?:|[–—-] )|\\S+@| ${alternationOf(`on am in at um le el il op für for pour para from aus
     is ist est unter under posted published updated veröffentlicht aktualisiert publié publicado follow`)}(?: |:|$)|\\p{L}+ ?:`,
   'u',
 );
@@ -51,7 +52,7 @@ const HONORIFIC = /^(?:(?:Prof|Dr|Mag|Dipl\.-\p{L}+|med|phil|rer|nat|Mrs?|Ms)\.?
 const DEGREE = /,? (?:Ph\.?D|M\.?D|M\.?Sc|B\.?Sc|MBA|MPH|RDN?|RN|CPA|CFA|CFP|LL\.M|M\.A|Esq)\b\.?/g;
 const PARTICLE = /^(?:v[ao]n|v\.|de[lnrs]?|della|d[aiou]s?|l[ae]|te[nr]|zu[mr]?|al|el|bin|ibn|af)$/;
 const NOBODY = new RegExp(
-  `^${anyOf(`admin\\w* administrat\\p{L}+ webmaster root (?:super_?)?user\\d* guest gast anonym\\p{L}* unbekannt editor writer
+  `^${alternationOf(`admin\\w* administrat\\p{L}+ webmaster root (?:super_?)?user\\d* guest gast anonym\\p{L}* unbekannt editor writer
     redakteur(?:in)? authors? autor(?:in|en|a)? auteur by von par por name home blog news info kontakt contact (?:e-)?mail
     share teilen follow folgen more mehr profile? about über twitter facebook instagram linkedin website wordpress joomla
     typo3 de en posted published written updated last on am in and und contributors? comments? the der die das`)}$`,
@@ -65,8 +66,8 @@ const GROUP =
   tv blog university universität institute? foundation stiftung \\p{L}*verband \\p{L}*verein agency agentur agence
   marketing store shop company studios? solutions services? network department ministry \\p{L}*ministerium stadt
   collective labs? software systems technologies consulting partners association society council center centre reuters diario deutsche[rs]?`);
-/** What stands in a byline for want of a name: an account, a role, or the fact that the piece was paid for. */
-const STAND_IN =
+/** What fills a byline for want of a name: an account, a role, or the fact that the piece was paid for. */
+const PLACEHOLDER_NAME =
   wordPattern(`authors? aut(?:eur|or|ore|rice)(?:in|e|a|s|es)? gast(?:autor|beitrag|schreiber|blogger)\\p{L}* guest invit[ée]e? invitad[oa]
   convidad[oa] ospite admin administra\\p{L}+ amministra\\p{L}+ beheerder webmaster moderator user usu[aá]rio utente utilisateur
   benutzer anonym\\p{L}* an[oóô]nim[oa] unknown unbekannt\\p{L}* inconnu desconocido sconosciuto sponsor\\p{L}* gesponsert\\p{L}*
@@ -120,7 +121,7 @@ function looksPersonal(name: string): boolean {
     capitalised &&
     !GROUP.test(name) &&
     !NEWSROOM.test(name) &&
-    !isStandIn(name) &&
+    !isPlaceholderName(name) &&
     !ROLE.test(name) &&
     !PLACE.test(name) &&
     !/\.[a-z]{2}/.test(name)
@@ -141,8 +142,8 @@ export function distinct(names: string[]): string[] {
 }
 
 /** "Guest" is also a family name, so it stands after a person's given name. */
-function isStandIn(name: string): boolean {
-  return SAMPLE_NAME.test(name) || STAND_IN.test(hasCommonGivenName(name) ? name.replace(/ Guest$/, '') : name);
+function isPlaceholderName(name: string): boolean {
+  return SAMPLE_NAME.test(name) || PLACEHOLDER_NAME.test(hasCommonGivenName(name) ? name.replace(/ Guest$/, '') : name);
 }
 
 function isInverted(name: string): boolean {
@@ -168,6 +169,6 @@ function isName(name: string): boolean {
     (plain <= 1 || words.length <= 3) &&
     !NOBODY.test(name) &&
     !NOT_IN_A_NAME.test(name) &&
-    !isStandIn(name)
+    !isPlaceholderName(name)
   );
 }

@@ -10,7 +10,7 @@ import {
   PDFString,
 } from '@cantoo/pdf-lib';
 import { load } from 'cheerio/slim';
-import type { Metadata } from './metadata.ts';
+import type { PageMetadata } from './extract.ts';
 import { isPersonal, namesIn } from './names.ts';
 import { isRealValue, tidy } from './words.ts';
 
@@ -29,7 +29,7 @@ const NO_TITLE =
  * The title and authors in a PDF's properties. The library's own loader needs the whole file and inflates it without
  * limit, so objects are found here and only parsed there. The file's dates say when it was saved, and are left out.
  */
-export function pdfMetadata(bytes: Buffer): Metadata {
+export function pdfMetadata(bytes: Buffer): PageMetadata {
   const file = bytes.toString('latin1');
   const properties = [xmpProperties(file), /\/Encrypt\b/.test(file) ? {} : infoProperties(file)];
   const title = properties

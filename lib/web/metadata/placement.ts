@@ -1,4 +1,4 @@
-import { type Document, holds, lengthOf, type Part, type Span } from '../html/document.ts';
+import { type HtmlDocument, type HtmlElement, holds, lengthOf, type TextSpan } from '../html/document.ts';
 import { keyOf } from './words.ts';
 
 /** `head`: by the headline. `body`: further down the article. `outside`: in a menu, a comment or another story. */
@@ -7,9 +7,9 @@ export type Place = 'head' | 'body' | 'outside';
 export interface Placement {
   /** The text just above and below the headline, as a key. */
   headText(): string;
-  placeOf(part: Part, span?: Span): Place;
+  placeOf(part: HtmlElement, span?: TextSpan): Place;
   /** From 1 at the headline towards 0 far from it, to rank what is otherwise equal. */
-  closeness(span: Span): number;
+  closeness(span: TextSpan): number;
 }
 
 // In characters of visible text: room for a standfirst and a caption below, and for a kicker above.
@@ -17,14 +17,14 @@ const HEAD_BELOW = 700;
 const HEAD_ABOVE = 160;
 const MAX_TEASER = 900;
 
-export function placementOf(document: Document, headline: Part | undefined): Placement {
-  const isApart = (box: Part | undefined): boolean =>
+export function placementOf(document: HtmlDocument, headline: HtmlElement | undefined): Placement {
+  const isApart = (box: HtmlElement | undefined): boolean =>
     box !== undefined &&
     !(headline && holds(box, headline)) &&
     lengthOf(box) < document.text.length * (headline ? 0.9 : 0.5);
-  const isTeaser = (article: Part | undefined): boolean =>
+  const isTeaser = (article: HtmlElement | undefined): boolean =>
     article !== undefined && isApart(article) && lengthOf(article) < MAX_TEASER;
-  const distance = ({ start, end }: Span): number => {
+  const distance = ({ start, end }: TextSpan): number => {
     if (!headline) return HEAD_BELOW + 1 + start;
     return start >= headline.start
       ? Math.max(0, start - headline.end)

@@ -3,13 +3,12 @@ import { identityOf } from '../../core/url.ts';
 import { isAddress } from '../../wikitext/edit/escape.ts';
 import { lengthOf, markTest, metaValues } from '../html/document.ts';
 import { memoize } from '../memoize.ts';
-import { carriesManyPublications } from './hosts.ts';
-import type { Finding } from './metadata.ts';
-import { type Sources, textIn } from './sources.ts';
+import { carriesManyPublications } from './shared-hosts.ts';
+import { type FieldValue, type Sources, textIn } from './sources.ts';
 import { isRealValue, keyOf, tidy } from './words.ts';
 
-export interface Site {
-  name?: Finding<string>;
+export interface SiteNames {
+  name?: FieldValue<string>;
   /** Whether a text is one of the names that the site goes by. */
   isNamed(text: string): boolean;
   /** Whether the site's own tags give it that name, as a domain alone does not. */
@@ -31,7 +30,7 @@ const keysOfHost = memoize((host): readonly string[] => {
   return domain ? [host, domain, domainWithoutSuffix ?? '', subdomain ?? ''].map(siteKey) : [];
 });
 
-export function siteOf(sources: Sources): Site {
+export function siteNamesOf(sources: Sources): SiteNames {
   const host = identityOf(sources.address).host ?? '';
   const hostKeys = keysOfHost(host);
   const isHost = (text: string): boolean => siteKey(text) !== '' && hostKeys.includes(siteKey(text));

@@ -1,16 +1,22 @@
-import { type Document, metaValues, type Span } from '../html/document.ts';
+import { type HtmlDocument, metaValues, type TextSpan } from '../html/document.ts';
 import { type LinkedData, linkedDataOf } from './linked-data.ts';
 import { MAX_TEXT, squeeze, tidy } from './words.ts';
 
 /** All that the fields are read from. */
-export interface Sources extends Document {
+export interface Sources extends HtmlDocument {
   linked: LinkedData;
   /** The address that the page gives itself, or else the one that it came from. */
   address: string;
 }
 
+/** The best reading of one field. It is certain when independent signals agree on it. */
+export interface FieldValue<Value> {
+  value: Value;
+  certain: boolean;
+}
+
 /** The start of a span's text, on one line. */
-export function textIn({ text }: Sources, { start, end }: Span): string {
+export function textIn({ text }: Sources, { start, end }: TextSpan): string {
   return squeeze(text.slice(start, Math.min(end, start + MAX_TEXT)));
 }
 
@@ -24,7 +30,7 @@ export function inScripts({ source, linkedData, scripts, decode }: Sources, key:
   return [];
 }
 
-export function sourcesOf(document: Document, url: string): Sources {
+export function sourcesOf(document: HtmlDocument, url: string): Sources {
   const own = [document.canonical, ...metaValues(document, 'og:url')].find((each) => each?.startsWith('http'));
   const [declared = ''] = metaValues(document, 'og:locale content-language language dc.language');
   return {

@@ -43,12 +43,12 @@ export function keyOf(text: string): string {
 }
 
 /** A pattern for any one of these words or phrases, longest first. Spaces part them, and `_` stands for a space. */
-export function anyOf(words: string): string {
+export function alternationOf(words: string): string {
   const choices = words.trim().split(/\s+/);
   return `(?:${choices.sort((a, b) => b.length - a.length).join('|')})`.replaceAll('_', ' ');
 }
 
 /** Matches any of the words, whole, in any script. */
 export function wordPattern(words: string): RegExp {
-  return new RegExp(`(?<![\\p{L}\\p{N}])${anyOf(words)}(?![\\p{L}\\p{N}])`, 'iu');
+  return new RegExp(`(?<![\\p{L}\\p{N}])${alternationOf(words)}(?![\\p{L}\\p{N}])`, 'iu');
 }

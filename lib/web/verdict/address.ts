@@ -71,11 +71,11 @@ export function isSpecific(url: URL): boolean {
   return slugOf(url).length >= 3 || identifiersOf(url).length > 0;
 }
 
-const domainOf = memoize((hostname) => getDomain(hostname, { allowPrivateDomains: true }));
+const registeredDomainOf = memoize((hostname) => getDomain(hostname, { allowPrivateDomains: true }));
 
 /** Who runs it: one name for all the hosts of a domain. */
-export function siteOf(url: URL): string {
-  return domainOf(url.hostname) ?? url.host;
+export function domainOf(url: URL): string {
+  return registeredDomainOf(url.hostname) ?? url.host;
 }
 
 /** `#!/story/12` and `#/story/12` name a page that only the site's scripts can find. The server never sees them. */
@@ -96,8 +96,8 @@ export function isErrorAddress(url: URL): boolean {
   );
 }
 
-/** The kind of wall that a redirect to this address leads to. */
-export function wallAt(url: URL): 'login' | 'consent' | 'server-error' | undefined {
+/** The kind of access barrier that a redirect to this address leads to. */
+export function barrierAt(url: URL): 'login' | 'consent' | 'server-error' | undefined {
   if (slugOf(new URL(url.pathname, url.origin)).length > 3) return undefined;
   const place = url.hostname.split('.').slice(0, -2).join('.').concat('.', url.pathname);
   if (CONSENT.test(place)) return 'consent';
@@ -105,10 +105,10 @@ export function wallAt(url: URL): 'login' | 'consent' | 'server-error' | undefin
   return CLOSED.test(place) ? 'server-error' : undefined;
 }
 
-export type Move = 'same' | 'kept' | 'home' | 'parent' | 'section' | 'elsewhere';
+export type RedirectKind = 'same' | 'kept' | 'home' | 'parent' | 'section' | 'elsewhere';
 
 /** How the end of a redirect relates to its start. `kept` means that it still carries the page's name or number. */
-export function moveBetween(from: URL, to: URL): Move {
+export function redirectKindOf(from: URL, to: URL): RedirectKind {
   const [before, after] = [segmentsOf(from), segmentsOf(to)];
   const whole = (url: URL): string => [...segmentsOf(url), ...queryValuesOf(url)].join('/').toLowerCase();
   if (whole(from) === '' || whole(from) === whole(to)) return 'same';
@@ -133,7 +133,7 @@ export function moveBetween(from: URL, to: URL): Move {
  * An address of the same shape that cannot exist. Every identifier changes along with the last part, since many
  * sites find a page by its number and ignore the rest.
  */
-export function madeUpSibling(url: URL, random: Random): URL {
+export function nonexistentSibling(url: URL, random: Random): URL {
   const pick = (alphabet: string, length: number): string =>
     Array.from({ length }, () => alphabet[Math.floor(random() * alphabet.length)]).join('');
   const invent = (text: string): string =>

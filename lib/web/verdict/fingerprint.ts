@@ -7,7 +7,7 @@ import {
   type MainContent,
   readingLength,
 } from '../html/main-content.ts';
-import { formatOf, type Page } from '../page.ts';
+import { formatOf, type WebPage } from '../page.ts';
 import { joinedWordsOf, markOf, marksIn, shareFound, wordsOf } from './words.ts';
 
 /** Short marks for the words of the title and for the first sentences, or for the first pieces of a file. */
@@ -58,7 +58,7 @@ const marksOfPage = perDocument((document) => {
   return { title, body: marksOf(sentencesOf(articleOf(content)), SENTENCES, joinedWordsOf), prose: content.prose };
 });
 
-export function fingerprintOf(page: Page): Fingerprint {
+export function fingerprintOf(page: WebPage): Fingerprint {
   const cut = page.truncated ? { cut: true as const } : {};
   if (formatOf(page) !== 'html') {
     const count = Math.min(FILE_PIECES, (page.truncated ? Math.floor : Math.ceil)(page.bytes.length / FILE_PIECE));

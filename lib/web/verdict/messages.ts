@@ -7,18 +7,28 @@ import {
   readingLength,
 } from '../html/main-content.ts';
 import { memoize } from '../memoize.ts';
-import { ABSENT, COMMENTARY, CONDITION, ERROR_WORD, EXPIRED, PARKED, SITE_GONE, SUBJECT, WALLS } from './phrases.ts';
+import {
+  ABSENT,
+  BARRIERS,
+  COMMENTARY,
+  CONDITION,
+  ERROR_WORD,
+  EXPIRED,
+  PARKING_TEXT,
+  SITE_GONE,
+  SUBJECT,
+} from './phrases.ts';
 import { fold } from './words.ts';
 
-export type Wall = keyof typeof WALLS;
+export type Barrier = keyof typeof BARRIERS;
 
 /**
  * What a site says where the content should be. `absent` does not say that it is the page that is missing, `number` is
- * a bare "404", and a `hint` is what a wall might say as well.
+ * a bare "404", and a `hint` is what an access barrier might say as well.
  */
-export type MessageKind = 'missing' | 'absent' | 'number' | 'hint' | 'parked' | 'site-gone' | Wall;
+export type MessageKind = 'missing' | 'absent' | 'number' | 'hint' | 'parked' | 'site-gone' | Barrier;
 
-export interface Message {
+export interface PageMessage {
   kind: MessageKind;
   text: string;
   /** It is the title or the headline, and not a line of the text. */
@@ -51,8 +61,8 @@ function absenceIn(sentence: string): 'missing' | 'absent' | 'number' | 'hint' |
   return withoutNoise(rest) === '' || SUBJECT.test(rest) ? 'missing' : 'absent';
 }
 
-function wallIn(folded: string): Wall | undefined {
-  return (Object.keys(WALLS) as Wall[]).find((wall) => WALLS[wall].test(folded));
+function barrierIn(folded: string): Barrier | undefined {
+  return (Object.keys(BARRIERS) as Barrier[]).find((barrier) => BARRIERS[barrier].test(folded));
 }
 
 /** What a title, a heading or a short paragraph announces, if anything. */
@@ -61,14 +71,14 @@ export const messageIn: (text: string) => MessageKind | undefined = memoize(kind
 function kindOf(text: string): MessageKind | undefined {
   if (text.length > MAX_MESSAGE) return undefined;
   const folded = fold(text).trim();
-  if (PARKED.test(folded) && text.length <= MAX_OFFER && !COMMENTARY.test(folded)) return 'parked';
+  if (PARKING_TEXT.test(folded) && text.length <= MAX_OFFER && !COMMENTARY.test(folded)) return 'parked';
   if (SITE_GONE.test(folded)) return 'site-gone';
   const sentences = folded.split(/(?<=[.!?]) (?=\D)/);
   const absences = sentences.map(absenceIn);
   const missing = sentences[absences.indexOf('missing')];
   // "Not available in your country" is no death.
-  if (missing) return wallIn(missing.replace(APOLOGY, '')) ?? 'missing';
-  return wallIn(folded) ?? absences.find(Boolean);
+  if (missing) return barrierIn(missing.replace(APOLOGY, '')) ?? 'missing';
+  return barrierIn(folded) ?? absences.find(Boolean);
 }
 
 function openingOf(blocks: Block[]): Block[] {
@@ -78,7 +88,7 @@ function openingOf(blocks: Block[]): Block[] {
 }
 
 /** The messages that could be the page's main content: in its title, its headline or its opening. */
-export function messagesOf({ title, headline, blocks, prose }: MainContent): Message[] {
+export function messagesOf({ title, headline, blocks, prose }: MainContent): PageMessage[] {
   // In "404 Not Found - what it means", the rest takes the message back, as a question does.
   const whole = COMMENTARY.test(fold(title)) ? [title] : partsOfTitle(title);
   const titleParts = whole.filter((part) => !(headline?.endsWith('?') && headline.includes(part)));
@@ -86,7 +96,7 @@ export function messagesOf({ title, headline, blocks, prose }: MainContent): Mes
   const lines = openingOf(blocks)
     .filter(({ text, level }) => level > 0 || blocks.length < 4 || /\d|. .+ |[^ -~]/.test(text))
     .filter(({ text }) => prose < AMPLE_PROSE || text.length <= MAX_SUBJECT);
-  const messages: Message[] = [];
+  const messages: PageMessage[] = [];
   const note = (text: string, isHeading: boolean): void => {
     const kind = messageIn(text);
     if (kind) messages.push({ text, isHeading, kind });
@@ -96,10 +106,10 @@ export function messagesOf({ title, headline, blocks, prose }: MainContent): Mes
   return messages;
 }
 
-export function isWall(kind: MessageKind): kind is Wall {
-  return kind in WALLS;
+export function isBarrier(kind: MessageKind): kind is Barrier {
+  return kind in BARRIERS;
 }
 
-export function isWallBeyondApology(text: string): boolean {
-  return wallIn(fold(text).replace(APOLOGY, '')) !== undefined;
+export function isBarrierBeyondApology(text: string): boolean {
+  return barrierIn(fold(text).replace(APOLOGY, '')) !== undefined;
 }

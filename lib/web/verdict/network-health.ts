@@ -3,15 +3,15 @@ import { DAY, MINUTE } from '../../core/time.ts';
 import { updateRow } from '../../storage/rows.ts';
 import { Rows } from '../../storage/schema.ts';
 import type { WebContext } from '../context.ts';
-import { siteOf } from './address.ts';
-import { alike, likenessOf, type Sight } from './sight.ts';
+import { domainOf } from './address.ts';
+import { type FetchResult, isSimilar, signatureOf } from './fetch-result.ts';
+import type { FetchSession } from './fetch-session.ts';
 import type { Signal } from './signals.ts';
-import type { Visitor } from './visitor.ts';
 
 /** What a site last sent for a link. */
-interface Reply {
+interface RecentFetch {
   at: number;
-  sight: Sight;
+  fetched: FetchResult;
 }
 
 /** A page that was alive, and so can show later whether we still reach the web. */
@@ -28,9 +28,9 @@ const PROOF_LASTS = MINUTE;
 const UNRELATED = 3;
 const WITNESS_LASTS = 30 * DAY;
 
-/** Tells our own network's trouble from a site's, by what unrelated sites answer. */
+/** Tells our own network's failures from a site's, by what unrelated sites answer. */
 export class NetworkHealth {
-  private readonly replies = new Map<string, Reply>();
+  private readonly replies = new Map<string, RecentFetch>();
   private readonly silentSinceReply = new Set<string>();
   private readonly underWay = new Set<Promise<unknown>>();
   private readonly askedWitnesses: Cache<Promise<boolean | undefined>>;
@@ -41,15 +41,15 @@ export class NetworkHealth {
   }
 
   /** Notes how the first request for a link ends. */
-  async watch(url: URL, looking: Promise<Sight>): Promise<Sight> {
-    const noting = looking.then(
-      (sight) => this.note(url, sight),
-      () => this.silentSinceReply.size < UNRELATED && this.silentSinceReply.add(siteOf(url)),
+  async watch(url: URL, fetching: Promise<FetchResult>): Promise<FetchResult> {
+    const noting = fetching.then(
+      (fetched) => this.note(url, fetched),
+      () => this.silentSinceReply.size < UNRELATED && this.silentSinceReply.add(domainOf(url)),
     );
     this.underWay.add(noting);
     await noting;
     this.underWay.delete(noting);
-    return looking;
+    return fetching;
   }
 
   /** Keeps a few living pages of different sites in the store. It writes a few times a day. */
@@ -57,13 +57,13 @@ export class NetworkHealth {
     const { table, clock } = this.context;
     const isNeeded = (known: Witness[]): boolean => {
       const fresh = known.filter(({ at }) => Math.abs(clock.now() - at) < DAY);
-      return fresh.length < UNRELATED && fresh.every((each) => siteOf(new URL(each.url)) !== siteOf(url));
+      return fresh.length < UNRELATED && fresh.every((each) => domainOf(new URL(each.url)) !== domainOf(url));
     };
     const before = this.loadWitnesses();
     this.witnesses = before.then(async (known) => {
       if (!isNeeded(known)) return known;
       const row = await updateRow(table, Rows.networkWitnesses(), (stored = []) => {
-        const others = stored.filter((each) => siteOf(new URL(each.url)) !== siteOf(url));
+        const others = stored.filter((each) => domainOf(new URL(each.url)) !== domainOf(url));
         const data = [{ url: url.href, at: clock.now() }, ...others].slice(0, UNRELATED);
         return isNeeded(stored) ? { data, expiresAt: clock.now() + WITNESS_LASTS } : undefined;
       });
@@ -76,13 +76,13 @@ export class NetworkHealth {
   }
 
   /** Whether other sites answer us now. Gives nothing if there are none to ask. */
-  async works(url: URL, visitor: Visitor): Promise<boolean | undefined> {
+  async works(url: URL, session: FetchSession): Promise<boolean | undefined> {
     const hasProof = (): boolean => this.othersThan(url, PROOF_LASTS).length > 0;
     await this.untilOthersReply(hasProof);
     if (hasProof()) return true;
-    return this.askedWitnesses.share(siteOf(url), async () => {
-      const sights = await this.askWitnesses(url, visitor);
-      return sights.some(Boolean) || (sights.length > 1 ? false : undefined);
+    return this.askedWitnesses.share(domainOf(url), async () => {
+      const results = await this.askWitnesses(url, session);
+      return results.some(Boolean) || (results.length > 1 ? false : undefined);
     });
   }
 
@@ -92,34 +92,34 @@ export class NetworkHealth {
   }
 
   /** Whether unrelated sites give this very page, as they do behind a portal, and whether any gives another. */
-  async compare(sight: Sight, visitor: Visitor): Promise<Signal[]> {
-    const likeness = likenessOf(sight);
-    const isSame = (other: Sight): boolean => alike(likenessOf(other), likeness);
+  async compare(fetched: FetchResult, session: FetchSession): Promise<Signal[]> {
+    const signature = signatureOf(fetched);
+    const isSame = (other: FetchResult): boolean => isSimilar(signatureOf(other), signature);
     // A portal lets its own site through.
-    const recent = (span: number): Sight[] =>
-      this.othersThan(sight.requested, span).flatMap(({ sight: other }) =>
-        siteOf(other.requested) !== siteOf(sight.final) ? [other] : [],
+    const recent = (span: number): FetchResult[] =>
+      this.othersThan(fetched.requested, span).flatMap(({ fetched: other }) =>
+        domainOf(other.requested) !== domainOf(fetched.final) ? [other] : [],
       );
     const differs = (): boolean => recent(PROOF_LASTS).some((other) => !isSame(other));
     await this.untilOthersReply(differs);
     const witnesses = differs()
       ? []
-      : (await this.askWitnesses(sight.requested, visitor)).flatMap((each) => each ?? []);
-    const same = [...recent(REPLY_LASTS), ...witnesses].filter(isSame).map(({ requested }) => siteOf(requested));
+      : (await this.askWitnesses(fetched.requested, session)).flatMap((each) => each ?? []);
+    const same = [...recent(REPLY_LASTS), ...witnesses].filter(isSame).map(({ requested }) => domainOf(requested));
     const signals: Signal[] = differs() || !witnesses.every(isSame) ? ['others-differ'] : [];
     return new Set(same).size + 1 >= UNRELATED ? [...signals, 'others-same'] : signals;
   }
 
-  private note(url: URL, sight: Sight): void {
+  private note(url: URL, fetched: FetchResult): void {
     this.silentSinceReply.clear();
-    const site = siteOf(url);
+    const site = domainOf(url);
     this.replies.delete(site);
-    this.replies.set(site, { at: this.context.clock.now(), sight });
+    this.replies.set(site, { at: this.context.clock.now(), fetched });
     if (this.replies.size > SITES) this.replies.delete(this.replies.keys().next().value ?? '');
   }
 
-  private othersThan(url: URL, span: number): Reply[] {
-    const [own, since] = [siteOf(url), this.context.clock.now() - span];
+  private othersThan(url: URL, span: number): RecentFetch[] {
+    const [own, since] = [domainOf(url), this.context.clock.now() - span];
     return [...this.replies].flatMap(([site, reply]) => (site !== own && reply.at >= since ? [reply] : []));
   }
 
@@ -134,12 +134,12 @@ export class NetworkHealth {
     return this.witnesses ?? this.context.table.get(Rows.networkWitnesses()).then((row) => row?.data ?? []);
   }
 
-  private async askWitnesses(url: URL, visitor: Visitor): Promise<(Sight | undefined)[]> {
+  private async askWitnesses(url: URL, session: FetchSession): Promise<(FetchResult | undefined)[]> {
     const others = (await this.loadWitnesses())
       .map((witness) => new URL(witness.url))
-      .filter((witness) => siteOf(witness) !== siteOf(url));
-    const sights: (Sight | undefined)[] = [];
-    for (const witness of others) sights.push(await visitor.tryLook(witness));
-    return sights;
+      .filter((witness) => domainOf(witness) !== domainOf(url));
+    const results: (FetchResult | undefined)[] = [];
+    for (const witness of others) results.push(await session.tryFetch(witness));
+    return results;
   }
 }

@@ -1,13 +1,13 @@
 import { oneLine } from '../../core/text.ts';
-import { statusLine } from './sight.ts';
-import { type ControlSignal, type Evidence, isControlSignal, type Signal } from './signals.ts';
-import { because, type Cause, type Judgement } from './verdict.ts';
+import { statusLine } from './fetch-result.ts';
+import { isProbeSignal, type LinkEvidence, type ProbeSignal, type Signal } from './signals.ts';
+import { because, type Judgement, type VerdictCause } from './verdict.ts';
 
 /** A signal that must be there, one with `!` that must not, or a list of which any one will do. */
-export type Condition = Signal | `!${Signal}` | Signal[];
+export type RuleCondition = Signal | `!${Signal}` | Signal[];
 
-/** `wall` stands for the kind of wall or refusal that was seen. */
-export type Rule = [conditions: Condition[], cause: Cause | 'wall', reason: string];
+/** `barrier` stands for the kind of access barrier or refusal that was seen. */
+export type Rule = [conditions: RuleCondition[], cause: VerdictCause | 'barrier', reason: string];
 
 const ERROR_PAGE = 'It is an error page: $quote';
 const PARKED = 'The domain is parked or for sale: $quote';
@@ -16,11 +16,11 @@ const TAKEN_OVER = 'The domain now serves something else: $quote';
 const PORTAL = 'Unrelated sites give this same answer, so our own network may be behind a portal: $quote';
 const TO_HOME = 'It redirects to the home page $final';
 const TO_SECTION = 'It redirects to the general page $final';
-const TO_WALL_OR_OTHER = 'It redirects to $final, which may be a wall or another page';
-const CATCH_ALL = 'The host shows its home page for this and for any made-up address';
-const ANY_ADDRESS = 'It is the page that this host shows for any made-up address';
+const TO_BARRIER_OR_OTHER = 'It redirects to $final, which may be an access barrier or another page';
+const CATCH_ALL = 'The host shows its home page for this and for any nonexistent address';
+const ANY_ADDRESS = 'It is the page that this host shows for any nonexistent address';
 const APP_FOR_404 = 'The server answers $status, but sends a script that may show the page';
-const WALL = 'A wall hides the page: $quote';
+const BARRIER = 'An access barrier hides the page: $quote';
 const SAYS_LITTLE = 'The page says little but $quote';
 const MOVED = 'The page has moved to $final';
 const ALIVE = 'The page loads and has content';
@@ -30,8 +30,8 @@ const ALIVE = 'The page loads and has content';
 export const RULES: Rule[] = [
   // We were sent somewhere else, or turned away.
   [['to-market', '!named'], 'parked', 'It redirects to $final, which sells and parks domains'],
-  [['to-wall'], 'wall', 'It redirects to a wall at $final'],
-  [['refused'], 'wall', 'The server answers $status, and not with the page: $quote'],
+  [['to-wall'], 'barrier', 'It redirects to an access barrier at $final'],
+  [['refused'], 'barrier', 'The server answers $status, and not with the page: $quote'],
 
   // The domain has changed hands.
   [['parking-code', '!content'], 'parked', PARKED],
@@ -51,22 +51,22 @@ export const RULES: Rule[] = [
   // The site is gone, or the status says that the page is missing.
   [['host-text', '!named', 'bare', '!menu'], 'site-gone', SITE_GONE],
   [['host-text', '!ample', 'sibling-same', 'home-same'], 'site-gone', SITE_GONE],
-  [['404', ['wall-heading', 'wall-text'], '!error-heading'], 'wall', 'The server answers $status, with a wall: $quote'],
+  [['404', ['wall-heading', 'wall-text'], '!error-heading'], 'barrier', 'The server answers $status, with an access barrier: $quote'],
   [['404', 'retry-after'], 'server-error', 'The server answers $status, but asks us to come back'],
   [['404', 'app', '!error-text'], 'shell', APP_FOR_404],
   [['404', 'blank', 'scripted', '!picture', '!error-message', '!error-hint'], 'shell', APP_FOR_404],
   [['404', 'home-parked'], 'parked', 'The server answers $status, and its home page says that the domain is parked'],
   [['404', '!host-serves'], 'unconfirmed', 'The server answers $status, but does not serve us its home page either'],
-  [['404', '!content', '!error-message', 'home-same'], 'unconfirmed', 'The server answers $status, with the notice that stands on its home page too'],
-  [['404', 'gate', '!error-message', '!error-hint', 'inner-same'], 'doubtful', 'The server answers $status, but for its other pages too, and with what may be a wall'],
+  [['404', '!content', '!error-message', 'home-same'], 'unconfirmed', 'The server answers $status, with the message that stands on its home page too'],
+  [['404', 'gate', '!error-message', '!error-hint', 'inner-same'], 'doubtful', 'The server answers $status, but for its other pages too, and with what may be an access barrier'],
   [['404', 'content', '!error-message', '!sibling-same'], 'doubtful', 'The server answers $status, but sends a whole page'],
   [['404'], 'not-found', 'The server answers $status'],
   [['410'], 'gone', 'The server answers $status'],
 
-  // The status is 200, and the page is a wall or says that it is missing.
+  // The status is 200, and the page is an access barrier or says that it is missing.
   [['unreadable'], 'doubtful', 'What the server sends cannot be read'],
-  [['wall-text'], 'wall', WALL],
-  [['wall-heading', '!named'], 'wall', WALL],
+  [['wall-text'], 'barrier', BARRIER],
+  [['wall-heading', '!named'], 'barrier', BARRIER],
   [['error-heading', '!named', '!declared', 'bare'], 'soft-404', ERROR_PAGE],
   [['error-heading', 'error-text', '!named', '!declared', '!ample', 'lacks-name'], 'soft-404', ERROR_PAGE],
   [['error-heading', '!named', 'sibling-same'], 'soft-404', ERROR_PAGE],
@@ -93,8 +93,8 @@ export const RULES: Rule[] = [
   [[['to-section', 'to-elsewhere'], '!gate', 'content', 'declared', 'sibling-same'], 'redirect-section', TO_SECTION],
   [[['to-section', 'to-elsewhere'], 'ample', 'menu', ['scripted', 'described'], 'sibling-same'], 'redirect-section', TO_SECTION],
   [[['to-home', 'to-section']], 'doubtful', 'It redirects to $final, which may be another page'],
-  [['to-elsewhere', '!described', 'bare'], 'doubtful', TO_WALL_OR_OTHER],
-  [['to-elsewhere', 'sibling-same'], 'doubtful', TO_WALL_OR_OTHER],
+  [['to-elsewhere', '!described', 'bare'], 'doubtful', TO_BARRIER_OR_OTHER],
+  [['to-elsewhere', 'sibling-same'], 'doubtful', TO_BARRIER_OR_OTHER],
 
   // It shows what was asked for.
   [['file'], 'file', 'The file is there'],
@@ -112,10 +112,10 @@ export const RULES: Rule[] = [
   [['listing', '!scripted', 'deep', 'sibling-same', 'home-same'], 'catch-all', CATCH_ALL],
   [['sibling-same', 'home-same', 'others-same', '!others-differ'], 'own-network', PORTAL],
   [['ample', '!listing', '!gate', '!marked-home', '!names-document'], 'page', ALIVE],
-  [['sibling-same'], 'doubtful', 'The host shows this same page for a made-up address'],
+  [['sibling-same'], 'doubtful', 'The host shows this same page for a nonexistent address'],
   [['error-message', '!content'], 'doubtful', SAYS_LITTLE],
   [['error-hint', 'bare', 'site-heading'], 'doubtful', SAYS_LITTLE],
-  [['gate', '!content', '!named'], 'doubtful', 'The page says little, and may be a wall'],
+  [['gate', '!content', '!named'], 'doubtful', 'The page says little, and may be an access barrier'],
   [['moved'], 'moved', MOVED],
   [[], 'page', ALIVE],
 ];
@@ -125,14 +125,14 @@ interface Test {
   isWanted: boolean;
 }
 
-function testOf(condition: Condition): Test {
+function testOf(condition: RuleCondition): Test {
   if (Array.isArray(condition)) return { anyOf: condition, isWanted: true };
   return { anyOf: [condition.replace('!', '') as Signal], isWanted: !condition.startsWith('!') };
 }
 
 const TABLE = RULES.map(([conditions, cause, reason]) => {
   const tests = conditions.map(testOf);
-  return { tests, freeTests: tests.filter(({ anyOf }) => !anyOf.some(isControlSignal)), cause, reason };
+  return { tests, freeTests: tests.filter(({ anyOf }) => !anyOf.some(isProbeSignal)), cause, reason };
 });
 
 function passes({ anyOf, isWanted }: Test, found: Set<Signal>): boolean {
@@ -145,26 +145,26 @@ function passesAll(tests: Test[], found: Set<Signal>): boolean {
   return true;
 }
 
-/** The verdict on the evidence as it stands. A control that was never asked counts as not found. */
-export function decide({ signals, status, final = '', wall = 'doubtful', quote }: Evidence): Judgement {
+/** The verdict on the evidence as it stands. A probe that was never made counts as not found. */
+export function applyRules({ signals, status, final = '', wall = 'doubtful', quote }: LinkEvidence): Judgement {
   const found = new Set(signals);
   const { cause = 'page', reason = ALIVE } = TABLE.find(({ tests }) => passesAll(tests, found)) ?? {};
-  const decided = cause === 'wall' ? wall : cause;
+  const decided = cause === 'barrier' ? wall : cause;
   if (!reason.includes('$')) return because(decided, reason);
   const values: Record<string, string> = { $status: statusLine(status), $final: final, $quote: `"${quote}"` };
   const sentence = (quote ? reason : reason.replace(': $quote', '')).replace(/\$\w+/g, (name) => values[name] ?? name);
   return because(decided, oneLine(sentence));
 }
 
-/** Asks the controls that the table comes to depend on, and no others. `ask` gives all that the control found. */
-export async function withControls(
-  evidence: Evidence,
-  ask: (signal: ControlSignal) => Promise<Signal[]>,
-): Promise<Evidence> {
+/** Makes the probes that the table comes to depend on, and no others. `ask` gives all that the probe found. */
+export async function withProbes(
+  evidence: LinkEvidence,
+  ask: (signal: ProbeSignal) => Promise<Signal[]>,
+): Promise<LinkEvidence> {
   const found = new Set(evidence.signals);
   const matches = async (tests: Test[]): Promise<boolean> => {
     for (const test of tests) {
-      for (const signal of test.anyOf.filter(isControlSignal)) {
+      for (const signal of test.anyOf.filter(isProbeSignal)) {
         if (!test.anyOf.some((each) => found.has(each))) for (const each of await ask(signal)) found.add(each);
       }
       if (!passes(test, found)) return false;

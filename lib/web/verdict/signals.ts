@@ -1,4 +1,4 @@
-import type { Cause } from './verdict.ts';
+import type { VerdictCause } from './verdict.ts';
 
 /** Everything that a verdict can rest on, by where it comes from. docs/verdicts.md says what each means. */
 export const SIGNALS = {
@@ -32,7 +32,7 @@ export const SIGNALS = {
   ],
   markup: ['marked-error', 'parking-code', 'marked-home', 'described', 'declared', 'scripted'],
   shape: ['blank', 'app', 'picture', 'bare', 'content', 'ample', 'listing', 'menu', 'gate'],
-  control: [
+  probe: [
     'sibling-same',
     'sibling-differs',
     'sibling-404',
@@ -48,28 +48,28 @@ export const SIGNALS = {
   network: ['others-same', 'others-differ'],
 } as const;
 
-export type Source = keyof typeof SIGNALS;
-export type Signal = (typeof SIGNALS)[Source][number];
+export type SignalSource = keyof typeof SIGNALS;
+export type Signal = (typeof SIGNALS)[SignalSource][number];
 /** These cost requests, so each is looked for only when a rule comes to depend on it. */
-export type ControlSignal = (typeof SIGNALS)['control' | 'network'][number];
+export type ProbeSignal = (typeof SIGNALS)['probe' | 'network'][number];
 
-const CONTROL_SIGNALS: ReadonlySet<Signal> = new Set([...SIGNALS.control, ...SIGNALS.network]);
+const PROBE_SIGNALS: ReadonlySet<Signal> = new Set([...SIGNALS.probe, ...SIGNALS.network]);
 
-export function isControlSignal(signal: Signal): signal is ControlSignal {
-  return CONTROL_SIGNALS.has(signal);
+export function isProbeSignal(signal: Signal): signal is ProbeSignal {
+  return PROBE_SIGNALS.has(signal);
 }
 
 /** The signals that were found for one address, and what a reason may quote. */
-export interface Evidence {
+export interface LinkEvidence {
   signals: Signal[];
   status: number;
   /** Where the redirects ended, if there were any. */
   final?: string;
-  /** What kind of wall or refusal it was. */
-  wall?: Cause;
+  /** What kind of access barrier or refusal it was. Stored rows call it this. */
+  wall?: VerdictCause;
   /** The page's message, or else its title. */
   quote?: string;
 }
 
 /** Signals as they are being looked for. */
-export type Found = Partial<Record<Signal, boolean>>;
+export type SignalTests = Partial<Record<Signal, boolean>>;

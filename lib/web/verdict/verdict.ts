@@ -38,18 +38,18 @@ const VERDICTS = {
   'bad-url': 'unknown',
 } as const satisfies Record<string, Verdict>;
 
-export type Cause = keyof typeof VERDICTS;
+export type VerdictCause = keyof typeof VERDICTS;
 
 export interface Judgement {
   verdict: Verdict;
   /** A sentence for a person. */
   reason: string;
-  cause: Cause;
+  cause: VerdictCause;
   /** The domain is parked, for sale or taken over, so readers should not be sent there. */
   usurped?: boolean;
 }
 
-export function because(cause: Cause, reason: string): Judgement {
+export function because(cause: VerdictCause, reason: string): Judgement {
   const judgement: Judgement = { verdict: VERDICTS[cause], reason, cause };
   if (cause === 'parked' || cause === 'taken-over') judgement.usurped = true;
   return judgement;

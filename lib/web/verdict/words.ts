@@ -20,7 +20,7 @@ export function fold(text: string): string {
 }
 
 /** A pattern for folded text, from alternatives that are set apart by semicolons or line breaks. */
-export function anyOf(alternatives: string): RegExp {
+export function phrasePattern(alternatives: string): RegExp {
   return new RegExp(
     withoutAccents(alternatives)
       .trim()

@@ -3,7 +3,7 @@ import { parseLink } from '../../core/url.ts';
 import { routeOf, slugOf } from '../verdict/address.ts';
 import { messageIn } from '../verdict/messages.ts';
 import { expectsSpam } from '../verdict/page-signals.ts';
-import { decide } from '../verdict/rules.ts';
+import { applyRules } from '../verdict/rules.ts';
 import type { Signal } from '../verdict/signals.ts';
 import type { Judgement } from '../verdict/verdict.ts';
 import { isMostlyIn, wordsOf } from '../verdict/words.ts';
@@ -11,7 +11,7 @@ import { headingsOf, type Observation } from './observation.ts';
 import { isOtherEdition, matchTitles, type TitleMatch } from './titles.ts';
 
 /** What a citation says of its source. */
-export interface Citation {
+export interface CitedSource {
   /** As written, with its fragment. */
   url: string;
   title?: string;
@@ -22,9 +22,9 @@ export interface Citation {
   addedAt?: number;
 }
 
-/** From the weakest evidence to the strongest. Of several captures, a stronger one beats a nearer one. */
+/** From the weakest evidence to the strongest. Of several snapshots, a stronger one beats a nearer one. */
 export const Strength = {
-  /** Some text, or a notice that we cannot read. */
+  /** Some text, or an error message that we cannot read. */
   slight: 0,
   /** A long text that lacks the title, or that a redirect led to. */
   disputed: 1,
@@ -62,18 +62,18 @@ function verdictWith(observation: Observation, titles: readonly string[], match:
   if (match === 'shown') signals.add('named').delete('lacks-name');
   else if (match === 'absent' && (!signals.has('named') || signals.has('spam'))) signals.add('lacks-name');
   if (titles.some(expectsSpam)) signals.add('expects-spam');
-  return decide({ signals: [...signals], status, final, wall, quote: quote ?? observation.title });
+  return applyRules({ signals: [...signals], status, final, wall, quote: quote ?? observation.title });
 }
 
-const titlesOf = ({ title }: Citation): string[] => (title ? [title] : []);
+const titlesOf = ({ title }: CitedSource): string[] => (title ? [title] : []);
 
 /** Whether a page has next to no word of the citation's title. */
-export function lacksTitle(observation: Observation, citation: Citation): boolean {
+export function lacksTitle(observation: Observation, citation: CitedSource): boolean {
   return matchTitles(titlesOf(citation), observation) === 'absent';
 }
 
-/** No capture from before this time can show the work. */
-export function earliestOf({ date, accessDate }: Pick<Citation, 'date' | 'accessDate'>): number {
+/** No snapshot from before this time can show the work. */
+export function earliestOf({ date, accessDate }: Pick<CitedSource, 'date' | 'accessDate'>): number {
   return date === undefined ? 0 : Math.min(date, accessDate ?? date) - TIME_ZONES;
 }
 
@@ -91,10 +91,10 @@ interface Case {
   isRenamed: boolean;
   /** The address has a name, and the headline does not show it. */
   lostItsName: boolean;
-  isNotice: boolean;
+  isErrorMessage: boolean;
   /** Its headings speak of gambling or pills, and neither the address nor the title does. */
   isOffTopic: boolean;
-  /** The title is one word, which a notice may bear by chance. */
+  /** The title is one word, which an error message may bear by chance. */
   isTerse: boolean;
   hasRoute: boolean;
   isOlderThanWork: boolean;
@@ -116,13 +116,13 @@ const OBJECTIONS: Objection[] = [
     ({ hasRoute, isNamed }) => hasRoute && !isNamed,
     "Only the site's scripts can show what the address names after its #",
   ],
-  [({ isNotice, match }) => isNotice && match !== 'shown', 'It may be an error page'],
+  [({ isErrorMessage, match }) => isErrorMessage && match !== 'shown', 'It may be an error page'],
   [({ has, match }) => has('spam') && !has('declared') && match !== 'shown', 'It offers gambling or pills'],
 ];
 
 /** A web page that nothing names as the work must be a real text, where and when the work should be. */
 const OBJECTIONS_IF_UNNAMED: Objection[] = [
-  [({ has }) => has('gate'), 'It may be a wall or a portal'],
+  [({ has }) => has('gate'), 'It may be an access barrier or a portal'],
   [({ has, isOffTopic, isDisputed }) => isOffTopic && isDisputed && !has('declared'), 'It may offer gambling or pills'],
   [
     ({ has, match, isSignedText }) =>
@@ -156,11 +156,15 @@ const OBJECTIONS_IF_UNNAMED: Objection[] = [
 ];
 
 /** The last time at which the editor can have read it, if the citation tells. Its date may be only a year. */
-function readBy({ accessDate, date = Number.POSITIVE_INFINITY, addedAt = Number.POSITIVE_INFINITY }: Citation): number {
+function readBy({
+  accessDate,
+  date = Number.POSITIVE_INFINITY,
+  addedAt = Number.POSITIVE_INFINITY,
+}: CitedSource): number {
   return accessDate ?? Math.min(date + YEAR, addedAt);
 }
 
-function caseOf(observation: Observation, citation: Citation, seenAt: number, match: TitleMatch | undefined): Case {
+function caseOf(observation: Observation, citation: CitedSource, seenAt: number, match: TitleMatch | undefined): Case {
   const { signals, headline = '', published = '', final = '', isSigned } = observation;
   const has = (signal: Signal): boolean => signals.includes(signal);
   const headings = headingsOf(observation);
@@ -171,7 +175,7 @@ function caseOf(observation: Observation, citation: Citation, seenAt: number, ma
   const route = url && routeOf(url);
   const landing = final ? URL.parse(final) : null;
   const isDatedAfterCiting = Date.parse(published) > readBy(citation) + 2 * TIME_ZONES;
-  // One word of an address is soon found in a notice.
+  // One word of an address is soon found in an error message.
   const isNamedByAddress = route ? names(slugOf(route)) : has('named') && (slug.length > 1 || !has('bare'));
   return {
     has,
@@ -182,7 +186,7 @@ function caseOf(observation: Observation, citation: Citation, seenAt: number, ma
     isRenamed:
       landing !== null && names(slugOf(landing)) && landing.pathname.split('/')[1] === url?.pathname.split('/')[1],
     lostItsName: slug.length > 1 && !has('named'),
-    isNotice: has('error-hint') && (has('bare') || (!has('ample') && messageIn(headline) !== undefined)),
+    isErrorMessage: has('error-hint') && (has('bare') || (!has('ample') && messageIn(headline) !== undefined)),
     isOffTopic: expectsSpam(headings) && !has('expects-spam') && !expectsSpam(citation.title ?? ''),
     isTerse: titleWords.length === 1,
     hasRoute: route !== undefined,
@@ -205,10 +209,10 @@ function strengthOf({ has, match, isNamed, isDisputed, isTerse }: Case): Work['s
 }
 
 /**
- * Is this page the cited work? It is asked before any capture is cited and any value is written, and the answer is no
+ * Is this page the cited work? It is asked before any snapshot is cited and any value is written, and the answer is no
  * unless the page gives evidence. `seenAt` is when the page was fetched or captured.
  */
-export function identify(observation: Observation, citation: Citation, seenAt: number): Identification {
+export function identify(observation: Observation, citation: CitedSource, seenAt: number): Identification {
   const titles = titlesOf(citation);
   const match = matchTitles(titles, observation);
   const { verdict, reason } = verdictWith(observation, titles, match);

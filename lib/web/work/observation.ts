@@ -1,15 +1,15 @@
 import { shorten } from '../../core/text.ts';
 import { parseLink } from '../../core/url.ts';
 import { adoptDocument, offerDocument } from '../html/parse.ts';
-import type { Metadata } from '../metadata/extract.ts';
-import { hasMarkup, type Page } from '../page.ts';
+import type { PageMetadata } from '../metadata/extract.ts';
+import { hasMarkup, type WebPage } from '../page.ts';
+import { fetchResultOf } from '../verdict/fetch-result.ts';
 import { evidenceOf } from '../verdict/page-signals.ts';
-import { sightOf } from '../verdict/sight.ts';
-import type { Evidence } from '../verdict/signals.ts';
+import type { LinkEvidence } from '../verdict/signals.ts';
 import { firstKeywordsOf, markOfKeyword } from '../verdict/words.ts';
 
-/** What a living page or a capture showed. It is stored once, and each citation is judged against it. */
-export interface Observation extends Evidence {
+/** What a living page or a snapshot showed. It is stored once, and each citation is judged against it. */
+export interface Observation extends LinkEvidence {
   title?: string;
   headline?: string;
   /** The title in a file's properties. It is often left over from another file, so it only tells of a later edition. */
@@ -18,7 +18,7 @@ export interface Observation extends Evidence {
   keywords?: string;
   /** The day on which it says it was published. */
   published?: string;
-  /** It names an author or a date, as a notice does not. */
+  /** It names an author or a date, as an error message does not. */
   isSigned?: true;
 }
 
@@ -30,25 +30,25 @@ let extractor: Promise<typeof import('../metadata/extract.ts')> | undefined;
 
 export const headingsOf = ({ title = '', headline = '' }: Observation): string => `${title} ${headline}`;
 
-/** `evidence` is a check's, with its controls. A capture has only what it shows by itself. */
+/** `evidence` is a check's, with its probes. A snapshot has only what it shows by itself. */
 export async function observe(
   link: string,
-  page: Page,
+  page: WebPage,
   seenAt: number,
-  evidence?: Evidence,
-): Promise<{ observation: Observation; certain: Metadata }> {
+  evidence?: LinkEvidence,
+): Promise<{ observation: Observation; certain: PageMetadata }> {
   extractor ??= import('../metadata/extract.ts');
   const { extractMetadata } = await extractor;
   if (!evidence && hasMarkup(page)) adoptDocument(page);
-  const sight = sightOf(parseLink(link) ?? new URL('about:blank'), page);
-  const { content, onward } = sight;
+  const fetched = fetchResultOf(parseLink(link) ?? new URL('about:blank'), page);
+  const { content, onward } = fetched;
   const { likely, certain } = await extractMetadata(page, seenAt);
   if (evidence && hasMarkup(page)) offerDocument(page);
-  const found = evidence ?? evidenceOf(sight);
+  const found = evidence ?? evidenceOf(fetched);
   const keywords = firstKeywordsOf(content?.blocks.map(({ text }) => text) ?? [], KEYWORDS);
   const title = content?.title ? shorten(content.title, MAX_HEADING) : undefined;
   const observation: Observation = {
-    // No capture of where it sends the browser was read.
+    // No snapshot of where it sends the browser was read.
     signals: onward && !evidence ? ['blank'] : found.signals,
     status: found.status,
     final: found.final,

@@ -26,7 +26,7 @@ const HEADLINE_WORDS = 4;
 /** A season counts by its first year. */
 const YEARS = /(?<!\d)(?:19|20)\d\d(?:[-–/]\d{2,4})?(?!\d)/g;
 
-/** Tools have copied addresses, and the titles of error pages and walls, into many citations. */
+/** Tools have copied addresses, and the titles of error pages and access barriers, into many citations. */
 function isPlaceholder(title: string): boolean {
   const words = wordsOf(title);
   const isTerse = words.length < HEADLINE_WORDS || (words.length === HEADLINE_WORDS && words.includes('404'));

@@ -20,7 +20,7 @@ beforeAll(async () => {
   const replies = {
     '/': [200, 'text/html', '<title>River Post</title><h1>News from the river</h1>'],
     '/story': [200, 'text/html', story],
-    '/wall': [403, 'text/html', story],
+    '/barred': [403, 'text/html', story],
     '/rejected': [200, 'text/html', '<title>Request Rejected</title>The requested URL was rejected.'],
     '/app': [200, 'text/html', SHELL],
     '/census.pdf': [200, 'application/pdf', pdf],
@@ -38,8 +38,8 @@ beforeAll(async () => {
 });
 afterAll(() => Promise.all([site.close(), wayback.close()]));
 
-it('prints a row for each address in order, and takes nothing from a wall or an error page', async () => {
-  const urls = ['/story', '/wall', '/gone', '/census.pdf', '/rejected', '/app'].map((path) => site.url + path);
+it('prints a row for each address in order, and takes nothing from an access barrier or an error page', async () => {
+  const urls = ['/story', '/barred', '/gone', '/census.pdf', '/rejected', '/app'].map((path) => site.url + path);
   const cwd = project({ contact: undefined, wayback: { url: wayback.url } });
   const { json, status } = await cli(['cite', ...urls, '--json'], { cwd });
   expect(json).toEqual([
@@ -54,7 +54,7 @@ it('prints a row for each address in order, and takes nothing from a wall or an 
   expect(wayback.requests).toEqual([]);
 });
 
-it('writes citations, and reads the capture of a dead link', async () => {
+it('writes citations, and reads the snapshot of a dead link', async () => {
   const cwd = project({ wayback: { url: wayback.url } });
   const { stdout, status } = await cli(['cite', `${site.url}/story`, `${site.url}/gone`], { cwd });
   const [living, dead] = stdout.split('\n');

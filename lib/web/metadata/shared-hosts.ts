@@ -1,4 +1,4 @@
-import { anyOf } from './words.ts';
+import { alternationOf } from './words.ts';
 
 // Resolvers, libraries, archives and platforms: the host says nothing of who published a page on it.
 const SHARED_HOSTS = `doi.org handle.net purl.org n2t.net nbn-resolving.de nbn-resolving.org d-nb.info worldcat.org
@@ -12,7 +12,7 @@ const SHARED_HOSTS = `doi.org handle.net purl.org n2t.net nbn-resolving.de nbn-r
   instagram.com tiktok.com t.me medium.com linkedin.com github.com msn.com yahoo.com naver.com amazonaws.com
   bit.ly t.co tinyurl.com`;
 const SHARED_HOST = new RegExp(
-  `(?:^|\\.)(?:${anyOf(SHARED_HOSTS.replaceAll('.', '\\.'))}|google(?:\\.\\w{2,3}){1,2})$`,
+  `(?:^|\\.)(?:${alternationOf(SHARED_HOSTS.replaceAll('.', '\\.'))}|google(?:\\.\\w{2,3}){1,2})$`,
 );
 
 export function carriesManyPublications(host: string): boolean {

@@ -25,7 +25,7 @@ describe('a host with no home page', () => {
     expect((await checker.check(`${url}/a`)).verdict).toBe('dead');
   });
 
-  it('condemns nothing once it refuses what it served before', async () => {
+  it('calls nothing dead once it refuses what it served before', async () => {
     let isOpen = true;
     const { url, checker } = await setUp(() => (isOpen ? [200, article(1)] : [404, NOT_FOUND]));
     await checker.check(`${url}/one`);
@@ -37,7 +37,7 @@ describe('a host with no home page', () => {
 it('tries HTTPS when port 80 is closed', async () => {
   const { url, checker, context } = await setUp(() => [200, article(1)]);
   const open = context.http.open.bind(context.http);
-  // The standard ports cannot be had in a test, so the stand-in answers in the place of 443.
+  // The standard ports cannot be had in a test, so the fake answers in the place of 443.
   const asked = vi.spyOn(context.http, 'open').mockImplementation(async (address, request) => {
     await request?.beforeHop?.(new URL(address));
     if (String(address).startsWith('https:')) return open(`${url}/news/4711`);

@@ -2,22 +2,22 @@ import { STATUS_CODES } from 'node:http';
 import { digest } from '../../core/text.ts';
 import { metaValues } from '../html/document.ts';
 import { LITTLE_PROSE, type MainContent, mainContentOf, textOfBlocks } from '../html/main-content.ts';
-import { formatOf, type Page } from '../page.ts';
+import { formatOf, type WebPage } from '../page.ts';
 import { shareFound, wordsOf } from './words.ts';
 
 /** What one request showed, after its redirects. */
-export interface Sight {
+export interface FetchResult {
   requested: URL;
   final: URL;
-  page: Page;
+  page: WebPage;
   /** Only a web page has one. */
   content?: MainContent;
   /** Where a page with nothing of its own sends the browser. */
   onward?: URL;
 }
 
-/** What is kept of a sight to compare it with others. */
-export interface Likeness {
+/** What is kept of a fetch result to compare it with others. */
+export interface PageSignature {
   title: string;
   words: string[];
 }
@@ -33,7 +33,7 @@ function onwardFrom({ document, prose }: MainContent): string | undefined {
   return document.scripts.map((script) => SCRIPTED_REDIRECT.exec(document.decode(script))?.[1]).find(Boolean);
 }
 
-export function sightOf(requested: URL, page: Page): Sight {
+export function fetchResultOf(requested: URL, page: WebPage): FetchResult {
   const final = page.url === requested.href ? requested : (URL.parse(page.url) ?? requested);
   if (formatOf(page) !== 'html') return { requested, final, page };
   const content = mainContentOf(page);
@@ -43,7 +43,7 @@ export function sightOf(requested: URL, page: Page): Sight {
 }
 
 /** The page's own word for its address. */
-export function canonicalOf({ final, content }: Sight): URL | undefined {
+export function canonicalOf({ final, content }: FetchResult): URL | undefined {
   const canonical = content && (content.document.canonical ?? metaValues(content.document, 'og:url')[0]);
   return (canonical && URL.parse(canonical, final.href)) || undefined;
 }
@@ -51,7 +51,7 @@ export function canonicalOf({ final, content }: Sight): URL | undefined {
 export const statusLine = (status: number): string => `${status} ${STATUS_CODES[status] ?? ''}`.trim();
 
 /** Leaves out numbers and the words of the address, which error pages like to repeat. */
-export function likenessOf({ requested, page, content }: Sight): Likeness {
+export function signatureOf({ requested, page, content }: FetchResult): PageSignature {
   if (!content) return { title: digest(page.bytes.toString('latin1', 0, 4096)), words: [] };
   const echo = requested.pathname.split('/').findLast(Boolean) ?? '';
   const spoken = wordsOf(echo.replace(/\.\w+$/, '')).join(' ');
@@ -62,7 +62,7 @@ export function likenessOf({ requested, page, content }: Sight): Likeness {
   return { title: own(content.title).join(' '), words: [...new Set(own(textOfBlocks(content.blocks).slice(0, 3000)))] };
 }
 
-export function alike(a: Likeness, b: Likeness): boolean {
+export function isSimilar(a: PageSignature, b: PageSignature): boolean {
   if (a.title !== b.title) return false;
   return (
     a.words.length + b.words.length === 0 ||

@@ -10,8 +10,8 @@ import type { RateLimit } from '../../limits/rate-limiter.ts';
 import type { WebContext } from '../context.ts';
 import { TimeoutError } from '../http/client.ts';
 import type { HttpResponse } from '../http/response.ts';
-import { formatOf, type Page } from '../page.ts';
-import { type Sight, sightOf, statusLine } from './sight.ts';
+import { formatOf, type WebPage } from '../page.ts';
+import { type FetchResult, fetchResultOf, statusLine } from './fetch-result.ts';
 
 const MAX_PAGE_BYTES = 1024 * 1024;
 const MAX_FILE_BYTES = 32 * 1024;
@@ -19,7 +19,7 @@ const MAX_REFRESHES = 3;
 /** Each hop has its own timeout, so a chain of slow ones needs a limit too. */
 const TIMEOUTS_A_CHECK = 3;
 /** How long a person at the command line waits for a host that has asked for a pause. */
-const PATIENCE = 15 * SECOND;
+const INTERACTIVE_MAX_WAIT = 15 * SECOND;
 /** Giving up halfway would waste the requests already made. */
 const FOLLOW_UP_WAIT = 20 * SECOND;
 const SHORT_PAUSES: RetryPolicy = { first: SECOND, factor: 2, longest: HOUR };
@@ -34,17 +34,17 @@ export function hostLimit({ network }: Config, service: string): RateLimit {
   return { name: service, interval: network.hostGap };
 }
 
-/** Runs a request when it is its turn. */
-export type Pace = (fetch: () => Promise<Page>) => Promise<Page>;
+/** Runs a request once there is room for it. */
+export type FetchScheduler = (request: () => Promise<WebPage>) => Promise<WebPage>;
 
 /**
- * Keeps this many requests in flight. A page gives up its place before it is parsed, and one page is parsed a turn of
+ * Keeps this many requests in flight. A page gives up its place before it is parsed, and one page is parsed per turn of
  * the event loop, so that parsing fills the waits for the network and does not add to them.
  */
-export function requestsAtOnce(concurrency: number): Pace {
+export function requestsAtOnce(concurrency: number): FetchScheduler {
   const [requests, parsing] = [pLimit(concurrency), pLimit(1)];
-  return async (fetch) => {
-    const page = await requests(fetch);
+  return async (request) => {
+    const page = await requests(request);
     return parsing(() => setImmediate(page));
   };
 }
@@ -61,7 +61,7 @@ export class NoAnswer extends Error {
 }
 
 /** Keeps what came before the body broke off or ran out of time. */
-async function readPage(response: HttpResponse): Promise<{ page: Page; error?: Error }> {
+async function readPage(response: HttpResponse): Promise<{ page: WebPage; error?: Error }> {
   const { url, status, headers } = response;
   let limit: number | undefined;
   const { bytes, truncated, error } = await response.read((chunks, length) => {
@@ -72,11 +72,11 @@ async function readPage(response: HttpResponse): Promise<{ page: Page; error?: E
   return { page: { url: url.href, status, headers, bytes, truncated }, error };
 }
 
-/** The requests of one check. They share their cookies, and each waits for its host's turn. */
-export class Visitor {
+/** The requests of one check. They share their cookies, and each waits for its host's rate-limit token. */
+export class FetchSession {
   readonly evidence: string[] = [];
   /** Why the last body ended early, if it did. */
-  breakage?: Error;
+  bodyError?: Error;
   /** Set when the last reply named a time to come back. */
   pause?: RetryLater;
   readonly isInteractive: boolean;
@@ -95,7 +95,7 @@ export class Visitor {
 
   constructor(
     private readonly context: Pick<WebContext, 'http' | 'throttle' | 'breakers' | 'clock' | 'config' | 'runtime'>,
-    private readonly pace: Pace = (fetch) => fetch(),
+    private readonly schedule: FetchScheduler = (request) => request(),
   ) {
     this.isInteractive = context.runtime.isInteractive;
     this.startedAt = context.clock.now();
@@ -106,44 +106,44 @@ export class Visitor {
   }
 
   /** Follows redirects, and pages that do nothing but redirect. */
-  async look(requested: URL): Promise<Sight> {
+  async fetch(requested: URL): Promise<FetchResult> {
     for (let [url, refreshes] = [requested, 0]; ; refreshes++) {
-      const sight = sightOf(requested, await this.fetchInTurn(url));
-      const { onward, final, page } = sight;
+      const fetched = fetchResultOf(requested, await this.scheduledRequest(url));
+      const { onward, final, page } = fetched;
       const reloads = onward?.href === final.href;
       if (!onward || page.status !== 200 || refreshes >= (reloads ? Number(this.hasCookies) : MAX_REFRESHES))
-        return sight;
+        return fetched;
       url = onward;
     }
   }
 
   /** For a side request, whose failure says nothing about the link. */
-  async tryLook(url: URL): Promise<Sight | undefined> {
+  async tryFetch(url: URL): Promise<FetchResult | undefined> {
     try {
-      return await this.look(url);
+      return await this.fetch(url);
     } catch (error) {
       if (!(error instanceof NoAnswer || (this.isInteractive && error instanceof RetryLater))) throw error;
       return undefined;
     }
   }
 
-  private fetchInTurn(url: URL): Promise<Page> {
+  private scheduledRequest(url: URL): Promise<WebPage> {
     const { clock } = this.context;
     const queuedAt = clock.now();
-    return this.pace(() => {
+    return this.schedule(() => {
       this.waited += clock.now() - queuedAt;
-      return this.fetch(url);
+      return this.request(url);
     });
   }
 
-  private async fetch(url: URL): Promise<Page> {
+  private async request(url: URL): Promise<WebPage> {
     const { http, breakers, clock, config } = this.context;
-    // An error from our own store, while we wait for a turn, is not the host's.
+    // An error from our own store, while we wait for a token, is not the host's.
     let asked: URL | undefined;
     const beforeHop = async (hop: URL): Promise<void> => {
       asked = undefined;
       const before = clock.now();
-      await this.turnAt(hop);
+      await this.acquireToken(hop);
       this.waited += clock.now() - before;
       asked = hop;
       if (clock.now() - this.startedAt - this.waited > TIMEOUTS_A_CHECK * config.network.timeout) {
@@ -156,7 +156,7 @@ export class Visitor {
       throw new NoAnswer(asked, error);
     });
     const { page, error } = await readPage(response);
-    this.breakage = error;
+    this.bodyError = error;
     for (const hop of [...response.redirects, page])
       this.evidence.push(`${hop.url} answered ${statusLine(hop.status)}`);
     const service = hostService(response.url);
@@ -170,11 +170,11 @@ export class Visitor {
     return page;
   }
 
-  private async turnAt(url: URL): Promise<void> {
+  private async acquireToken(url: URL): Promise<void> {
     const { throttle, clock, config } = this.context;
     const limit = hostLimit(config, hostService(url));
     const maxWait = this.isInteractive ? Number.POSITIVE_INFINITY : this.hasAsked ? FOLLOW_UP_WAIT : undefined;
-    const deadline = clock.now() + PATIENCE;
+    const deadline = clock.now() + INTERACTIVE_MAX_WAIT;
     this.hasAsked = true;
     for (;;) {
       try {
