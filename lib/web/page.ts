@@ -22,9 +22,9 @@ export function isPdf(page: WebPage): boolean {
   return page.bytes.toString('latin1', 0, 5) === '%PDF-';
 }
 
-/** Whether metadata is read from its markup. */
-export function hasMarkup(page: WebPage): boolean {
-  return page.status < 300 && /^$|html|xml/i.test(contentTypeOf(page)) && !isPdf(page);
+/** By its content type. `formatOf` goes by the bytes. */
+export function isHtml(page: WebPage): boolean {
+  return /^$|html|xml/i.test(contentTypeOf(page));
 }
 
 /** ISO-2022-JP passes for UTF-8, apart from this byte. */

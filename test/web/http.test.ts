@@ -48,6 +48,16 @@ describe('the client', () => {
     expect(await (await http.open(site.url + path)).text()).toBe(path);
   });
 
+  it("stops at the caller's signal, before or during the body", async () => {
+    const stop = new AbortController();
+    const [read, unread] = await Promise.all([1, 2].map(() => http.open(`${site.url}/drip`, { signal: stop.signal })));
+    const text = read!.text();
+    stop.abort(new Error('Stopped'));
+    await expect(text).rejects.toThrow('Stopped');
+    await expect(unread!.text()).rejects.toThrow('Stopped');
+    await expect(http.open(site.url, { signal: stop.signal })).rejects.toThrow('Stopped');
+  });
+
   it('caps hops, bytes and time', async () => {
     await expect(http.open(`${site.url}/loop`)).rejects.toThrow(/10 redirects/);
     await expect(http.open(`${site.url}/to?url=file:///etc/hostname`)).rejects.toThrow(/off the web/);

@@ -55,16 +55,6 @@ export interface HtmlDocument {
   title: string;
   language: string;
   canonical?: string;
-  /** What `perDocument` has worked out. */
-  derived: Map<object, unknown>;
-}
-
-/** Makes a function of a document run once for each. */
-export function perDocument<Result>(derive: (document: HtmlDocument) => Result): (document: HtmlDocument) => Result {
-  return (document) => {
-    if (!document.derived.has(derive)) document.derived.set(derive, derive(document));
-    return document.derived.get(derive) as Result;
-  };
 }
 
 const splitNames = memoize((names) => names.split(/\s+/));

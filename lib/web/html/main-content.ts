@@ -1,5 +1,5 @@
 import type { WebPage } from '../page.ts';
-import { type HtmlDocument, type HtmlElement, type Line, lengthOf, perDocument } from './document.ts';
+import { type HtmlDocument, type HtmlElement, type Line, lengthOf } from './document.ts';
 import { documentOf, PARAGRAPH } from './parse.ts';
 
 export interface Block {
@@ -110,20 +110,18 @@ function outsideTest({ parts, text }: HtmlDocument): (part: HtmlElement) => bool
   };
 }
 
-const openingOf = perDocument((document) => contentOf(document, ENOUGH_FOR_VERDICT));
+const openings = new WeakMap<Buffer, MainContent>();
 
-/** As much of a page's main content as a verdict needs. */
-export function mainContentOf(page: Pick<WebPage, 'headers' | 'bytes'>): MainContent {
-  return openingOf(documentWith(page, ENOUGH_FOR_VERDICT));
-}
-
-/** A page's document, parsed far enough to hold this much prose below any banner. */
-export function documentWith(page: Pick<WebPage, 'headers' | 'bytes'>, prose: number): HtmlDocument {
-  return documentOf(page, prose + LONGEST_BANNER);
+/** As much of a page's main content as a verdict needs. It is read once. */
+export function openingContentOf(page: Pick<WebPage, 'headers' | 'bytes'>): MainContent {
+  const content = openings.get(page.bytes) ?? mainContentOf(page, ENOUGH_FOR_VERDICT);
+  openings.set(page.bytes, content);
+  return content;
 }
 
 /** Reads as far as `enough` characters of prose. */
-export function contentOf(document: HtmlDocument, enough: number): MainContent {
+export function mainContentOf(page: Pick<WebPage, 'headers' | 'bytes'>, enough: number): MainContent {
+  const document = documentOf(page, enough + LONGEST_BANNER);
   const isOutside = outsideTest(document);
   const title = titleOf(document);
   const titleParts = partsOfTitle(title);

@@ -1,8 +1,6 @@
-import { crc32 } from 'node:zlib';
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { type Handler, Parser } from 'htmlparser2';
-import { LRUCache } from 'lru-cache';
-import { contentTypeOf, decodePage, encodingOf, type WebPage } from '../page.ts';
+import { decodePage, encodingOf, type WebPage } from '../page.ts';
 import {
   type Attributes,
   type HtmlDocument,
@@ -37,11 +35,7 @@ const BYTE_ORDER_MARK = '\ufeff';
 const UNLIKE_ASCII = /^(?:utf-16|iso-2022)/i;
 const HEADINGS = new Set('h1 h2 h3 h4 h5 h6'.split(' '));
 
-/** Room for the pages of a few hundred links in flight if they are short, or of a dozen if they are long. */
-const OFFERED_BYTES = 8_000_000;
-
 const readers = new WeakMap<Buffer, DocumentReader>();
-const offered = new LRUCache<string, { bytes: Buffer; reader: DocumentReader }>({ maxSize: OFFERED_BYTES });
 
 /**
  * A page's document. It is parsed once, and only as far as callers have asked: with `prose`, parsing rests after about
@@ -57,31 +51,6 @@ export function documentOf(
     readers.set(page.bytes, reader);
   }
   return reader.read(prose);
-}
-
-const offerKey = (page: Pick<WebPage, 'headers' | 'bytes'>): string => `${crc32(page.bytes)} ${contentTypeOf(page)}`;
-
-/** Keeps a living page's whole document for a while, since its snapshot often has the very same bytes. */
-export function offerDocument(page: Pick<WebPage, 'headers' | 'bytes'>): void {
-  const { bytes } = page;
-  const { parts, lines } = documentOf(page);
-  const reader = readers.get(bytes);
-  // The bytes, the source and the text; an element or a line; the parser and what was derived.
-  const size = 4 * bytes.length + 300 * (parts.length + lines.length) + 4000;
-  if (reader) offered.set(offerKey(page), { bytes, reader }, { size });
-}
-
-/**
- * Gives a page the document that was offered for the same bytes, if any. Only for a caller that reads the whole page: a
- * verdict on a page's opening must not see more of it because an equal page came before.
- */
-export function adoptDocument(page: Pick<WebPage, 'headers' | 'bytes'>): void {
-  if (offered.size === 0 || readers.has(page.bytes)) return;
-  const key = offerKey(page);
-  const offer = offered.get(key);
-  if (!offer?.bytes.equals(page.bytes)) return;
-  readers.set(page.bytes, offer.reader);
-  offered.delete(key);
 }
 
 function sourceOf(page: Pick<WebPage, 'headers' | 'bytes'>): Pick<HtmlDocument, 'source' | 'decode'> {
@@ -225,7 +194,6 @@ class DocumentReader implements Partial<Handler> {
       title: '',
       language: '',
       canonical: undefined,
-      derived: new Map(),
     };
     this.pieces = piecesOf(source);
   }

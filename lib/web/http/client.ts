@@ -52,7 +52,7 @@ export class TimeoutError extends Error {
   readonly code = 'ETIMEDOUT';
 }
 
-/** Ends a request at its timeout or at the caller's signal. undici takes an emitter, which costs far less than an `AbortSignal`. */
+/** Ends a request at its timeout or the caller's signal. undici takes an emitter, far cheaper than an `AbortSignal`. */
 class Deadline extends EventEmitter {
   aborted = false;
   reason: unknown;

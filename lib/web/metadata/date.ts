@@ -24,9 +24,22 @@ const MIN_SCORE = 1;
 
 const namesPublished = memoize((name) => name.length < 60 && PUBLISHED.test(name));
 
-export function dateOf(sources: Sources, placement: Placement, now: number): FieldValue<string> | undefined {
-  const found = [...declaredDates(sources), ...addressDates(sources), ...shownDates(sources, placement, now)];
-  if (found.length === 0) return undefined;
+/** From `settledAt` on, every day that the page names is past, so the time at which it is read makes no difference. */
+export function dateOf(
+  sources: Sources,
+  placement: Placement,
+  now: number,
+): { date?: FieldValue<string>; settledAt: number } {
+  const { clues, showsToday } = shownDates(sources, placement, now);
+  const found = [...declaredDates(sources), ...addressDates(sources), ...clues];
+  const latest = Math.max(showsToday ? now : Number.NEGATIVE_INFINITY, ...found.map(({ day }) => Date.parse(day)));
+  return {
+    date: found.length > 0 ? bestDate(found, sources, now) : undefined,
+    settledAt: latest + DAY + FURTHEST_AHEAD,
+  };
+}
+
+function bestDate(found: DateClue[], sources: Sources, now: number): FieldValue<string> | undefined {
   const today = isoDay(now + FURTHEST_AHEAD);
   const clues = found.filter(({ day }) => day <= today && !ZERO_DAYS.has(day));
   const strongest = new Map<string, Map<DateClue['kind'], number>>();
@@ -120,9 +133,10 @@ const OTHER_LABEL =
   geboren deadline termin beginn today heute`);
 
 /** The dates that a reader sees, weighed by how much each looks like the article's dateline. */
-function shownDates(sources: Sources, placement: Placement, now: number): DateClue[] {
+function shownDates(sources: Sources, placement: Placement, now: number): { clues: DateClue[]; showsToday: boolean } {
   const clues: DateClue[] = [];
   let today: string | undefined;
+  let showsToday = false;
   const add = (day: string, part: HtmlElement, span: TextSpan, label: string, strength: number): void => {
     const marks = marksAround(part, 2);
     if (OTHER_LABEL.test(label) || OTHER_MARK.test(marks)) return;
@@ -131,7 +145,10 @@ function shownDates(sources: Sources, placement: Placement, now: number): DateCl
     const named = marked || PUBLISHED_LABEL.test(label);
     // Some mastheads show the day of the visit.
     today ??= isoDay(now);
-    if (!named && day === today && part.tag !== 'time') return;
+    if (!named && day === today && part.tag !== 'time') {
+      showsToday = true;
+      return;
+    }
     const revised =
       REVISED_LABEL.test(label) || (REVISED_MARK.test(part.marks) && !/publish|entry-date/.test(part.marks));
     const base = { head: 2, body: 0.7, outside: named ? -0.4 : -1 }[place];
@@ -176,7 +193,7 @@ function shownDates(sources: Sources, placement: Placement, now: number): DateCl
       add(date.day, line.part, { start, end: start + date.length }, label, date.ambiguous ? strength * 0.45 : strength);
     }
   }
-  return clues;
+  return { clues, showsToday };
 }
 
 /** The words just before a date, on its line or on a short one above, back to any earlier number. */

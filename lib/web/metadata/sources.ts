@@ -20,7 +20,7 @@ export function textIn({ text }: Sources, { start, end }: TextSpan): string {
   return squeeze(text.slice(start, Math.min(end, start + MAX_TEXT)));
 }
 
-/** The first value that a pattern finds in the data that scripts carry. Only a script that has the ASCII `key` is decoded. */
+/** The first value that a pattern finds in the data of scripts. Only those that hold the ASCII `key` are decoded. */
 export function inScripts({ source, linkedData, scripts, decode }: Sources, key: RegExp, pattern: RegExp): string[] {
   for (const span of [...linkedData, ...scripts]) {
     if (!key.test(source.slice(span.start, span.end))) continue;

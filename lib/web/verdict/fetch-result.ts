@@ -1,7 +1,7 @@
 import { STATUS_CODES } from 'node:http';
 import { digest } from '../../core/text.ts';
 import { metaValues } from '../html/document.ts';
-import { LITTLE_PROSE, type MainContent, mainContentOf, textOfBlocks } from '../html/main-content.ts';
+import { LITTLE_PROSE, type MainContent, openingContentOf, textOfBlocks } from '../html/main-content.ts';
 import { formatOf, type WebPage } from '../page.ts';
 import { shareFound, wordsOf } from './words.ts';
 
@@ -36,7 +36,7 @@ function onwardFrom({ document, prose }: MainContent): string | undefined {
 export function fetchResultOf(requested: URL, page: WebPage): FetchResult {
   const final = page.url === requested.href ? requested : (URL.parse(page.url) ?? requested);
   if (formatOf(page) !== 'html') return { requested, final, page };
-  const content = mainContentOf(page);
+  const content = openingContentOf(page);
   const target = onwardFrom(content);
   const onward = target ? URL.parse(target, final.href) : undefined;
   return { requested, final, page, content, onward: onward?.protocol.startsWith('http') ? onward : undefined };

@@ -1,12 +1,4 @@
-import { perDocument } from '../html/document.ts';
-import {
-  type Block,
-  contentOf,
-  documentWith,
-  isParagraph,
-  type MainContent,
-  readingLength,
-} from '../html/main-content.ts';
+import { type Block, isParagraph, type MainContent, mainContentOf, readingLength } from '../html/main-content.ts';
 import { formatOf, type WebPage } from '../page.ts';
 import { joinedWordsOf, markOf, marksIn, shareFound, wordsOf } from './words.ts';
 
@@ -52,13 +44,16 @@ function sentencesOf(article: Block[]): string[] {
   return (long.length > 0 ? long : short).slice(0, 2 * SENTENCES);
 }
 
-const marksOfPage = perDocument((document) => {
-  const content = contentOf(document, PROSE_TO_READ);
-  const title = marksOf(wordsOf(content.title), TITLE_WORDS);
-  return { title, body: marksOf(sentencesOf(articleOf(content)), SENTENCES, joinedWordsOf), prose: content.prose };
-});
+const fingerprints = new WeakMap<WebPage, Fingerprint>();
+
+/** Spares parsing a page whose fingerprint is known from an identical one. */
+export function noteFingerprint(page: WebPage, fingerprint: Fingerprint): void {
+  fingerprints.set(page, fingerprint);
+}
 
 export function fingerprintOf(page: WebPage): Fingerprint {
+  const known = fingerprints.get(page);
+  if (known) return known;
   const cut = page.truncated ? { cut: true as const } : {};
   if (formatOf(page) !== 'html') {
     const count = Math.min(FILE_PIECES, (page.truncated ? Math.floor : Math.ceil)(page.bytes.length / FILE_PIECE));
@@ -67,10 +62,14 @@ export function fingerprintOf(page: WebPage): Fingerprint {
     );
     return { title: '', body: pieces.map((piece) => markOf(piece)).join(''), file: true, ...cut };
   }
-  const { title, body, prose } = marksOfPage(documentWith(page, PROSE_TO_READ));
+  const content = mainContentOf(page, PROSE_TO_READ);
   // What comes before the article is the site's, and would match any of its pages or none.
-  const isCutEarly = page.truncated && prose < MIN_PROSE_IF_CUT;
-  return { title, body: isCutEarly ? '' : body, ...cut };
+  const isCutEarly = page.truncated && content.prose < MIN_PROSE_IF_CUT;
+  return {
+    title: marksOf(wordsOf(content.title), TITLE_WORDS),
+    body: isCutEarly ? '' : marksOf(sentencesOf(articleOf(content)), SENTENCES, joinedWordsOf),
+    ...cut,
+  };
 }
 
 /** The share of one text that the other holds. Its opening counts most, since comments and teasers come last. */

@@ -55,6 +55,11 @@ export function expectsSpam(text: string): boolean {
   return SPAM_TOPIC.test(fold(text));
 }
 
+/** Whether any header but the content type bears on a page's signals. */
+export function hasSignalHeader({ headers }: WebPage): boolean {
+  return headers['retry-after'] !== undefined || CHALLENGE_HEADERS.some((name) => headers[name]);
+}
+
 function refusalOf({ page }: FetchResult, content: MainContent | undefined): VerdictCause | undefined {
   const { status, headers } = page;
   if (CHALLENGE_HEADERS.some((name) => headers[name])) return 'challenge';
@@ -291,7 +296,7 @@ function offersFile(content: MainContent): boolean {
   });
 }
 
-/** An error page offers links. An access barrier offers a button, a password field or a script that lets the reader through. */
+/** An error page offers links. An access barrier offers a button, a password field or a script to get through. */
 function isGate(content: MainContent, links: number, hasContent: boolean, isBare: boolean): boolean {
   const { document, blocks, parts } = content;
   if (links >= MENU_LINKS && !(isBare && blocks.length < FEW_BLOCKS)) return false;
