@@ -8,8 +8,7 @@ import { findBrowser } from './browser/find-browser.ts';
 import type { CapturerOptions } from './browser/types.ts';
 import type { Browser, ItemWorker } from './item-worker.ts';
 import { ITEM, pinnedQueue, UPLOAD, UPLOAD_QUEUE } from './kinds.ts';
-import { ownPipeline } from './names.ts';
-import { recordHeartbeat } from './pipelines.ts';
+import { ownPipeline, recordHeartbeat } from './pipelines.ts';
 import { dripfeedAll } from './stashes.ts';
 
 export interface PipelineOptions {
@@ -21,7 +20,7 @@ export interface PipelineOptions {
   capturer?: Partial<CapturerOptions>;
   /** Sends no heartbeats. */
   unlisted?: boolean;
-  /** Stands in for Chromium. */
+  /** Replaces Chromium, as a fake does in tests. */
   browser?: Browser;
 }
 
@@ -43,7 +42,7 @@ async function probeBrowser({ config }: Context): Promise<Finding[]> {
 /** The housekeeping, which needs no browser. */
 export function captureFeature(context: Context): Feature {
   const probeUploads = async (): Promise<Finding[]> =>
-    (await import('../archives/uploads/probe.ts')).probeUploads(context);
+    (await import('../archives/uploads/upload.ts')).probeUploads(context);
   return {
     tasks: [{ name: 'dripfeed', run: (stop) => dripfeedAll(context, stop) }],
     probes: [
@@ -69,7 +68,7 @@ export function capturePipeline(context: Context, options: PipelineOptions = {})
     lastBeat = clock.now();
     await recordHeartbeat(table, identity, { owner, at: lastBeat });
   };
-  // A run that ends when it is idle does its tasks only once, so each item in hand keeps the heartbeat going.
+  // A run that ends when it is idle does its tasks only once, so each item in flight keeps the heartbeat going.
   const beatUntil = async (over: AbortSignal): Promise<void> => {
     for (await clock.sleep(TICK, over); !over.aborted; await clock.sleep(TICK, over)) {
       await beat().catch((error: unknown) => context.reporter.warn(`heartbeat: ${messageOf(error)}`));

@@ -11,12 +11,21 @@ import type { ActiveJob } from '../jobs/job.ts';
 import { hostLimit, hostService } from '../web/verdict/fetch-session.ts';
 import { removeAbandonedScratch, removeFolder, scratchFolder } from './browser/scratch.ts';
 import { CaptureError, type CaptureRequest, type CaptureResult } from './browser/types.ts';
-import { followOutlinks } from './crawl.ts';
-import { announceEnd, anotherTry, failedTry, type ItemStep, lastStep } from './endings.ts';
-import { itemJson, withCard } from './item.ts';
 import {
-  type Attempt,
+  type AfterTry,
+  anotherTry,
+  completeItem,
+  failedTry,
+  type ItemStep,
+  lastStep,
+  retryPolicy,
+} from './completion.ts';
+import { followOutlinks } from './crawl.ts';
+import { itemJson, itemOfJob, type UrlIndexRow, urlIndexKey } from './item.ts';
+import {
+  type CaptureAttempt,
   type FileKind,
+  failuresOf,
   type ItemData,
   type ItemJob,
   isUnderWay,
@@ -25,7 +34,6 @@ import {
   UPLOAD,
 } from './kinds.ts';
 import { readFindings, readScript, storedFile } from './results.ts';
-import { type Card, cardKey } from './rows.ts';
 
 export interface Browser {
   capture(request: CaptureRequest): Promise<CaptureResult>;
@@ -58,30 +66,31 @@ export class ItemWorker {
 
   async work(job: ActiveJob<ItemData>): Promise<ItemStep> {
     const { clock } = this.context;
-    let { data } = job;
-    if (data.settled) {
+    if (job.data.settled) {
       // `citekeeper retry` has revived it. A stashed item must wait for a place again.
-      data = { ...data, settled: undefined, ending: undefined, failures: 0 };
+      const data = { ...job.data, settled: undefined, ending: undefined };
       const revived = { next: 'capture', data, priority: data.nice } as const;
       return data.stash ? { ...revived, block: stashBlock(data.stash) } : revived;
     }
-    if (!data.ending) {
-      const wasAbandoned = isUnderWay(data.attempts.at(-1));
-      data = wasAbandoned ? failedTry(this.context, data, 'Its pipeline stopped') : await this.attempt(job);
-      if (!data.ending) return anotherTry(data, wasAbandoned ? job.dueAt : clock.now() + this.backOff(data.failures));
-      await job.save(data);
+    let after: AfterTry = job;
+    if (!job.data.ending) {
+      const wasAbandoned = isUnderWay(job.data.attempts.at(-1));
+      after = wasAbandoned ? failedTry(this.context, job, 'Its pipeline stopped') : await this.attempt(job);
+      if (!after.data.ending)
+        return anotherTry(after, wasAbandoned ? job.dueAt : clock.now() + this.backOff(failuresOf(after)));
+      await job.save(after.data);
     }
-    const over = { ...job, data } as ItemJob;
-    const note = data.ending?.error === undefined ? await this.followUp(over) : undefined;
-    await announceEnd(this.context, over);
-    return { ...lastStep(data), note };
+    const over = { ...job, data: after.data } as ItemJob;
+    const note = over.data.ending?.error === undefined ? await this.followUp(over) : undefined;
+    await completeItem(this.context, over);
+    return { ...lastStep(after), note };
   }
 
   private backOff(failures: number): number {
-    return retryDelay({ first: this.context.config.capture.retryAfter, factor: 4 }, failures);
+    return retryDelay(retryPolicy(this.context.config), failures);
   }
 
-  private async attempt(job: ActiveJob<ItemData>): Promise<ItemData> {
+  private async attempt(job: ActiveJob<ItemData>): Promise<AfterTry> {
     const { config, clock, throttle, breakers, reporter } = this.context;
     this.swept ??= removeAbandonedScratch().catch((error) =>
       reporter.warn(`Old scratch folders stay: ${messageOf(error)}`),
@@ -89,8 +98,8 @@ export class ItemWorker {
     await this.swept;
     const host = hostService(new URL(job.data.url));
     await throttle.acquire(hostLimit(config, host), { maxWait: MINUTE });
-    const attempt: Attempt = { pipeline: this.pipeline, at: clock.now(), version: VERSION };
-    const withAttempt = (found: Partial<Attempt>): ItemData => ({
+    const attempt: CaptureAttempt = { pipeline: this.pipeline, at: clock.now(), version: VERSION };
+    const withAttempt = (found: Partial<CaptureAttempt>): ItemData => ({
       ...job.data,
       attempts: [...job.data.attempts, { ...attempt, ...found }],
     });
@@ -100,7 +109,7 @@ export class ItemWorker {
       const result = await this.capture({ ...job, data: withAttempt({}) } as ItemJob, folder, job.signal);
       if (result.status === 429) {
         const asked = Math.min(result.retryAt ?? 0, clock.now() + DAY);
-        const until = Math.max(asked, clock.now() + this.backOff(job.data.failures + 1));
+        const until = Math.max(asked, clock.now() + this.backOff(failuresOf(job) + 1));
         await breakers.pause(host, until, 'The site asked us to slow down');
       }
       const files = await this.store(itemIdOf(job), job.data.attempts.length, result);
@@ -108,8 +117,8 @@ export class ItemWorker {
       const title = result.title && shorten(result.title, 120);
       const warning = shorten(result.warnings?.join('; ') ?? '', 300) || undefined;
       const data = withAttempt({ status: result.status, title, warning, files, error: error && shorten(error, 300) });
-      if (error) return failedTry(this.context, data, error, NEVER_RETRIED.has(result.status));
-      return { ...data, ending: { at: clock.now() } };
+      if (error) return failedTry(this.context, { ...job, data }, error, NEVER_RETRIED.has(result.status));
+      return { data: { ...data, ending: { at: clock.now() } } };
     } catch (error) {
       if (error instanceof RetryLater || error instanceof StoreFullError) {
         // Our own lack of room is not the item's fault, so it spends no try.
@@ -118,7 +127,7 @@ export class ItemWorker {
       }
       return failedTry(
         this.context,
-        withAttempt({}),
+        { ...job, data: withAttempt({}) },
         messageOf(error),
         error instanceof CaptureError && error.permanent,
       );
@@ -129,7 +138,7 @@ export class ItemWorker {
 
   private async capture(job: ItemJob, folder: string, signal: AbortSignal): Promise<CaptureResult> {
     const { table } = this.context;
-    const item = await withCard(table, job);
+    const item = await itemOfJob(table, job);
     const script = await readScript(table, item);
     const { id, url, userAgent } = item;
     const result = await this.browser.capture({
@@ -170,11 +179,12 @@ export class ItemWorker {
   /** What follows a good capture. Safe to repeat. Gives a note for the job's history. */
   private async followUp(job: ItemJob): Promise<string | undefined> {
     const { table, blobs, jobs, config } = this.context;
-    const item = await withCard(table, job);
+    const item = await itemOfJob(table, job);
     const { id, url, depth = 0 } = item;
     const findings = await readFindings(blobs, item);
     if (!findings) return undefined;
-    if (findings.finalUrl !== url) await table.put<Card>({ ...cardKey(job, findings.finalUrl), data: { id } }, null);
+    if (findings.finalUrl !== url)
+      await table.put<UrlIndexRow>({ ...urlIndexKey(job, findings.finalUrl), data: { id } }, null);
     if (config.capture.upload) await jobs.enqueue(UPLOAD, id, { url, item: id });
     const leftOut = depth > 0 ? await followOutlinks(this.context, item, findings) : 0;
     return leftOut > 0 ? `${leftOut} outlinks were not followed, because capture.maxPages was reached` : undefined;

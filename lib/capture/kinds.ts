@@ -6,7 +6,7 @@ import type { UserAgentChoice } from './browser/user-agents.ts';
 export type FileKind = 'warc' | 'wacz' | 'screenshot' | 'thumbnail' | 'scriptScreenshot' | 'result';
 
 /** One try. While it has neither `error` nor `status`, it is under way or its worker is gone. */
-export interface Attempt {
+export interface CaptureAttempt {
   pipeline: string;
   at: number;
   version: string;
@@ -47,9 +47,7 @@ export interface ItemRequest {
 }
 
 export interface ItemData extends ItemRequest {
-  attempts: Attempt[];
-  /** Failed tries since it was queued, or since `citekeeper retry`. */
-  failures: number;
+  attempts: CaptureAttempt[];
   adminLog?: AdminEntry[];
   /** Once this is saved the item is over, though its job may still have to tell others. */
   ending?: { at: number; error?: string; mayPass?: true };
@@ -58,6 +56,12 @@ export interface ItemData extends ItemRequest {
 }
 
 export type ItemJob = Job<ItemData, 'capture'>;
+
+/** The cause under which a job's `retries` count an item's failed tries. */
+export const FAILED_TRY = 'attempt';
+
+/** Failed tries since the item was queued, or since `citekeeper retry`. */
+export const failuresOf = ({ retries }: Pick<Job, 'retries'>): number => retries?.[FAILED_TRY] ?? 0;
 
 export const GENERAL_QUEUE = 'capture';
 export const UPLOAD_QUEUE = 'capture-uploads';
@@ -102,6 +106,6 @@ export function isItemId(text: string): boolean {
   return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(text);
 }
 
-export function isUnderWay(attempt: Attempt | undefined): attempt is Attempt {
+export function isUnderWay(attempt: CaptureAttempt | undefined): attempt is CaptureAttempt {
   return attempt !== undefined && attempt.error === undefined && attempt.status === undefined;
 }

@@ -1,4 +1,4 @@
-import { type Item as ArchiveItem, itemFile } from '../archives/uploads/item.ts';
+import { type ArchiveItem, itemFile } from '../archives/uploads/item.ts';
 import { advanceUpload } from '../archives/uploads/upload.ts';
 import type { Context } from '../context.ts';
 import type { NewEvent } from '../core/events.ts';
@@ -6,17 +6,17 @@ import { isoDay } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import type { ActiveJob, StepResult } from '../jobs/job.ts';
 import { isPurged } from '../limits/file-quota.ts';
-import { type Item, readItem } from './item.ts';
+import { type CaptureItem, readItem } from './item.ts';
 import type { UploadData } from './kinds.ts';
 import { filesOf } from './results.ts';
 
-async function describe({ blobs, config }: Context, item: Item): Promise<ArchiveItem> {
+async function describe({ blobs, config }: Context, item: CaptureItem): Promise<ArchiveItem> {
   const { warc, wacz, screenshot } = filesOf(item);
   const files = [warc, wacz, screenshot].filter((file) => file !== undefined);
   const date = isoDay(item.finishedAt ?? item.queuedAt);
   return {
     identifier: `citekeeper-capture-${date.replaceAll('-', '')}-${item.id}`,
-    // No description: archive.org renders it as HTML, and all that we could put there is strangers' text.
+    // No description: archive.org renders it as HTML, and all that we could put there is untrusted text.
     metadata: {
       mediatype: 'data',
       collection: config.uploads.collection ?? 'opensource_media',
@@ -42,11 +42,14 @@ export async function uploadStep(
   if (!config.capture.upload) return { end: 'done', note: 'capture.upload has been turned off' };
   const result = await advanceUpload(context, await describe(context, item), {
     progress: data.progress,
+    retries: job.retries,
     save: (progress) => job.save({ ...data, progress }),
     signal,
   });
-  if (result.state === 'pending')
-    return { next: 'upload', at: result.at, data: { ...data, progress: result.progress } };
+  if (result.state === 'pending') {
+    const { at, progress, retries, note } = result;
+    return { next: 'upload', at, data: { ...data, progress }, retries, note };
+  }
   if (result.state === 'refused') return { end: 'failed', events: [{ name: 'upload-refused', reason: result.reason }] };
   const events: NewEvent[] = [{ name: 'uploaded', reason: `The capture is at ${result.url}` }];
   return { end: 'done', data: { ...data, progress: undefined, uploaded: result.url }, events };

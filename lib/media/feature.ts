@@ -1,5 +1,4 @@
-import { UPLOADS } from '../archives/uploads/item.ts';
-import { probeUploads } from '../archives/uploads/probe.ts';
+import { probeUploads } from '../archives/uploads/upload.ts';
 import type { Context } from '../context.ts';
 import { combine, type Feature } from '../jobs/feature.ts';
 import type { Job } from '../jobs/job.ts';
@@ -8,18 +7,16 @@ import type { EditObserver } from '../wiki/changes/feed.ts';
 import { pollTask } from './discovery/poll.ts';
 import { sweepWorkers } from './discovery/sweeps.ts';
 import { YtDlp } from './download/yt-dlp.ts';
-import { listAs } from './endings.ts';
+import { Downloader } from './downloader.ts';
 import { Fetcher } from './fetching.ts';
 import { takePosted } from './intake.ts';
-import { type MediaData, type MediaStep, mediaKind, siteService } from './kinds.ts';
+import { type MediaData, type MediaStep, mediaKind, SERVICE_QUEUES } from './kinds.ts';
 import { mediaIn } from './links/find.ts';
-import { SITES } from './links/media-link.ts';
+import { listAs } from './lists.ts';
 import { recheck, upload } from './mirroring.ts';
 import { expand } from './playlists.ts';
 import { probeDownloads } from './probes.ts';
-import { publishLists } from './publish.ts';
-import { Sites } from './sites.ts';
-import { greetingTask, hourlyTask, machineTask } from './upkeep.ts';
+import { greetingTask, hourlyTask, machineTask, publishLists } from './upkeep.ts';
 
 export function mediaObserver(_context: Context): EditObserver {
   return {
@@ -39,8 +36,8 @@ async function listFailure(context: Context, { data }: Job<MediaData>, reason: s
 
 /** The downloads and uploads, without the watching of wikis. */
 export function downloadsFeature(context: Context, ytDlp: YtDlp = new YtDlp(context.config.media)): Feature {
-  const sites = new Sites(context, ytDlp);
-  const fetcher = new Fetcher(context, sites);
+  const downloader = new Downloader(context, ytDlp);
+  const fetcher = new Fetcher(context, downloader);
   const fetching: Handler<MediaData, MediaStep> = (job) => fetcher.fetch(job);
   const uploading: Handler<MediaData, MediaStep> = (job) => upload(context, job);
   return {
@@ -50,8 +47,8 @@ export function downloadsFeature(context: Context, ytDlp: YtDlp = new YtDlp(cont
         {
           fetch: fetching,
           'fetch-long': fetching,
-          expand: (job) => expand(context, sites, job),
-          recheck: (job) => recheck(context, sites, job),
+          expand: (job) => expand(context, downloader, job),
+          recheck: (job) => recheck(context, downloader, job),
           upload: uploading,
           'upload-long': uploading,
           verify: uploading,
@@ -60,7 +57,7 @@ export function downloadsFeature(context: Context, ytDlp: YtDlp = new YtDlp(cont
       ),
     ],
     // The steps keep to the rate, since only they know which requests they make.
-    queues: [...SITES.map(siteService), UPLOADS].map((name) => ({ name, pool: 'media', interval: 0 })),
+    queues: SERVICE_QUEUES.map((name) => ({ name, pool: 'media', interval: 0 })),
     tasks: context.runtime.canDownload ? [machineTask(context, ytDlp)] : [],
     concurrency: { media: 3, 'media-long': 1 },
     close: () => publishLists(context),

@@ -7,17 +7,16 @@ import { SECOND } from '../core/time.ts';
 import type { ActiveJob } from '../jobs/job.ts';
 import { type FileQuota, isPurged } from '../limits/file-quota.ts';
 import { type Copy, locateCopy, readCopy, sizeOf, storeCopy } from './copies.ts';
-import { estimatedSize, type Facts, factsSchema, isLive, videoSchema } from './download/info.ts';
-import { DownloadTrouble } from './download/trouble.ts';
+import { DownloadError } from './download/errors.ts';
+import { estimatedSize, factsSchema, isLive, type MediaFacts, videoSchema } from './download/info.ts';
 import { requireRoom, sizesIn } from './download/workspace.ts';
-import type { Visit } from './download/yt-dlp.ts';
-import { endAs, listAs } from './endings.ts';
+import type { DownloadRequest } from './download/yt-dlp.ts';
+import type { Downloader } from './downloader.ts';
 import { takeMedia } from './intake.ts';
 import type { MediaData, MediaResult } from './kinds.ts';
 import { itemName } from './links/media-link.ts';
-import { removeEntry } from './lists.ts';
+import { endAs, listAs, removeEntry } from './lists.ts';
 import { afterStoring, holdsMedia, LARGE } from './mirroring.ts';
-import type { Sites } from './sites.ts';
 
 const PURGED = { list: 'passed-over', reason: 'The operator has purged it' } as const;
 
@@ -27,7 +26,7 @@ export class Fetcher {
 
   constructor(
     private readonly context: Context,
-    private readonly sites: Sites,
+    private readonly downloader: Downloader,
   ) {
     this.quota = context.fileQuota;
   }
@@ -41,26 +40,26 @@ export class Fetcher {
       await this.quota.commit(item);
       return this.preserved(job.data, copy);
     }
-    if (await this.isHeld(item)) {
+    if (await this.isOnArchive(item)) {
       const archive = itemUrl(context.config, item);
       return endAs(context, job.data, { list: 'already-held', reason: 'archive.org holds it', archive });
     }
-    return this.sites.visit(job, (visit) => this.fetchFromSite(job, visit));
+    return this.downloader.visit(job, (visit) => this.fetchFromSite(job, visit));
   }
 
   /** A video may vanish while archive.org is down, so without an answer we fetch it. */
-  private isHeld(item: string): Promise<boolean> {
+  private isOnArchive(item: string): Promise<boolean> {
     return holdsMedia(this.context, item).catch((error: unknown) => {
       if (error instanceof RetryLater) return false;
       throw error;
     });
   }
 
-  private async fetchFromSite(job: ActiveJob<MediaData>, visit: Visit): Promise<MediaResult> {
+  private async fetchFromSite(job: ActiveJob<MediaData>, visit: DownloadRequest): Promise<MediaResult> {
     const { context } = this;
     const { maxSize, longOver } = context.config.media;
-    const { data: video } = videoSchema.safeParse(await this.sites.describe(visit));
-    if (!video) throw new DownloadTrouble('broken', 'Its description of the video cannot be read');
+    const { data: video } = videoSchema.safeParse(await this.downloader.describe(visit));
+    if (!video) throw new DownloadError('broken', 'Its description of the video cannot be read');
     const data = { ...job.data, title: video.title && shorten(video.title, 150) };
     if (data.kind !== 'clip' && video.id !== data.id) {
       const numbered = { ...data, id: video.id };
@@ -69,7 +68,7 @@ export class Fetcher {
       return { end: 'done', data: { ...data, sameAs: video.id }, note: `It goes on as ${itemName(numbered)}` };
     }
     if (isLive(video)) return endAs(context, data, { list: 'passed-over', reason: 'Live streams are not recorded' });
-    if (video.format_id?.includes('preview')) throw new DownloadTrouble('restricted', 'Only a preview is offered');
+    if (video.format_id?.includes('preview')) throw new DownloadError('restricted', 'Only a preview is offered');
     const size = estimatedSize(video, data.kind);
     // Only a size that the site has stated rules a video out. Otherwise the cap acts during the download.
     if ((video.filesize ?? video.filesize_approx ?? 0) > maxSize && data.kind !== 'clip') {
@@ -77,7 +76,7 @@ export class Fetcher {
       return endAs(context, data, { list: 'passed-over', reason });
     }
     if (job.step === 'fetch' && (size > LARGE || (video.duration ?? 0) * SECOND > longOver)) {
-      return { next: 'fetch-long', data, note: 'It is long, and goes on among the long ones' };
+      return { next: 'fetch-long', data, note: 'Moved to the long-download queue' };
     }
     const copy = await this.download(job, visit, factsSchema.parse(video), Math.min(size, maxSize));
     return copy ? this.preserved(data, copy) : endAs(context, data, PURGED);
@@ -86,8 +85,8 @@ export class Fetcher {
   /** Gives nothing if the item was purged meanwhile. */
   private async download(
     job: ActiveJob<MediaData>,
-    visit: Visit,
-    facts: Facts,
+    visit: DownloadRequest,
+    facts: MediaFacts,
     size: number,
   ): Promise<Copy | undefined> {
     const { context, quota } = this;
@@ -98,7 +97,7 @@ export class Fetcher {
     if (!(await quota.reserve(item, size))) return undefined;
     let copy: Copy | undefined;
     try {
-      const downloaded = await this.sites.download(visit, facts.id, { isLong: job.step === 'fetch-long' });
+      const downloaded = await this.downloader.download(visit, facts.id, { isLong: job.step === 'fetch-long' });
       const sizes = await sizesIn(visit.folder);
       const whole = [downloaded.main, ...downloaded.extras].reduce((sum, name) => sum + (sizes.get(name) ?? 0), 0);
       await requireRoom(visit.folder, minFree + whole);

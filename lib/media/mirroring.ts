@@ -5,14 +5,14 @@ import type { Context } from '../context.ts';
 import { DAY, isoDay } from '../core/time.ts';
 import { type ActiveJob, Priority } from '../jobs/job.ts';
 import { type Copy, readCopy, sizeOf } from './copies.ts';
-import { DownloadTrouble } from './download/trouble.ts';
+import { DownloadError } from './download/errors.ts';
 import { MEDIA_FILE } from './download/yt-dlp.ts';
-import type { Standing } from './endings.ts';
-import { endAs, listAs } from './endings.ts';
+import type { Downloader } from './downloader.ts';
 import type { MediaData, MediaResult, MediaStep } from './kinds.ts';
 import { itemName } from './links/media-link.ts';
 import { lastingLink } from './links/soundcloud.ts';
-import type { Sites } from './sites.ts';
+import type { ListStatus } from './lists.ts';
+import { endAs, listAs } from './lists.ts';
 import { itemOf } from './tubeup.ts';
 
 /** Moving more than this counts as long work. */
@@ -41,29 +41,41 @@ export function afterStoring(context: Context, copy: Copy): MediaResult {
   return upload === 'always' ? { next: uploadStep(copy) } : recheckLater(context);
 }
 
-export async function recheck(context: Context, sites: Sites, job: ActiveJob<MediaData>): Promise<MediaResult> {
+export async function recheck(
+  context: Context,
+  downloader: Downloader,
+  job: ActiveJob<MediaData>,
+): Promise<MediaResult> {
   const { clock, config, blobs } = context;
   const copy = await readCopy(blobs, itemName(job.data));
   if (!copy) return NO_COPY;
   if (config.media.upload !== 'when-gone') return afterStoring(context, copy);
-  return sites.visit(job, async (visit) => {
-    const data = { ...job.data, setbacks: undefined };
-    const gone = await sites.describe({ ...visit, link: lastingLink(data) }).then(
+  return downloader.visit(job, async (visit) => {
+    const { data } = job;
+    const gone = await downloader.describe({ ...visit, link: lastingLink(data) }).then(
       () => undefined,
       (error: unknown) => {
-        if (error instanceof DownloadTrouble && error.why === 'gone') return error.message;
-        if (error instanceof DownloadTrouble && (error.why === 'restricted' || error.why === 'live')) return undefined;
+        if (error instanceof DownloadError && error.why === 'gone') return error.message;
+        if (error instanceof DownloadError && (error.why === 'restricted' || error.why === 'live')) return undefined;
         throw error;
       },
     );
+    // The site has answered, so earlier failures to reach it no longer count.
+    const retries = {};
     if (gone === undefined)
-      return { ...recheckLater(context), data: { ...data, goneSince: undefined }, note: 'The original is still there' };
+      return {
+        ...recheckLater(context),
+        retries,
+        data: { ...data, goneSince: undefined },
+        note: 'The original is still there',
+      };
     const { goneSince = clock.now() } = data;
     if (clock.now() - goneSince < CONFIRM_AFTER) {
       return {
         next: 'recheck',
         at: goneSince + CONFIRM_AFTER,
         data: { ...data, goneSince },
+        retries,
         note: `It seems gone: ${gone}`,
       };
     }
@@ -82,7 +94,7 @@ export async function upload(context: Context, job: ActiveJob<MediaData>): Promi
   // The operator may have thought again while the job waited.
   if (choice === 'never' || (choice === 'when-gone' && !data.goneSince && !data.upload))
     return afterStoring(context, copy);
-  const settle = (event: Standing['event'], reason: string, archive?: string): Promise<MediaResult> =>
+  const settle = (event: ListStatus['event'], reason: string, archive?: string): Promise<MediaResult> =>
     endAs(
       context,
       { ...data, upload: undefined, uploadEnd: archive ? 'held' : 'refused' },
@@ -97,16 +109,13 @@ export async function upload(context: Context, job: ActiveJob<MediaData>): Promi
   }
   const result = await advanceUpload(context, itemOf(data, copy), {
     progress: data.upload,
+    retries: job.retries,
     save: (progress) => job.save({ ...data, upload: progress }),
     signal: job.signal,
   });
   if (result.state === 'pending') {
-    return {
-      next: 'verify',
-      at: result.at,
-      data: { ...data, upload: result.progress },
-      note: 'Sent to archive.org, which has yet to list it',
-    };
+    const { at, progress, retries, note } = result;
+    return { next: 'verify', at, data: { ...data, upload: progress }, retries, note };
   }
   if (result.state === 'refused') return settle('not-uploaded', `A copy is in our store only. ${result.reason}`);
   return settle('uploaded', 'A copy is in our store, and on archive.org with the same checksums', result.url);

@@ -7,7 +7,9 @@ import type { Context } from '../context.ts';
 import { parseArchiveUrl } from '../core/archive-urls.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
 import { decodeText, EncodingError } from '../core/read-text.ts';
-import { keepEntry, type LogEntry, logEntries, logEntry } from './log-entries.ts';
+import { allRows } from '../storage/rows.ts';
+import { Rows } from '../storage/schema.ts';
+import type { Table } from '../storage/table.ts';
 
 /** The `archive_log.json` of the Wayback Machine Random Archiver, in and out. */
 
@@ -36,24 +38,24 @@ async function readEntries(file: string): Promise<unknown[]> {
   return parsed.data.entries;
 }
 
-/** `refused` counts the entries that name no capture, such as those with a `/save/` address. */
+/** `refused` counts the entries that name no snapshot, such as those with a `/save/` address. */
 export async function importLog(context: Context, file: string): Promise<{ imported: number; refused: number }> {
   const archives = context.archives;
   const entries = await readEntries(file);
-  const captures = entries.flatMap((written) => {
+  const snapshots = entries.flatMap((written) => {
     const entry = entrySchema.safeParse(written).data;
     const { archive, time, original } = parseArchiveUrl(entry?.snapshot_url ?? '') ?? {};
     return entry && time && archive === 'Wayback Machine' ? [{ entry, time, original }] : [];
   });
-  const keep = async ({ entry, time, original }: (typeof captures)[number]): Promise<void> => {
+  const keep = async ({ entry, time, original }: (typeof snapshots)[number]): Promise<void> => {
     const url = archivedForm(entry.url);
     await archives.remember(snapshotAt('wayback', original ?? url, time), url);
     const made = logEntry(url, entry.snapshot_url, time);
     const { timestamp = made.timestamp, http_status = made.http_status } = entry;
     await keepEntry(context.table, { ...made, timestamp, http_status });
   };
-  await pMap(captures, keep, { concurrency: WRITES_AT_ONCE });
-  return { imported: captures.length, refused: entries.length - captures.length };
+  await pMap(snapshots, keep, { concurrency: WRITES_AT_ONCE });
+  return { imported: snapshots.length, refused: entries.length - snapshots.length };
 }
 
 /** Oldest first. */
@@ -82,4 +84,32 @@ export async function writeLog(file: string, entries: LogEntry[]): Promise<void>
   } catch (error) {
     throw new UsageError(`${file} cannot be written: ${messageOf(error)}`);
   }
+}
+
+/** A page's latest snapshot by a site run, in the shape of an entry of `archive_log.json`. */
+export interface LogEntry {
+  url: string;
+  snapshot_url: string;
+  timestamp: string;
+  http_status: number;
+}
+
+export function logEntry(url: string, snapshot: string, time: number): LogEntry {
+  return {
+    url,
+    snapshot_url: snapshot,
+    timestamp: `${new Date(time).toISOString().slice(0, 19)}+00:00`,
+    http_status: 200,
+  };
+}
+
+/** Keeps the entry, unless the page has a later one. */
+export async function keepEntry(table: Table, entry: LogEntry): Promise<void> {
+  const known = (await table.get(Rows.siteLogEntry(entry.url)))?.data;
+  if (known && Date.parse(known.timestamp) >= Date.parse(entry.timestamp)) return;
+  await table.put({ ...Rows.siteLogEntry(entry.url), data: entry });
+}
+
+export async function* logEntries(table: Table): AsyncGenerator<LogEntry> {
+  for await (const { data } of allRows<LogEntry>(table, Rows.siteLogEntry('').pk)) yield data;
 }

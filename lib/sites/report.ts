@@ -3,10 +3,9 @@ import type { Context } from '../context.ts';
 import { oneLine } from '../core/text.ts';
 import { isoSecond, SECOND } from '../core/time.ts';
 import type { Table } from '../storage/table.ts';
-import { notesOf, type PageResult, resultsOf } from './results.ts';
-import { type SiteRun, saveRun } from './runs.ts';
+import { notesOf, resultsOf, type SitePageResult, type SiteRun, saveRun } from './runs.ts';
 
-/** Strangers' words stay text: no link, picture, tag or further column. */
+/** Untrusted words stay text: no link, picture, tag or further column. */
 const text = (words: string): string => oneLine(words).replace(/[\\`*_[\]<>|&]/g, '\\$&');
 const link = (url: string): string => `<${url.replace(/[\s<>|\p{Cc}]/gu, encodeURIComponent)}>`;
 
@@ -22,7 +21,7 @@ function elapsed(span: number): string {
   return `${Math.floor(seconds / 3600)}:${new Date(seconds * SECOND).toISOString().slice(14, 19)}`;
 }
 
-function rowOf(result: PageResult): string {
+function rowOf(result: SitePageResult): string {
   const cells =
     result.status === 'archived'
       ? [link(result.snapshot), isoSecond(result.capturedAt)]
@@ -71,6 +70,6 @@ export async function closeRun(
   const report = blobKeyOf(run, 'md');
   const body = Readable.from(markdown(table, run, finishedAt), { objectMode: false });
   await blobs.put(report, body, 'text/markdown; charset=utf-8');
-  await saveRun(table, Object.assign(run, { finishedAt, report, hand: [] }));
+  await saveRun(table, Object.assign(run, { finishedAt, report, inFlight: [] }));
   return blobs.locate(report);
 }

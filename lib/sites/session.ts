@@ -7,31 +7,29 @@ import { digest } from '../core/text.ts';
 import { endOfDay, MINUTE, readableTime, SECOND } from '../core/time.ts';
 import { ownerIsGone } from '../jobs/owner.ts';
 import { run as work } from '../jobs/runner.ts';
-import { Feeder, needsCapture, type Pace } from './feeder.ts';
+import { Feeder, needsSnapshot, type SiteRunLimits, withdrawSnapshot } from './feeder.ts';
 import type { Listing, SitePage } from './listing.ts';
+import { shuffled } from './listing.ts';
 import { closeRun } from './report.ts';
-import { type PageResult, saveNotes } from './results.ts';
-import { groupOf, newRun, runsOfSite, type SiteRun, saveRun } from './runs.ts';
-import { shuffled } from './shuffled.ts';
-import { withdrawSnapshot } from './withdrawal.ts';
+import { groupOf, newRun, runsOfSite, type SitePageResult, type SiteRun, saveNotes, saveRun } from './runs.ts';
 
-export interface Plan {
-  /** The pages that this run will try, and those that need no capture. */
+export interface SiteRunPlan {
+  /** The pages that this run will try, and those that need no snapshot. */
   due: number;
   skipped: number;
   anonymous: boolean;
   /** The least time between two submissions. */
-  gap: number;
+  interval: number;
   leftToday: number;
 }
 
-export interface SessionOptions extends Pace {
-  /** Finishes the captures that have begun, and takes back the rest. An `Error` as its reason says why. */
+export interface SessionOptions extends SiteRunLimits {
+  /** Finishes the snapshots that have begun, and takes back the rest. An `Error` as its reason says why. */
   stop?: AbortSignal;
-  /** A deployed stack makes the captures, and this process only feeds it. */
+  /** A deployed stack makes the snapshots, and this process only feeds it. */
   remote?: boolean;
-  onPlan?: (plan: Plan) => void;
-  onResult?: (result: PageResult) => void;
+  onPlan?: (plan: SiteRunPlan) => void;
+  onResult?: (result: SitePageResult) => void;
 }
 
 export interface SessionResult {
@@ -44,7 +42,7 @@ export interface SessionResult {
 
 /** A person at a terminal is told to come back later. After an hour's outage, the breaker's pauses are this long. */
 const LONGEST_WAIT = 45 * MINUTE;
-/** A capture is cut off after two minutes. One that is still pending after this is left to the next run. */
+/** A snapshot is cut off after two minutes. One that is still pending after this is left to the next run. */
 const LONGEST_WIND_DOWN = 5 * MINUTE;
 /** A stack hands out work once a minute, for the minute ahead. */
 const REMOTE_ROUND = 2 * MINUTE;
@@ -65,8 +63,8 @@ export async function archiveSite(
   const { run, queue } = await begin(context, source, listing, options);
   const feeder = new Feeder(context, run, { ...options, anonymous, round: remote ? REMOTE_ROUND : SECOND });
   const { leftToday } = await snapshotQuota(context, anonymous);
-  const due = Math.max(run.hand.length, Math.min(limit, run.hand.length + queue.length));
-  options.onPlan?.({ due, skipped: run.skipped, anonymous, gap: await feeder.gap(), leftToday });
+  const due = Math.max(run.inFlight.length, Math.min(limit, run.inFlight.length + queue.length));
+  options.onPlan?.({ due, skipped: run.skipped, anonymous, interval: await feeder.interval(), leftToday });
 
   let stoppedAt: number | undefined;
   let toldUntil = 0;
@@ -82,7 +80,7 @@ export async function archiveSite(
     if (stoppedAt === undefined) {
       await feeder.advance(() => (run.cursor < queue.length ? queue[run.cursor++] : undefined));
       const wait = await feeder.wait();
-      if (!wait) return run.hand.length === 0;
+      if (!wait) return run.inFlight.length === 0;
       const when = Number.isFinite(wait.until) ? `after ${readableTime(wait.until)}` : 'after "citekeeper resume"';
       const reason = wait.reason.replace(/\.$/, '');
       if (wait.until < clock.now() + LONGEST_WAIT && wait.until !== endOfDay(clock.now())) {
@@ -93,7 +91,7 @@ export async function archiveSite(
       end(`${reason}. Run the same command again ${when}.`, true);
     }
     await feeder.windDown();
-    return run.hand.length === 0 || clock.now() > (stoppedAt ?? 0) + LONGEST_WIND_DOWN;
+    return run.inFlight.length === 0 || clock.now() > (stoppedAt ?? 0) + LONGEST_WIND_DOWN;
   };
 
   if (remote) {
@@ -108,7 +106,7 @@ async function begin(
   context: Context,
   source: string,
   listing: Listing,
-  pace: Pace,
+  limits: SiteRunLimits,
 ): Promise<{ run: SiteRun; queue: SitePage[] }> {
   const { clock, table, random, owner } = context;
   const [site, startedAt] = [digest(source), clock.now()];
@@ -122,18 +120,18 @@ async function begin(
     await new Feeder(context, earlier, { anonymous: false, round: 0 }).windDown();
   }
   const { pages } = listing;
-  const needed = await pMap(pages, (page) => needsCapture(context, page, pace), { concurrency: READS_AT_ONCE });
+  const needed = await pMap(pages, (page) => needsSnapshot(context, page, limits), { concurrency: READS_AT_ONCE });
   const due = pages.filter((_, at) => needed[at]);
   // What a killed run still holds has been submitted, and this run sees it through.
-  const underWay = new Map(killed.flatMap(({ hand }) => hand.map((asked) => [asked.url, asked])));
-  run.hand = due.flatMap(({ url }) => underWay.get(url) ?? []);
+  const underWay = new Map(killed.flatMap(({ inFlight }) => inFlight.map((asked) => [asked.url, asked])));
+  run.inFlight = due.flatMap(({ url }) => underWay.get(url) ?? []);
   await saveRun(table, Object.assign(run, { total: pages.length, skipped: pages.length - due.length }));
   await saveNotes(table, run, listing.notes);
   for (const asked of underWay.values()) {
-    if (!run.hand.includes(asked)) await withdrawSnapshot(context, asked.url, () => true);
+    if (!run.inFlight.includes(asked)) await withdrawSnapshot(context, asked.url, () => true);
   }
   for (const earlier of killed) {
-    await closeRun(context, { ...earlier, ending: 'Its process ended without a word.' }, earlier.finishedAt);
+    await closeRun(context, { ...earlier, ending: 'Its process crashed or was killed.' }, earlier.finishedAt);
   }
   return { run, queue: shuffled(due, random).filter(({ url }) => !underWay.has(url)) };
 }

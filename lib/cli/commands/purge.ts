@@ -2,9 +2,9 @@ import bytes from 'bytes';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { isItemName, isPurged } from '../../limits/file-quota.ts';
+import type { Run } from '../action.ts';
 import { print, printJson } from '../output.ts';
 import { withContext } from '../session.ts';
-import type { Run } from '../usage/action.ts';
 
 export const purge: Run<{ force?: boolean }> = ([item = ''], options) =>
   withContext(options, { store: 'existing' }, async (context) => {
@@ -13,7 +13,7 @@ export const purge: Run<{ force?: boolean }> = ([item = ''], options) =>
     const quota = context.fileQuota;
     const files = await quota.filesOf(item);
     if (files.length === 0 && !options.force && !(await isPurged(context.table, item))) {
-      throw new UsageError(`No files are stored for ${item}. Check the id, or add --force to bar it all the same.`);
+      throw new UsageError(`No files are stored for ${item}. Check the id, or add --force to block it all the same.`);
     }
     await quota.purge(item);
     const size = files.reduce((sum, file) => sum + file.size, 0);

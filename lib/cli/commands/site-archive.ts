@@ -2,35 +2,35 @@ import type { Context } from '../../context.ts';
 import { plural } from '../../core/text.ts';
 import { DAY, SECOND } from '../../core/time.ts';
 import { importLog, loggedPages, logText, writeLog } from '../../sites/archive-log.ts';
-import type { Pace } from '../../sites/feeder.ts';
+import type { SiteRunLimits } from '../../sites/feeder.ts';
 import { listPages, type SourceChoice } from '../../sites/list-pages.ts';
 import type { Listing } from '../../sites/listing.ts';
 import { untried } from '../../sites/report.ts';
-import type { PageResult } from '../../sites/results.ts';
-import { archiveSite, type Plan } from '../../sites/session.ts';
+import type { SitePageResult } from '../../sites/runs.ts';
+import { archiveSite, type SiteRunPlan } from '../../sites/session.ts';
+import type { ExitStatus, GlobalOptions } from '../action.ts';
 import { print, printJson, say, terminalReporter } from '../output.ts';
-import { Progress, roughly } from '../progress.ts';
+import { ProgressBar, roughly } from '../progress.ts';
 import { stopSignal, withContext } from '../session.ts';
-import type { ExitStatus, GlobalOptions } from '../usage/action.ts';
 import type { SiteOptions } from './site.ts';
 
-/** Captures take 20 to 35 s. Without keys they run one at a time, and with keys usually three. */
-const USUAL_CAPTURE = 25 * SECOND;
+/** Snapshots take 20 to 35 s. Without keys they run one at a time, and with keys usually three. */
+const USUAL_SNAPSHOT = 25 * SECOND;
 
 /** Everything that `site` does with the store. */
 export async function archive(
   choice: SourceChoice | undefined,
-  pace: Pace,
+  limits: SiteRunLimits,
   options: SiteOptions & GlobalOptions,
 ): Promise<ExitStatus> {
-  const progress = new Progress();
+  const progress = new ProgressBar();
   const refused = new AbortController();
   const terminal = terminalReporter();
   const reporter: Context['reporter'] = {
     ...terminal,
     info: (message) => progress.above(() => terminal.info(message)),
     warn: (message) => progress.above(() => terminal.warn(message)),
-    // Nothing that the run could do would mend these.
+    // Nothing that the run could do would fix these.
     alarm: (name, message) =>
       name === 'keys-refused' || name === 'account-blocked'
         ? refused.abort(new Error(message))
@@ -47,7 +47,7 @@ export async function archive(
     // The answer to Ctrl+C must not land in the bar.
     for (const signal of ['SIGINT', 'SIGTERM'] as const) process.prependListener(signal, () => progress.hide());
     const { run, report, cutShort } = await archiveSite(context, choice.source, listing, {
-      ...pace,
+      ...limits,
       remote: options.stack !== undefined,
       stop: AbortSignal.any([stopSignal(), refused.signal]),
       onPlan: (plan) => progress.start(plan.due, announce(context, plan)),
@@ -66,8 +66,11 @@ export async function archive(
 }
 
 /** Says what lies ahead, and gives the time that a page is expected to take. */
-function announce({ config: { wayback } }: Context, { due, skipped, anonymous, gap, leftToday }: Plan): number {
-  const perPage = Math.max(gap, USUAL_CAPTURE / (anonymous ? 1 : (wayback.capturesAtOnce ?? 3)));
+function announce(
+  { config: { wayback } }: Context,
+  { due, skipped, anonymous, interval, leftToday }: SiteRunPlan,
+): number {
+  const perPage = Math.max(interval, USUAL_SNAPSHOT / (anonymous ? 1 : (wayback.capturesAtOnce ?? 3)));
   const perDay = anonymous ? wayback.anonymousPerDay : wayback.capturesPerDay;
   const already = skipped > 0 ? ` (${skipped.toLocaleString('en')} archived already)` : '';
   if (due === 0) {
@@ -88,7 +91,7 @@ function announce({ config: { wayback } }: Context, { due, skipped, anonymous, g
   return perPage;
 }
 
-function show(result: PageResult, place: string, json: boolean | undefined): void {
+function show(result: SitePageResult, place: string, json: boolean | undefined): void {
   const { url, status } = result;
   const detail = status === 'archived' ? { snapshot: result.snapshot } : { reason: result.reason };
   if (json) printJson({ type: 'page', url, status, ...detail });
@@ -98,12 +101,12 @@ function show(result: PageResult, place: string, json: boolean | undefined): voi
 async function takeOver(context: Context, file: string): Promise<void> {
   const { imported, refused } = await importLog(context, file);
   const rest = refused > 0 ? ` Left out ${plural(refused, 'entry', 'entries')} without a real snapshot.` : '';
-  say(`Imported ${plural(imported, 'capture')} from ${file}.${rest}`);
+  say(`Imported ${plural(imported, 'snapshot')} from ${file}.${rest}`);
 }
 
 async function handOver(context: Context, file: string, listing: Listing | undefined): Promise<void> {
   const entries = await loggedPages(context, listing && new Set(listing.pages.map(({ url }) => url)));
   if (file === '-') print(logText(entries));
   else await writeLog(file, entries);
-  say(`Exported ${plural(entries.length, 'capture')}.`);
+  say(`Exported ${plural(entries.length, 'snapshot')}.`);
 }

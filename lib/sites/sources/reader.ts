@@ -8,8 +8,7 @@ import { type Clock, MINUTE, type Random, SECOND } from '../../core/time.ts';
 import { parseUrlList } from '../../core/url-list.ts';
 import type { Http } from '../../web/http/client.ts';
 import type { HttpResponse } from '../../web/http/response.ts';
-import { type Listing, TooManyPagesError } from '../listing.ts';
-import { shuffled } from '../shuffled.ts';
+import { type Listing, shuffled, TooManyPagesError } from '../listing.ts';
 import { openDocument, wholeText } from './document.ts';
 import { isAbsolute, parseManifest, within, withoutAddress } from './manifest.ts';
 import { NotSitemapError, readSitemap } from './sitemap.ts';
@@ -85,7 +84,7 @@ export class SourceReader {
     }
   }
 
-  /** Puts a sitemap in line for `follow`. */
+  /** Queues a sitemap for `follow`. */
   name(address: string, where: string, from?: URL): void {
     const url = URL.parse(address, from?.href);
     if (!url || !/^https?:$/.test(url.protocol)) {
@@ -97,7 +96,7 @@ export class SourceReader {
     }
   }
 
-  /** Reads the sitemaps in line, and those that they name. One that cannot be read is noted. */
+  /** Reads the queued sitemaps, and those that they name. One that cannot be read is noted. */
   async follow(): Promise<void> {
     const { clock, deadline } = this.access;
     let late = 0;

@@ -2,7 +2,7 @@ import { html } from 'hono/html';
 import { OUTCOMES } from '../../core/events.ts';
 import { shutoffTitle } from '../../wiki/client/shutoff.ts';
 import { onWiki } from '../addresses.ts';
-import type { Page } from '../page.ts';
+import type { ViewerPage } from '../page.ts';
 import { badge, card, code, heading, outside, table } from '../parts.ts';
 
 const MEANINGS = Object.fromEntries(Object.entries(OUTCOMES).map(([name, [, meaning]]) => [name, meaning]));
@@ -10,14 +10,14 @@ const MEANINGS = Object.fromEntries(Object.entries(OUTCOMES).map(([name, [, mean
 const ROUTES = {
   '/search?q=': 'A URL or its start, a host, the start of a page title, or an id',
   '/link?url=': "A link's whole history",
-  '/log?day=&wiki=&outcome=': "A day's outcomes",
+  '/log?day=&wiki=&outcome=': "A day's events",
   '/trial?wiki=&last=': 'The last edits; /trial.txt gives them as wikitext',
   '/feed/WIKI.atom': 'Saved and pending edits, for a feed reader',
   '/queue, /claims': 'Browser captures that wait, and those under way',
-  '/item/ID': 'One capture. Add /outlinks or /requisites for a URL a line, ending in EOF',
+  '/item/ID': 'One browser capture. Add /outlinks or /requisites for a URL a line, ending in EOF',
 };
 
-export const docsPage: Page = {
+export const docsPage: ViewerPage = {
   path: '/docs',
   async open({ context }) {
     const stops = context.config.wikis.flatMap(({ id, mode }) =>

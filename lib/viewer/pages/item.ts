@@ -2,9 +2,9 @@ import bytes from 'bytes';
 import { html } from 'hono/html';
 import type { Requisite } from '../../capture/browser/types.ts';
 import {
-  type Findings,
+  type CaptureFindings,
+  type CaptureItem,
   filesOf,
-  type Item,
   itemJson,
   lastStored,
   readFindings,
@@ -13,11 +13,13 @@ import {
   resultId,
   resultsJson,
   screenshotFile,
+  statusOfItem,
   uploadOf,
 } from '../../capture/items.ts';
 import { oneLine, plural, shorten } from '../../core/text.ts';
+import type { StatusView } from '../../jobs/status.ts';
 import { type Download, MAX_LAMBDA_BODY, sendFile, sendText } from '../files.ts';
-import { type Html, notFound, type Page, type Visit } from '../page.ts';
+import { type Html, notFound, type ViewerPage, type ViewerRequest } from '../page.ts';
 import {
   badge,
   type Content,
@@ -36,13 +38,19 @@ const SHOWN = 200;
 const MAX_SCRIPT_TEXT = 50_000;
 const DOWNLOADS = { warc: 'WARC', wacz: 'WACZ', result: 'Result as JSON' } as const;
 
-async function itemOf({ context, params }: Visit): Promise<Item> {
+async function itemOf({ context, params }: ViewerRequest): Promise<CaptureItem> {
   return (await readItem(context.table, params.id ?? '')) ?? notFound('There is no such item.');
 }
 
-function itemFacts(item: Item, findings: Findings | undefined, uploaded: string | undefined): Html {
+function itemFacts(
+  item: CaptureItem,
+  { state, note }: StatusView,
+  findings: CaptureFindings | undefined,
+  uploaded: string | undefined,
+): Html {
   return facts([
-    ['Status', [badge(item.status), ' ', item.error]],
+    // What an incomplete capture lacks is shown above, as a notice.
+    ['Status', [badge(state), ' ', state !== 'done' && note]],
     ['Address', historyLink(item.url)],
     ['Ended at', findings && findings.finalUrl !== item.url && outside(findings.finalUrl)],
     ['HTTP status', findings?.status],
@@ -68,7 +76,7 @@ function requisiteRows({ chain }: Requisite): Content[][] {
   ]);
 }
 
-function findingCards(id: string, { outlinks, requisites, scriptResult }: Findings): Content {
+function findingCards(id: string, { outlinks, requisites, scriptResult }: CaptureFindings): Content {
   const list = (name: string, length: number, body: Html): Html =>
     card(
       plural(length, name),
@@ -93,28 +101,12 @@ function findingCards(id: string, { outlinks, requisites, scriptResult }: Findin
   ];
 }
 
-function historyCard({ attempts, adminLog = [] }: Item): Content {
-  const rows = [
-    ...attempts.map(({ at, pipeline, error, status }) => ({
-      at,
-      by: pipeline,
-      text: error ?? (status ? `HTTP ${status}` : 'No result yet'),
-    })),
-    ...adminLog.map(({ at, by, action, reason }) => ({ at, by, text: [action, reason].filter(Boolean).join(': ') })),
-  ].sort((a, b) => a.at - b.at);
-  return (
-    rows.length > 0 &&
-    card(
-      'Tries',
-      table(
-        ['When', 'By', 'Result'],
-        rows.map(({ at, by, text }) => [time(at), by, html`<span class="url">${text}</span>`]),
-      ),
-    )
-  );
+function historyCard({ history }: StatusView): Content {
+  const rows = history.map(({ at, text }) => [time(at), html`<span class="url">${text}</span>`]);
+  return rows.length > 0 && card('Tries', table(['When', 'What happened'], rows));
 }
 
-function picturesOf(item: Item): Html {
+function picturesOf(item: CaptureItem): Html {
   const { thumbnail, scriptScreenshot } = filesOf(item);
   if (!thumbnail)
     return empty(
@@ -129,7 +121,7 @@ ${scriptScreenshot && html`<p><a href="${folder('cjs_screenshot')}/full.jpg">Aft
 }
 
 /** mnbot's results hold pictures in base64. Where they would not fit in a Lambda's answer, the lists go too. */
-async function resultsOf({ context, sign }: Visit, item: Item): Promise<object> {
+async function resultsOf({ context, sign }: ViewerRequest, item: CaptureItem): Promise<object> {
   const results = await resultsJson(context.blobs, item);
   if (!sign || Buffer.byteLength(JSON.stringify(results)) <= MAX_LAMBDA_BODY) return { results };
   const small = (all: (typeof results)[string]): unknown =>
@@ -140,13 +132,13 @@ async function resultsOf({ context, sign }: Visit, item: Item): Promise<object> 
   };
 }
 
-export const itemPage: Page = {
+export const itemPage: ViewerPage = {
   path: '/item/:id',
   section: '/queue',
   async open(visit) {
     const { table: store, blobs } = visit.context;
     const item = await itemOf(visit);
-    const files = filesOf(item);
+    const [status, files] = [statusOfItem(item, visit.now), filesOf(item)];
     const [findings, script, uploaded] = await Promise.all([
       readFindings(blobs, item),
       readScript(store, item),
@@ -170,14 +162,14 @@ export const itemPage: Page = {
       title,
       json: async () => ({ item: itemJson(item, script), ...(await resultsOf(visit, item)) }),
       body: () => html`${heading(html`<bdi>${title}</bdi>`)}${notices([item.attempts.at(-1)?.warning ?? []].flat())}<div class="tools">${downloads}</div>
-<div class="pair">${card('Capture', itemFacts(item, findings, uploaded))}${card('Screenshot', pictures)}</div>
+<div class="pair">${card('Capture', itemFacts(item, status, findings, uploaded))}${card('Screenshot', pictures)}</div>
 ${script && card('Custom JavaScript', html`<pre class="script">${shorten(script, MAX_SCRIPT_TEXT)}</pre>`)}
-${findings && findingCards(item.id, findings)}${historyCard(item)}`,
+${findings && findingCards(item.id, findings)}${historyCard(status)}`,
     };
   },
 };
 
-function urlList(name: string, urlsOf: (findings: Findings) => string[]): Download {
+function urlList(name: string, urlsOf: (findings: CaptureFindings) => string[]): Download {
   return {
     path: `/item/:id/${name}`,
     async send(visit) {

@@ -11,7 +11,7 @@ import type { BlobInfo } from '../../storage/blobs.ts';
 import { at } from '../addresses.ts';
 import { eventTable, workCharts } from '../events.ts';
 import { attachment, type Download } from '../files.ts';
-import { badRequest, dayParam, type Html, notFound, numberParam, type Page, wikiNamed } from '../page.ts';
+import { badRequest, dayParam, type Html, notFound, numberParam, type ViewerPage, wikiNamed } from '../page.ts';
 import { card, count, empty, heading, hostLink, more, table, tabs, wikiTabs } from '../parts.ts';
 
 const MAX_FILES = 500;
@@ -25,7 +25,7 @@ function dayPicker(day: string, now: number, wiki?: string): Html {
 <form action="/log"><input type="date" name="day" value="${day}" aria-label="Day">${wiki && html`<input type="hidden" name="wiki" value="${wiki}">`}<button>Show</button></form></div>`;
 }
 
-export const logPage: Page = {
+export const logPage: ViewerPage = {
   path: '/log',
   async open(visit) {
     const { context, now, params } = visit;
@@ -61,7 +61,7 @@ ${more(next && at('/log', { day, wiki, outcome: name, before: next }), 'Older')}
   },
 };
 
-export const dayPage: Page = {
+export const dayPage: ViewerPage = {
   path: '/log/day',
   section: '/log',
   async open(visit) {
@@ -83,7 +83,7 @@ export const dayPage: Page = {
       json: () => ({ day, hosts, partial, files }),
       body: () => html`${heading(`Hosts and files of ${day}`, html`Back to the <a href="${at('/log', { day })}">day's log</a>.`)}
 ${card('Busiest hosts', table(['Host', ...[...names, 'in all'].map((name) => `${name}#`)], hostRows, empty('No links on this day', 'Try another day.')), partial && 'of the last part of this busy day')}
-${card('JSON Lines', table(['File', 'Size#'], fileRows, empty('No files yet', 'Outcomes are written to files every five minutes.')), files.length === MAX_FILES && `the first ${MAX_FILES}`)}`,
+${card('JSON Lines', table(['File', 'Size#'], fileRows, empty('No files yet', 'Events are written to files every five minutes.')), files.length === MAX_FILES && `the first ${MAX_FILES}`)}`,
     };
   },
 };
@@ -99,21 +99,24 @@ export const logFile: Download = {
   },
 };
 
-export const statsPage: Page = {
+export const statsPage: ViewerPage = {
   path: '/stats',
   async open(visit) {
     const { context, now, params } = visit;
     const wiki = params.wiki ? wikiNamed(context, params.wiki).id : undefined;
     const length = numberParam(visit, 'days', 30, 366);
     const days = await recentDays(context.table, now, length);
-    const figures = (some: typeof days): string[] => Object.values(statisticsOf(some, wiki)).map(count);
+    const statistics = (some: typeof days): string[] => Object.values(statisticsOf(some, wiki)).map(count);
     const busy = days.filter(({ outcomes }) => totalOf(countsOf(outcomes, wiki)) > 0).reverse();
     const rows = busy.map((totals) => [
       html`<a href="${at('/log', { day: totals.day, wiki })}">${totals.day}</a>`,
-      ...figures([totals]),
+      ...statistics([totals]),
     ]);
-    if (rows.length > 0) rows.unshift(['In all', ...figures(days)].map((text) => html`<strong>${text}</strong>`));
-    const none = empty('Nothing was counted in these days', 'The figures start with the first link that the bot sees.');
+    if (rows.length > 0) rows.unshift(['In all', ...statistics(days)].map((text) => html`<strong>${text}</strong>`));
+    const none = empty(
+      'Nothing was counted in these days',
+      'The statistics start with the first link that the bot sees.',
+    );
     return {
       title: 'Statistics',
       json: () => ({

@@ -13,7 +13,7 @@ import { span } from '../../reports/span.ts';
 import { STATISTICS, statisticsOf } from '../../reports/statistics.ts';
 import { type DayTotals, recentDays } from '../../reports/totals.ts';
 import { eventTable, workCharts } from '../events.ts';
-import type { Html, Page } from '../page.ts';
+import type { Html, ViewerPage } from '../page.ts';
 import { badge, card, code, count, empty, facts, heading, notices, relative, table, tiles } from '../parts.ts';
 import { pipelineTable } from './captures.ts';
 
@@ -43,14 +43,14 @@ function wikiCard({ wikis }: Overview, now: number): Html {
   return card('Wikis', [table(['Wiki', 'Mode', 'Lag', 'Trial', 'Feed'], rows, none), blocked]);
 }
 
-interface CaptureUse extends Pick<Quota, 'interval' | 'paused'> {
+interface SnapshotUse extends Pick<Quota, 'interval' | 'paused'> {
   queue: string;
   used: number;
-  /** The daily count, or what the pace allows if that is less. */
+  /** The daily count, or what the rate limit allows if that is less. */
   perDay: number;
 }
 
-async function captureUse(context: Context, anonymous: boolean): Promise<CaptureUse> {
+async function snapshotUse(context: Context, anonymous: boolean): Promise<SnapshotUse> {
   const { name, perDay = 0 } = waybackLimits(context.config)[anonymous ? 'anonymous' : 'capture'];
   const { interval, leftToday, paused } = await snapshotQuota(context, anonymous);
   return {
@@ -62,35 +62,33 @@ async function captureUse(context: Context, anonymous: boolean): Promise<Capture
   };
 }
 
-function quotaCard([keyed, anonymous]: [CaptureUse, CaptureUse], { queues, noAllowance }: Overview): Html {
+function quotaCard([keyed, anonymous]: [SnapshotUse, SnapshotUse], { queues, noAllowance }: Overview): Html {
   const dueAt = (name: string): number => queues.reduce((sum, { queue, due }) => sum + (queue === name ? due : 0), 0);
-  const backlog = ({ queue, interval }: CaptureUse): string =>
+  const backlog = ({ queue, interval }: SnapshotUse): string =>
     `${showCount(dueAt(queue))} due, ${dueAt(queue) >= COUNT_CAP ? 'over' : 'about'} ${span(dueAt(queue) * interval)} of work`;
-  const usage = ({ used, perDay }: CaptureUse): string => `${count(used)} of ${count(perDay)} used today`;
+  const usage = ({ used, perDay }: SnapshotUse): string => `${count(used)} of ${count(perDay)} used today`;
   const { used, perDay, interval, paused, queue } = keyed;
   const keyless = [usage(anonymous), dueAt(anonymous.queue) > 0 && `; ${backlog(anonymous)}`];
-  const body = html`<progress value="${used}" max="${perDay}" aria-label="Captures used today"></progress>${facts([
+  const body = html`<progress value="${used}" max="${perDay}" aria-label="Snapshots used today"></progress>${facts([
     [
-      'Pace',
-      paused ? [badge('paused'), ` ${paused.reason}`] : `${Number((MINUTE / interval).toFixed(1))} captures a minute`,
+      'Rate',
+      paused ? [badge('paused'), ` ${paused.reason}`] : `${Number((MINUTE / interval).toFixed(1))} snapshots a minute`,
     ],
     ['Backlog', dueAt(queue) > 0 ? backlog(keyed) : 'None'],
     ['Without keys', anonymous.used + dueAt(anonymous.queue) > 0 && keyless],
-    ['Shortfall', noAllowance > 0 ? `${count(noAllowance)} given up in the last 7 days` : 'None in the last 7 days'],
+    ['Shortfall', noAllowance > 0 ? `${count(noAllowance)} expired in the last 7 days` : 'None in the last 7 days'],
   ])}`;
   return card('Wayback Machine quota', body, usage(keyed));
 }
 
 const WORK: Record<string, string> = {
-  'link validate': 'Links to look at',
-  'link check': 'Links to check',
-  'link plan': 'Archives to ask',
-  'link search': 'Archive indexes to search',
-  'link collect': 'Links that await a capture',
-  'link ready': 'Links that await their edit',
-  'snapshot submit': 'Captures to request',
-  'edit gather': 'Edits to put together',
-  'edit save': 'Edits to save',
+  'page check': 'Pages with links to check',
+  'page lookup': 'Pages with links to look up',
+  'page search': 'Pages that need an index search',
+  'page collect': 'Pages that await a snapshot',
+  'page save': 'Edits to save',
+  'page preview': 'Edits to preview',
+  'snapshot submit': 'Snapshots to request',
 };
 
 function queueCard({ queues, active, failed }: Overview, now: number): Html {
@@ -103,20 +101,20 @@ function queueCard({ queues, active, failed }: Overview, now: number): Html {
     showCount(later),
     firstAt > now ? ['due ', relative(firstAt, now)] : `waiting for ${span(now - firstAt)}`,
   ]);
-  const inHand = `${showCount(active.reduce((sum, pool) => sum + pool.count, 0))} in hand`;
-  const none = empty('Nothing is waiting', 'New links, requests and captures queue here.');
-  const body = table(['Work', 'For', 'Priority', 'List', 'Due#', 'Later#', 'First'], rows, none);
-  return card('Queues', body, [inHand, failed > 0 && html` · <a href="/failed">${showCount(failed)} failed</a>`]);
+  const running = `${showCount(active.reduce((sum, pool) => sum + pool.count, 0))} running`;
+  const none = empty('Nothing is waiting', 'New links, requests and browser captures queue here.');
+  const body = table(['Work', 'For', 'Priority', 'Queue', 'Due#', 'Later#', 'First'], rows, none);
+  return card('Queues', body, [running, failed > 0 && html` · <a href="/failed">${showCount(failed)} failed</a>`]);
 }
 
-export const overviewPage: Page = {
+export const overviewPage: ViewerPage = {
   path: '/',
   async open({ context, now }) {
     const { config, table: store } = context;
     const days = await recentDays(store, now, DAYS);
-    const [overview, allowances, latest, pipelines] = await Promise.all([
+    const [overview, quotas, latest, pipelines] = await Promise.all([
       overviewOf(context, now, days),
-      Promise.all([captureUse(context, false), captureUse(context, true)]),
+      Promise.all([snapshotUse(context, false), snapshotUse(context, true)]),
       latestEvents(store, now, 8),
       knownPipelines(context, now),
     ]);
@@ -126,21 +124,21 @@ export const overviewPage: Page = {
     );
     return {
       title: 'Overview',
-      json: () => ({ ...overview, allowances, pipelines, days, latest }),
+      json: () => ({ ...overview, quotas, pipelines, days, latest }),
       body: () => html`${heading('Overview', `The last ${DAYS} days. To see why the bot did something, or did not, search for the link or its page.`)}
 ${notices(overview.notices)}${headline(days)}${workCharts(days)}
-<div class="pair">${wikiCard(overview, now)}${quotaCard(allowances, overview)}</div>
+<div class="pair">${wikiCard(overview, now)}${quotaCard(quotas, overview)}</div>
 ${card(
   'Latest',
   eventTable(config, latest, (at) => relative(at, now), noWork),
   html`<a href="/log">The whole log</a>`,
 )}
-${queueCard(overview, now)}${pipelines.length > 0 && card('Capture pipelines', pipelineTable(pipelines, now))}`,
+${queueCard(overview, now)}${pipelines.length > 0 && card('Browser capture pipelines', pipelineTable(pipelines, now))}`,
     };
   },
 };
 
-export const failedPage: Page = {
+export const failedPage: ViewerPage = {
   path: '/failed',
   section: '/',
   async open({ context, now }) {
