@@ -1,5 +1,5 @@
-import type { Page } from '../page.ts';
-import { type Document, type Line, lengthOf, type Part } from './document.ts';
+import type { WebPage } from '../page.ts';
+import { type HtmlDocument, type HtmlElement, type Line, lengthOf } from './document.ts';
 import { documentOf, PARAGRAPH } from './parse.ts';
 
 export interface Block {
@@ -10,7 +10,7 @@ export interface Block {
 
 /** What a page has of its own, without the site's menus, banners, sidebars and comments. */
 export interface MainContent {
-  document: Document;
+  document: HtmlDocument;
   title: string;
   /** Its top heading, other than the site's logo. */
   headline?: string;
@@ -25,12 +25,12 @@ export interface MainContent {
   /** The most prose that no teaser interrupts. */
   longestRun: number;
   /** The elements that stand in it. */
-  parts: Part[];
+  parts: HtmlElement[];
 }
 
 /** A page with this much prose is more than a message, so a verdict reads no further. */
 const ENOUGH_FOR_VERDICT = 1500;
-/** Walls and error pages explain themselves at some length, but not at more than this. */
+/** Access barriers and error pages explain themselves at some length, but not at more than this. */
 export const AMPLE_PROSE = 1200;
 /** Less than this is a message, a caption or a very short page. */
 export const LITTLE_PROSE = 400;
@@ -50,18 +50,29 @@ export function isParagraph({ text, level }: Block): boolean {
   return level === 0 && readingLength(text) >= PARAGRAPH;
 }
 
+function proseOf({ text, level }: Block): number {
+  const length = level === 0 ? readingLength(text) : 0;
+  return length >= PARAGRAPH ? length : 0;
+}
+
 export function proseIn(blocks: Block[]): number {
-  return blocks.reduce((total, block) => total + (isParagraph(block) ? readingLength(block.text) : 0), 0);
+  return blocks.reduce((total, block) => total + proseOf(block), 0);
 }
 
 export function textOfBlocks(blocks: Block[]): string {
   return blocks.map(({ text }) => text).join('\n');
 }
 
-const squeezed = (text: string): string =>
-  text
-    .slice(0, MAX_BLOCK)
+const titleOf = ({ title }: HtmlDocument): string =>
+  title
+    .slice(0, 500)
     .replace(/\s\s+|[^\S ]/g, ' ')
+    .trim();
+/** The parser has left no white space in a line but single spaces and tabs. */
+const textOfLine = ({ text }: HtmlDocument, { start, end }: Line): string =>
+  text
+    .slice(start, Math.min(end, start + MAX_BLOCK))
+    .replaceAll('\t', ' ')
     .trim();
 const isLinks = (line: Line): boolean => line.linked >= lengthOf(line) * 0.7;
 
@@ -70,26 +81,26 @@ export function partsOfTitle(title: string): string[] {
   return title.split(/(?:^| )[-–—/:]+ |[|»«·•｜_]/).map((part) => part.trim());
 }
 
-const isMargin = ({ tag, marks }: Part): boolean =>
+const isMargin = ({ tag, marks }: HtmlElement): boolean =>
   /^(?:nav|aside|footer|dialog)$/.test(tag) || /cookie|consent/.test(marks);
 
 /** A front page's teasers are set apart as an article's are, but do not stand in its menus or margins. */
-const isFrame = (aside: Part | undefined): boolean =>
+const isFrame = (aside: HtmlElement | undefined): boolean =>
   !aside || isMargin(aside) || /sidebar|widget|footer|menu|related/.test(aside.marks);
 
-function isLogo({ link, heading }: Part): boolean {
+function isLogo({ link, heading }: HtmlElement): boolean {
   const marks = `${heading?.marks} ${heading?.parent?.marks}`;
   return HOME_LINK.test(link?.attributes.href ?? '#') || /logo|brand|site[-_]?(?:title|name)/.test(marks);
 }
 
 /** Tells whether an element is outside the main content. A wrapper may be named after the sidebar that it also holds. */
-function outsideTest({ parts, text }: Document): (part: Part) => boolean {
-  const wrappers = new Set<Part>();
+function outsideTest({ parts, text }: HtmlDocument): (part: HtmlElement) => boolean {
+  const wrappers = new Set<HtmlElement>();
   for (const part of parts) {
     if (part.tag !== 'main' && (part.tag !== 'h1' || /widget/.test(part.marks))) continue;
     for (let aside = part.aside; aside && !wrappers.has(aside); aside = aside.parent?.aside) wrappers.add(aside);
   }
-  const isWrapper = (aside: Part): boolean =>
+  const isWrapper = (aside: HtmlElement): boolean =>
     aside.tag === 'blockquote' ||
     (aside.tag !== 'nav' && wrappers.has(aside)) ||
     (wrappers.size === 0 && !isMargin(aside) && lengthOf(aside) > Math.max(LITTLE_PROSE, text.length * 0.7));
@@ -99,11 +110,20 @@ function outsideTest({ parts, text }: Document): (part: Part) => boolean {
   };
 }
 
+const openings = new WeakMap<Buffer, MainContent>();
+
+/** As much of a page's main content as a verdict needs. It is read once. */
+export function openingContentOf(page: Pick<WebPage, 'headers' | 'bytes'>): MainContent {
+  const content = openings.get(page.bytes) ?? mainContentOf(page, ENOUGH_FOR_VERDICT);
+  openings.set(page.bytes, content);
+  return content;
+}
+
 /** Reads as far as `enough` characters of prose. */
-export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>, enough: number = ENOUGH_FOR_VERDICT): MainContent {
+export function mainContentOf(page: Pick<WebPage, 'headers' | 'bytes'>, enough: number): MainContent {
   const document = documentOf(page, enough + LONGEST_BANNER);
   const isOutside = outsideTest(document);
-  const title = squeezed(document.title.slice(0, 500));
+  const title = titleOf(document);
   const titleParts = partsOfTitle(title);
   let blocks: Block[] = [];
   const teasers: number[] = [];
@@ -122,7 +142,7 @@ export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>, enough: num
       continue;
     }
     if (isOutside(part)) continue;
-    const block = { text: squeezed(document.text.slice(line.start, line.end)), level };
+    const block = { text: textOfLine(document, line), level };
     // Old pages have no heading elements.
     if (level === 0 && !headline && block.text.length > 3 && titleParts.includes(block.text)) block.level = 2;
     if (level === 1 && headline?.level !== 1) {
@@ -132,8 +152,9 @@ export function mainContentOf(page: Pick<Page, 'headers' | 'bytes'>, enough: num
         [prose, cells, start] = [0, 0, line.start];
       }
     } else if (block.level > 0 && (blocks.length < 2 || titleParts.includes(block.text))) headline ??= block;
-    const length = proseIn([block]);
-    [prose, run] = [prose + length, run + length];
+    const length = proseOf(block);
+    prose += length;
+    run += length;
     longestRun = Math.max(longestRun, run);
     if (length === 0 && (/^(?:t[dh]|d[dt])$/.test(part.tag) || /^t[dh]$/.test(part.parent?.tag ?? ''))) cells++;
     if (length > 0 || blocks.length < MAX_BLOCKS) blocks.push(block);
