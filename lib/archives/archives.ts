@@ -37,7 +37,7 @@ export function waybackKeys({ secrets }: WebContext): Promise<string | undefined
   return archiveKeys(secrets, 'CITEKEEPER_WAYBACK_KEYS');
 }
 
-/** Finds captures that exist. A failed request throws `RetryLater`, and is never taken for "none". */
+/** Finds snapshots that exist. A failed request throws `RetryLater`, and is never taken for "none". */
 export class Archives {
   /** A second look-up of one link waits, and then finds the first's answers. */
   private readonly lookups = new KeyedMutex();
@@ -61,7 +61,7 @@ export class Archives {
     );
   }
 
-  /** For each citation of a link, whether a capture that was made for the link is the work. */
+  /** For each citation of a link, whether a snapshot that was made for the link is the work. */
   identify(url: string, { time }: Snapshot, citations: CitedSource[]): Promise<Identification[]> {
     return this.withRecord(url, async (record) => {
       const answers: Identification[] = [];
@@ -78,13 +78,13 @@ export class Archives {
     return this.withRecord(url, (record) => work(new Search(this.provider('wayback'), record, url, clues)));
   }
 
-  async read(capture: Snapshot): Promise<WebPage> {
-    const played = await this.provider(capture.provider).play(capture.original, capture.time);
-    if (played.served === 'page' && played.time === capture.time) return played.page;
-    throw new RetryLater(`The capture ${capture.url} does not play now`, this.context.clock.now() + HOUR);
+  async read(snapshot: Snapshot): Promise<WebPage> {
+    const played = await this.provider(snapshot.provider).play(snapshot.original, snapshot.time);
+    if (played.served === 'page' && played.time === snapshot.time) return played.page;
+    throw new RetryLater(`The snapshot ${snapshot.url} does not play now`, this.context.clock.now() + HOUR);
   }
 
-  /** Whether a capture in our records is of the same page as the one with this fingerprint. */
+  /** Whether a snapshot in our records is of the same page as the one with this fingerprint. */
   async resembles(url: string, time: number, living: Fingerprint): Promise<boolean> {
     const { captures } = await SnapshotRecord.load(this.context, url);
     return captures.some((known) => known.time === time && known.fingerprint && resembles(known.fingerprint, living));
@@ -94,14 +94,14 @@ export class Archives {
     return (await waybackKeys(this.context)) !== undefined;
   }
 
-  /** The newest capture in our own records. It may not have been read, so it is not for citing. */
+  /** The newest snapshot in our own records. It may not have been read, so it is not for citing. */
   async latestKnown(url: string): Promise<Snapshot | undefined> {
     const { captures } = await SnapshotRecord.load(this.context, url);
     const [latest] = captures.filter(({ state }) => state !== 'bad').sort((a, b) => b.time - a.time);
     return latest && snapshotAt(latest.provider, latest.original ?? url, latest.time);
   }
 
-  /** Records a capture as unread. `url` is the link that was asked for, where that redirected to the original. */
+  /** Records a snapshot as unread. `url` is the link that was asked for, where that redirected to the original. */
   async remember({ provider, time, original }: Snapshot, url: string = original): Promise<void> {
     const record = await SnapshotRecord.load(this.context, url);
     if (record.find(provider, time)) return;

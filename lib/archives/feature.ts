@@ -49,12 +49,12 @@ async function probeKeys(context: ArchiveContext): Promise<Finding> {
   try {
     const keys = await waybackKeys(context);
     if (!keys) {
-      return { subject, level: 'warning', message: `None are set, so only existing captures are used. ${GET_KEYS}` };
+      return { subject, level: 'warning', message: `None are set, so only existing snapshots are used. ${GET_KEYS}` };
     }
     const slots = await new SavePageNow(context, keys).slots();
     return slots === undefined
       ? { subject, level: 'failure', message: `The Wayback Machine refuses them. ${GET_KEYS}` }
-      : { subject, level: 'ok', message: `Accepted, for ${plural(slots, 'capture')} at once` };
+      : { subject, level: 'ok', message: `Accepted, for ${plural(slots, 'snapshot')} at once` };
   } catch (error) {
     return { subject, level: 'failure', message: messageOf(error) };
   }

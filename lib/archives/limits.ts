@@ -10,7 +10,7 @@ export const INDEX = 'wayback-index';
 export const CAPTURE = 'wayback-capture';
 export const ANONYMOUS = 'wayback-anonymous';
 
-/** Questions about captures under way. It has a circuit breaker and no rate, because no limit is published. */
+/** Questions about snapshots under way. It has a circuit breaker and no rate, because no limit is published. */
 export const STATUS: RateLimit = { name: 'wayback-status', interval: 0 };
 
 /** The Wayback Machine limits by address, so a 429 from one endpoint stops all of these. */
@@ -19,7 +19,7 @@ export const WAYBACK_SERVICES: readonly string[] = [PLAYBACK, INDEX, CAPTURE, AN
 /** One request finds the nearest snapshot, and a second reads it. */
 export const TOKENS_PER_LOOKUP = 2;
 
-/** The published limits are 3 captures a minute without keys, and 7 with them. */
+/** The published limits are 3 snapshots a minute without keys, and 7 with them. */
 const ANONYMOUS_SHARE = 3 / 7;
 /** Keeps the limiter's row small. */
 const MAX_WINDOW = 30;

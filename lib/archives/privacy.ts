@@ -11,7 +11,7 @@ const LOGIN = /\/\/[^/?#\s]*@/;
 
 /**
  * Why a link must never reach a public archive, if there is a reason. A look-up is logged there, so it counts as much
- * as a capture.
+ * as a snapshot.
  */
 export async function secrecyOf({ http }: Pick<WebContext, 'http'>, link: string): Promise<string | undefined> {
   const url = parseLink(link);

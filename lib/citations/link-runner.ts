@@ -182,7 +182,7 @@ export class LinkRunner {
     const citation = citationOf(url, latestOf(cited.works), addedAt);
     const query = { date: this.context.clock.now(), citation, unlike: check.fingerprint, newerThan, useIndex: false };
     const lookup = await this.context.archives.findForLiving(absolute(url), query);
-    return lookup.found === 'capture' ? lookup.capture : null;
+    return lookup.found === 'snapshot' ? lookup.snapshot : null;
   }
 
   private async snapshot(
@@ -207,16 +207,16 @@ export class LinkRunner {
     };
     if (!job || !isFinished(job)) return { ...known, result: job ? undefined : 'lost' };
     const result = snapshotResult(job);
-    if (!result || !('capture' in result)) return { ...known, result };
+    if (!result || !('snapshot' in result)) return { ...known, result };
     // One job serves every citation of a link, so each asks whether the result is its own work.
-    const { capture: snapshot } = result;
+    const { snapshot } = result;
     const answers = await archives.identify(
       absolute(url),
       snapshot,
       question.works.map((work) => citationOf(url, work, addedAt)),
     );
     const works = question.works.filter((_, at) => answers[at]?.isWork).map(({ key }) => key);
-    const failure = `The capture ${snapshot.url} is not shown to be the cited work`;
+    const failure = `The snapshot ${snapshot.url} is not shown to be the cited work`;
     return { ...known, result: works.length > 0 ? { snapshot, works } : { cause: 'unusable', failure } };
   }
 

@@ -46,7 +46,7 @@ const CAPTURES: [archive: string, form: RegExp][] = [
   ['web archive', /^[^?#]*?\/\d{14}([a-z]{2}_)?\/(https?|ftp):/],
 ];
 
-/** Items, calendars, save actions and caches: no captures to cite, and nothing to capture either. */
+/** Items, calendars, save actions and caches: no snapshots to cite, and nothing to capture either. */
 const NOT_CAPTURES =
   /^(((?!blog\.|help\.)[\w-]+\.)*(archive|waybackmachine)\.org|webcache\.googleusercontent\.com|archive\.(today|is|ph|md|li|fo|vn|ec))([/?#]|$)/;
 
@@ -74,7 +74,7 @@ function originalIn(address: string): string | undefined {
   return new URLSearchParams(`url=${inQuery}`).get('url') ?? undefined;
 }
 
-/** A page capture's archive, with the time and the original link where its address gives them. */
+/** A page snapshot's archive, with the time and the original link where its address gives them. */
 export function parseArchiveUrl(url: string): ArchiveAddress | undefined {
   const address = hostAndPath(url);
   const archive = address && CAPTURES.find(([, form]) => form.test(address))?.[0];

@@ -41,6 +41,6 @@ export function absolute(url: string): string {
 export function parseLink(written: string): URL | undefined {
   const text = written.trim();
   const plain = /^https?%3a/i.test(text) ? decodePercents(text) : absolute(text);
-  // `new URL` would silently mend "https:/example.org".
+  // `new URL` would silently fix "https:/example.org".
   return (/^https?:\/\/[^/]/i.test(plain) && URL.parse(plain)) || undefined;
 }

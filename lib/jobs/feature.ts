@@ -31,7 +31,7 @@ export interface Feature {
   tasks?: Task[];
   /** What `doctor` tests. A probe changes nothing outside. */
   probes?: (() => Promise<Finding[]>)[];
-  /** How many of a lane's jobs one process works at once. */
+  /** How many of a pool's jobs one process works at once. */
   concurrency?: Partial<Record<Pool, number | (() => number)>>;
   /** Lets go of what the workers kept open, once no job is in flight. */
   close?(): Promise<void>;

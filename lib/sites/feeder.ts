@@ -172,7 +172,7 @@ export class Feeder {
     if (job.data.withdrawn) return undefined;
     const result = snapshotResult(job);
     if (result && 'failure' in result) return { url, at, status: 'failed', reason: result.failure };
-    if (result) return { url, at, status: 'archived', snapshot: result.capture.url, capturedAt: result.capture.time };
+    if (result) return { url, at, status: 'archived', snapshot: result.snapshot.url, capturedAt: result.snapshot.time };
     if (job.group !== groupOf(this.run) || job.data.verify) {
       return { url, at, status: 'skipped', reason: 'Other work has asked for this snapshot, and will finish it' };
     }

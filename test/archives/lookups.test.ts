@@ -12,7 +12,7 @@ import { setUp, URL_A } from './support.ts';
 
 const THEN = Date.parse('2019-06-01T10:00:00Z');
 const dead = { date: THEN, useIndex: true };
-const at = (time: number) => ({ found: 'capture', capture: { time } });
+const at = (time: number) => ({ found: 'snapshot', snapshot: { time } });
 
 describe('a dead link', () => {
   it('is settled in two playbacks, cited by the public address, and looked up once for a hundred pages', async () => {
@@ -20,7 +20,7 @@ describe('a dead link', () => {
     wayback.add('http://www.news.example/2019/harbour-bridge', THEN - DAY, ARTICLE);
     const all = await Promise.all(Array.from({ length: 100 }, () => archives.findForDead(`${URL_A}#top`, dead)));
     const url = `https://web.archive.org/web/20190531100000/${URL_A}#top`;
-    expect(all).toMatchObject(Array(100).fill({ capture: { url } }));
+    expect(all).toMatchObject(Array(100).fill({ snapshot: { url } }));
     clock.advance(400 * DAY);
     expect(await archives.findForDead(URL_A, dead)).toMatchObject(at(THEN - DAY));
     expect(wayback.requests).toHaveLength(2);
@@ -135,7 +135,7 @@ describe('a dead link', () => {
     await expect(archives.findForDead(URL_A, dead)).rejects.toThrow('The request to Arquivo.pt failed');
     arquivo.down(false);
     const url = `https://arquivo.pt/wayback/20190602100000/${URL_A}`;
-    expect(await archives.findForDead(URL_A, dead)).toMatchObject({ capture: { url, provider: 'arquivo' } });
+    expect(await archives.findForDead(URL_A, dead)).toMatchObject({ snapshot: { url, provider: 'arquivo' } });
   });
 
   it('keeps "none" only briefly', async () => {
@@ -159,7 +159,7 @@ describe('a living link', () => {
   const recent = START - 2 * DAY;
 
   it.each([
-    ['a recent capture of the page', recent, START - 20 * DAY, ARTICLE, {}, 'capture'],
+    ['a recent capture of the page', recent, START - 20 * DAY, ARTICLE, {}, 'snapshot'],
     ['a recent capture of something else', recent, START - 20 * DAY, OTHER_ARTICLE, {}, 'none'],
     [
       'a recent capture, when the page walls us off',
@@ -167,12 +167,12 @@ describe('a living link', () => {
       recent,
       OTHER_ARTICLE,
       { fingerprint: undefined },
-      'capture',
+      'snapshot',
     ],
     ['a recent error page, when the page walls us off', recent, recent, NOT_FOUND, { fingerprint: undefined }, 'none'],
     ['only an old capture', recent, THEN, ARTICLE, {}, 'none'],
-    ['only an old capture, for a caller that cannot capture', recent, THEN, ARTICLE, { anyAge: true }, 'capture'],
-    ['the same page at an old date', THEN, THEN + 9 * DAY, ARTICLE, {}, 'capture'],
+    ['only an old capture, for a caller that cannot capture', recent, THEN, ARTICLE, { anyAge: true }, 'snapshot'],
+    ['the same page at an old date', THEN, THEN + 9 * DAY, ARTICLE, {}, 'snapshot'],
     ['another page at an old date', THEN, THEN - 60 * DAY, OTHER_ARTICLE, {}, 'drift'],
     ['an error page at an old date', THEN, THEN, NOT_FOUND, {}, 'none'],
     ['another page long before the date', START - 20 * DAY, THEN, OTHER_ARTICLE, {}, 'none'],
@@ -190,7 +190,7 @@ describe('a living link', () => {
     await snapshot();
     expect(await archives.findForLiving(URL_A, { date: THEN, fingerprint, useIndex: false })).toMatchObject({
       found: 'drift',
-      capture: { time: THEN },
+      snapshot: { time: THEN },
     });
   });
 

@@ -7,7 +7,7 @@ import { START } from '../support/simulated-clock.ts';
 import { ARTICLE, NOT_FOUND, OTHER_ARTICLE, printOf } from './pages.ts';
 import { setUp, URL_A } from './support.ts';
 
-const FIRST = { capture: { url: `https://web.archive.org/web/20270301120000/${URL_A}` } };
+const FIRST = { snapshot: { url: `https://web.archive.org/web/20270301120000/${URL_A}` } };
 const URL_B = 'https://other.example/2020/harbour-bridge';
 const serving = (body: string, status = 200) => ({ fetchPage: async () => ({ status, body }) });
 
@@ -40,7 +40,7 @@ describe('a snapshot', () => {
     const { wayback, snapshot } = await setUp();
     wayback.add(URL_A, START - 9 * DAY, ARTICLE);
     wayback.script('status', json({ status: 'success', timestamp: '20270220120000' }), { match: 'spn2' });
-    const { capture } = (await snapshot()) as any;
+    const { snapshot: capture } = (await snapshot()) as any;
     expect(capture.time).toBeGreaterThanOrEqual(START);
   });
 
@@ -86,7 +86,7 @@ describe('a snapshot', () => {
   it('spends nothing on an archive, or on a host that the archive refuses', async () => {
     const { wayback, snapshot, context } = await setUp();
     wayback.exclude('news.example');
-    for (const url of [URL_A, `${URL_A}-2`, FIRST.capture.url])
+    for (const url of [URL_A, `${URL_A}-2`, FIRST.snapshot.url])
       expect(await snapshot(url)).toMatchObject({ cause: 'refused' });
     expect(wayback.submissions).toHaveLength(1);
     expect(await context.hosts.has(URL_A, 'archive-refuses')).toBe(true);
@@ -133,7 +133,7 @@ describe('a submission that seems to fail', () => {
     const { wayback, snapshot, asked } = await setUp();
     wayback.add(URL_A, START - 20 * MINUTE, ARTICLE, { listedFrom: 0, playsFrom: START + HOUR });
     arrange(wayback);
-    expect(await snapshot()).toMatchObject({ capture: { time: START - 20 * MINUTE } });
+    expect(await snapshot()).toMatchObject({ snapshot: { time: START - 20 * MINUTE } });
     expect(asked('capture')).toBe(1);
   });
 
@@ -159,7 +159,7 @@ describe('a submission that seems to fail', () => {
     wayback.script('capture', reply);
     const ids = [await request(URL_A), await request(URL_B)];
     await work();
-    for (const id of ids) expect(await result(id)).toHaveProperty('capture');
+    for (const id of ids) expect(await result(id)).toHaveProperty('snapshot');
     const [a, b] = [URL_A, URL_B].map((url) => wayback.submissions.find((each) => each.url === url)!.at - START);
     expect(a).toBeGreaterThanOrEqual(wait);
     expect(a).toBeLessThan(wait + 30 * SECOND);
@@ -178,7 +178,7 @@ describe('a submission that seems to fail', () => {
     }
     wayback.down(false);
     await work();
-    for (const id of ids) expect(await result(id)).toHaveProperty('capture');
+    for (const id of ids) expect(await result(id)).toHaveProperty('snapshot');
     expect(wayback.requests.length).toBeLessThan(2 * 7 * 24);
   });
 });
@@ -193,7 +193,7 @@ describe('anonymous saving', () => {
     expect(wayback.submissions.map(({ at }) => Math.floor((at - START) / 25_000))).toEqual([0, 1, 2]);
     expect(await snapshotQuota(context, true)).toMatchObject({ leftToday: 0, paused: { until: START + 12 * HOUR } });
     await work();
-    expect(await result(ids[3]!)).toMatchObject({ capture: { time: START + 12 * HOUR } });
+    expect(await result(ids[3]!)).toMatchObject({ snapshot: { time: START + 12 * HOUR } });
     expect(wayback.violations).toEqual([]);
   });
 

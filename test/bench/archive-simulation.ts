@@ -144,7 +144,7 @@ export async function simulateLookups(home: HomeName, span: number, latency: num
     defineWorker(lookUp, {
       async look({ data }) {
         const { found } = await each.archives.findForLiving(data.url, query);
-        if (found === 'capture' && each.clock.now() < START + span) settled++;
+        if (found === 'snapshot' && each.clock.now() < START + span) settled++;
         return { end: 'done' };
       },
     });

@@ -92,7 +92,7 @@ describe('a site run', () => {
     const wishes = { priority: Priority.normal, group: 'wiki', newerThan: clock.now() - DAY, verify: false };
     const ids = await Promise.all(urlsOf(12).map((url) => requestSnapshot(context, url, wishes)));
     await watch();
-    for (const id of ids) expect(snapshotResult((await context.jobs.get(id))!)).toHaveProperty('capture');
+    for (const id of ids) expect(snapshotResult((await context.jobs.get(id))!)).toHaveProperty('snapshot');
   });
 
   it("works no one else's snapshot, and takes none back", async () => {

@@ -68,7 +68,7 @@ export async function openAwsBackend(
   deployment: Deployment,
   secrets: Secrets,
 ): Promise<AwsBackend> {
-  const home = await readAwsBackend(clients, deployment, secrets);
-  await refuseChangedAddresses(home);
-  return home;
+  const backend = await readAwsBackend(clients, deployment, secrets);
+  await refuseChangedAddresses(backend);
+  return backend;
 }

@@ -12,7 +12,7 @@ export const Gauge = {
   feedLag: 'FeedLag',
   /** Seconds: the largest lag of a wiki that is not paused. Emitted by every scheduled run. */
   worstFeedLag: 'WorstFeedLag',
-  /** Services that are paused, stopped or resting after trouble. It shows what outlasts its alarm. */
+  /** Services that are paused, stopped or backing off. It shows what outlasts its alarm. */
   paused: 'Paused',
   /** Jobs that are due and not handed out, by pool. The dimension is named `lane`. */
   waiting: 'Waiting',

@@ -15,7 +15,7 @@ const PER_RUN = 1000;
 const IN_FLIGHT = 3000;
 
 async function dispatchPool(context: Context, dispatcher: Dispatcher, pool: Pool): Promise<void> {
-  // Lanes without a queue belong to workers elsewhere. Taking back a lost worker's jobs shows them as waiting.
+  // Pools without a queue belong to workers elsewhere. Taking back a lost worker's jobs shows them as waiting.
   await dispatcher.recoverExpired(pool);
   const queue = context.sharedQueues?.[pool];
   if (!queue) return;

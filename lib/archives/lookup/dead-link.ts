@@ -4,20 +4,20 @@ import { type Judged, type Lookup, type MatchHints, nearestFirst, type Search } 
 
 export interface DeadQuery extends MatchHints {
   date: number;
-  /** Captures after this time are ignored. */
+  /** Snapshots after this time are ignored. */
   before?: number;
   /** The domain has changed hands, and we do not know when. */
   isUsurped?: boolean;
   useIndex: boolean;
 }
 
-/** No other capture need be read. */
+/** No other snapshot need be read. */
 const isEnough = ({ strength }: Work): boolean => strength === Strength.named || strength === Strength.plain;
 
-/** The capture of the work nearest before the date, else after it. */
+/** The snapshot of the work nearest before the date, else after it. */
 export async function searchForDead(search: Search, query: DeadQuery, now: number): Promise<Lookup> {
   const { before: limit = Number.POSITIVE_INFINITY } = query;
-  // An access date names a whole day, and a capture from that day is the best of all.
+  // An access date names a whole day, and a snapshot from that day is the best of all.
   const date = Math.min(query.date % DAY === 0 ? query.date + DAY - SECOND : query.date, limit, now);
   const earliest = earliestOf(query.citation ?? {});
 
@@ -43,12 +43,12 @@ export async function searchForDead(search: Search, query: DeadQuery, now: numbe
     const nearest = await search.nearest(date);
     if (nearest === null) return search.none();
     const known = nearest === undefined ? undefined : await byPlayback(search, nearest, date);
-    if (known && known.time > limit) return search.none('has no capture from before the link died');
+    if (known && known.time > limit) return search.none('has no snapshot from before the link died');
     const work = workIn(known);
     if (known && work && isEnough(work)) return choose(known, work);
     if (!query.useIndex) return { found: 'needs-index' };
   }
-  // A domain's next owner serves real pages too, and so does a signpost, so stronger evidence beats a nearer capture.
+  // A domain's next owner serves real pages too, and so does a signpost, so stronger evidence beats a nearer snapshot.
   let best: [Judged, Work] | undefined;
   for (const side of ['before', 'after'] as const) {
     if (side === 'after' && date >= Math.min(limit, now)) break;
@@ -66,7 +66,7 @@ export async function searchForDead(search: Search, query: DeadQuery, now: numbe
   return best ? choose(...best) : search.none();
 }
 
-/** The first choice, where playback alone proves which that is. A capture names the one before it. */
+/** The first choice, where playback alone proves which that is. A snapshot names the one before it. */
 async function byPlayback(search: Search, nearest: number, date: number): Promise<Judged | undefined> {
   const known = await search.read(nearest);
   if (nearest <= date || known?.previous === null) return known;

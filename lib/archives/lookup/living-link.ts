@@ -5,18 +5,18 @@ import { type Judged, type Lookup, type MatchHints, nearestFirst, type Search } 
 export interface LivingQuery extends MatchHints {
   /** The access date, else when the link was added. */
   date: number;
-  /** Of the living page. Without it, any capture that is judged alive will do. */
+  /** Of the living page. Without it, any snapshot that is judged alive will do. */
   fingerprint?: Fingerprint;
-  /** The living page does not show the citation's title, so a capture from then that is tells of a change. */
+  /** The living page does not show the citation's title, so a snapshot from then that is tells of a change. */
   isDoubted?: boolean;
-  /** It has next to no word of that title, so a capture of any age that shows it is the work. */
+  /** It has next to no word of that title, so a snapshot of any age that shows it is the work. */
   lacksTitle?: boolean;
   /** The living page's title. */
   title?: string;
-  /** Only a capture from after this time will do. */
+  /** Only a snapshot from after this time will do. */
   newerThan?: number;
   useIndex: boolean;
-  /** For a caller that cannot capture: an old capture will do if it resembles the living page. */
+  /** For a caller that cannot snapshot: an old snapshot will do if it resembles the living page. */
   anyAge?: boolean;
 }
 
@@ -24,13 +24,13 @@ export interface LivingQuery extends MatchHints {
 const RECENT = 14 * DAY;
 const MAX_READS = 4;
 
-/** Whether a capture is of the living page, or of any real page where we could not see that. */
+/** Whether a snapshot is of the living page, or of any real page where we could not see that. */
 export function showsPage({ state, fingerprint, isErrorPage }: Judged, living: Fingerprint | undefined): boolean {
   if (!living) return state === 'good';
   return !isErrorPage && fingerprint !== undefined && resembles(fingerprint, living);
 }
 
-/** A capture of the work from about the date that resembles the living page. */
+/** A snapshot of the work from about the date that resembles the living page. */
 export async function searchForLiving(
   search: Search,
   query: LivingQuery,
@@ -40,7 +40,7 @@ export async function searchForLiving(
   const { fingerprint, newerThan = 0 } = query;
   const date = Math.min(query.date, now);
   const isRecent = now - date <= RECENT;
-  // Under an old date, a capture speaks for that date if it is nearer to it than the living page is.
+  // Under an old date, a snapshot speaks for that date if it is nearer to it than the living page is.
   const fromThen = (time: number): boolean => time > newerThan && time >= date - (isRecent ? reuseWithin : now - date);
   const mayServe = (time: number): boolean =>
     fromThen(time) || (fingerprint !== undefined && (!isRecent || query.anyAge === true));
@@ -57,8 +57,8 @@ export async function searchForLiving(
       : work.showsTitle && isNear && known.seen?.title !== query.title;
     const isCitable = query.lacksTitle && work.showsTitle;
     if (!isCitable && (!fromThen(time) || (isRecent && !isRival))) return undefined;
-    const reason = `Content drift: the page has changed since its capture of ${isoDay(time)}`;
-    return { found: 'drift', capture: search.snapshotOf(known), work, seen: known.seen, reason, isRecent };
+    const reason = `Content drift: the page has changed since its snapshot of ${isoDay(time)}`;
+    return { found: 'drift', snapshot: search.snapshotOf(known), work, seen: known.seen, reason, isRecent };
   };
 
   const tried = new Set<number>();
@@ -74,7 +74,7 @@ export async function searchForLiving(
 
   const ours = search.known.filter(({ state }) => state !== 'bad');
   const oursFromThen = ours.filter(({ time }) => (isRecent ? fromThen(time) : Math.abs(time - date) <= DAY));
-  // A capture of a page in doubt proves nothing while one from before it may show the work.
+  // A snapshot of a page in doubt proves nothing while one from before it may show the work.
   const match = oursFromThen.find((known) => fingerprint && !query.isDoubted && showsPage(known, fingerprint));
   if (match?.work.isWork) return search.found(match, match.work);
   const own = await firstAnswer(oursFromThen.map(({ time }) => time));
@@ -84,7 +84,7 @@ export async function searchForLiving(
   if (nearest === null) return search.none();
   const played = await firstAnswer(nearest === undefined ? [] : [nearest]);
   if (played) return played;
-  // If even the nearest is too old, then every capture is.
+  // If even the nearest is too old, then every snapshot is.
   if (nearest !== undefined && !fromThen(nearest)) return search.none(`last captured it on ${isoDay(nearest)}`);
   if (!query.useIndex) return { found: 'needs-index' };
 
@@ -92,5 +92,5 @@ export async function searchForLiving(
   const listed = isRecent
     ? await search.listed('before', Math.ceil(now / DAY) * DAY)
     : [...(await search.listed('before', date)), ...(await search.listed('after', date))];
-  return (await firstAnswer(listed)) ?? search.none('has no capture from then that resembles the page');
+  return (await firstAnswer(listed)) ?? search.none('has no snapshot from then that resembles the page');
 }

@@ -7,11 +7,11 @@ import type { Fingerprint } from '../../web/verdict/fingerprint.ts';
 import type { Observation } from '../../web/work/observation.ts';
 import { archivedForm, type ProviderName } from '../providers/provider.ts';
 
-/** A capture that we know of. */
+/** A snapshot that we know of. */
 export interface SnapshotInfo {
   provider: ProviderName;
   time: number;
-  /** Where a capture that we asked for ended up, if the link redirected. */
+  /** Where a snapshot that we asked for ended up, if the link redirected. */
   original?: string;
   /** `good`: it shows a real page or file. Whether that is the cited work is decided for each citation. */
   state: 'unread' | 'good' | 'bad';
@@ -24,9 +24,9 @@ export interface SnapshotInfo {
   /** What it showed, if the site answered with a page or a file. */
   seen?: Observation;
   fingerprint?: Fingerprint;
-  /** The capture before it, or null for the first. */
+  /** The snapshot before it, or null for the first. */
   previous?: number | null;
-  /** No other good capture lies between it and this time. */
+  /** No other good snapshot lies between it and this time. */
   nearestUntil?: number;
 }
 
@@ -34,7 +34,7 @@ export interface SnapshotInfo {
 export interface Answer {
   at: number;
   times: number[];
-  /** For a time, those of other captures with the same content. One of them may play where it does not. */
+  /** For a time, those of other snapshots with the same content. One of them may play where it does not. */
   twins?: Record<number, number[]>;
   /** Why there are none. */
   reason?: string;
@@ -46,7 +46,7 @@ export interface KnownSnapshots {
   unanswered?: number;
 }
 
-/** A capture can turn up at any time, so "none" must not last. */
+/** A snapshot can turn up at any time, so "none" must not last. */
 const KEEP_ANSWERS = HOUR;
 const KEEP_BAD = 30 * DAY;
 /** Of each state, and of answers. It bounds the row of a link that is captured again and again. */
@@ -54,7 +54,7 @@ const MAX_ENTRIES = 60;
 
 const idOf = ({ provider, time }: Pick<SnapshotInfo, 'provider' | 'time'>): string => `${provider}${time}`;
 
-/** All that we know of one link's captures: one row, read once and written once for a look-up. */
+/** All that we know of one link's snapshots: one row, read once and written once for a look-up. */
 export class SnapshotRecord {
   private readonly learned = new Map<string, SnapshotInfo>();
   private readonly answered: Record<string, Answer> = {};

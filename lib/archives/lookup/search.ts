@@ -20,28 +20,28 @@ import {
 import type { Answer, SnapshotInfo, SnapshotRecord } from './records.ts';
 
 export type Lookup =
-  /** `metadata` is what is certain of the capture, if this look-up read it. */
-  | { found: 'capture'; capture: Snapshot; work: Work; page?: WebPage; metadata?: PageMetadata }
+  /** `metadata` is what is certain of the snapshot, if this look-up read it. */
+  | { found: 'snapshot'; snapshot: Snapshot; work: Work; page?: WebPage; metadata?: PageMetadata }
   | { found: 'none'; reason: string }
-  /** The capture shows the work, and the living page is another. `seen` is what the capture showed. */
-  | { found: 'drift'; capture: Snapshot; work: Work; seen?: Observation; reason: string; isRecent: boolean }
+  /** The snapshot shows the work, and the living page is another. `seen` is what the snapshot showed. */
+  | { found: 'drift'; snapshot: Snapshot; work: Work; seen?: Observation; reason: string; isRecent: boolean }
   | { found: 'needs-index' };
 
-/** What the caller knows that helps to judge a capture. */
+/** What the caller knows that helps to judge a snapshot. */
 export interface MatchHints {
   citation?: Partial<CitedSource>;
-  /** The error page that the site shows now. A capture that resembles it is not good. */
+  /** The error page that the site shows now. A snapshot that resembles it is not good. */
   unlike?: Fingerprint;
 }
 
-/** A capture that has been read, and the answer to whether it is the cited work. */
+/** A snapshot that has been read, and the answer to whether it is the cited work. */
 export type Judged = SnapshotInfo & { work: Identification; isErrorPage?: true };
 
-/** Captures tried one after another on a side of the date, before the steps start to double. */
+/** Snapshots tried one after another on a side of the date, before the steps start to double. */
 const NEIGHBOURS = 6;
-/** Of captures with one content, this many stand by in case the nearest does not play. */
+/** Of snapshots with one content, this many stand by in case the nearest does not play. */
 const TWINS = 2;
-/** After this many look-ups without an answer, a capture that will not play is passed over. */
+/** After this many look-ups without an answer, a snapshot that will not play is passed over. */
 const STUBBORN = 2;
 const REASON_LENGTH = 100;
 
@@ -51,7 +51,7 @@ export class Search {
   private readonly twins: NonNullable<Answer['twins']> = {};
   private passedOver: Unanswered | undefined;
   private lastFault: string | undefined;
-  private absence = 'has no capture of it';
+  private absence = 'has no snapshot of it';
 
   constructor(
     readonly provider: Provider,
@@ -60,14 +60,14 @@ export class Search {
     private readonly clues: MatchHints,
   ) {}
 
-  /** This archive's captures in our own records. */
+  /** This archive's snapshots in our own records. */
   get known(): Judged[] {
     return this.record.captures
       .filter(({ provider }) => provider === this.provider.name)
       .map((known) => this.judged(known));
   }
 
-  /** The time of the nearest capture by playback: null if there is none, and nothing if only the index can say. */
+  /** The time of the nearest snapshot by playback: null if there is none, and nothing if only the index can say. */
   async nearest(date: number): Promise<number | null | undefined> {
     const time = Math.floor(date / SECOND) * SECOND;
     const [anywhere, question] = [this.provider.name, `${this.provider.name}@${time}`];
@@ -85,14 +85,14 @@ export class Search {
     return answer.times[0] ?? null;
   }
 
-  /** The time of the newest capture that plays now, whatever was answered before. */
+  /** The time of the newest snapshot that plays now, whatever was answered before. */
   async latest(now: number): Promise<number | undefined> {
     const played = await this.play(now);
     if (played?.served === 'page' || played?.served === 'broken') await this.learn(played);
     return played && 'time' in played ? played.time : undefined;
   }
 
-  /** Notes a capture that the archive says it has made. */
+  /** Notes a snapshot that the archive says it has made. */
   expect(time: number, original: string): void {
     const { name: provider } = this.provider;
     if (this.record.find(provider, time)) return;
@@ -104,7 +104,7 @@ export class Search {
     });
   }
 
-  /** The captures worth reading on one side of a date, by the index, nearest first. */
+  /** The snapshots worth reading on one side of a date, by the index, nearest first. */
   async listed(side: Side, date: number): Promise<number[]> {
     const question = `${this.provider.name}${side === 'before' ? '<' : '>'}${date}`;
     const isOnSide = ({ time }: IndexRow): boolean => (side === 'before' ? time <= date : time >= date);
@@ -118,7 +118,7 @@ export class Search {
     return answer.times;
   }
 
-  /** The judged capture at exactly this second, or nothing if it does not play. */
+  /** The judged snapshot at exactly this second, or nothing if it does not play. */
   async read(time: number): Promise<Judged | undefined> {
     let known = this.record.find(this.provider.name, time);
     if (!known || !isRead(known)) {
@@ -132,7 +132,7 @@ export class Search {
     return judged;
   }
 
-  /** Like `read`, for a time that the index listed. If that shows no page, a capture with the same content may. */
+  /** Like `read`, for a time that the index listed. If that shows no page, a snapshot with the same content may. */
   async readListed(time: number): Promise<Judged | undefined> {
     let judged = await this.read(time);
     for (const twin of this.twins[time] ?? []) if (!judged?.seen) judged = await this.read(twin);
@@ -144,13 +144,13 @@ export class Search {
   }
 
   found(known: SnapshotInfo, work: Work): Lookup {
-    return { found: 'capture', capture: this.snapshotOf(known), work, ...this.pages.get(known.time) };
+    return { found: 'snapshot', snapshot: this.snapshotOf(known), work, ...this.pages.get(known.time) };
   }
 
   /** Throws if something that could have been the answer was passed over. */
   none(shortfall?: string): Extract<Lookup, { found: 'none' }> {
     if (this.passedOver) throw this.passedOver;
-    const what = this.lastFault ? `has no good capture of it (${this.lastFault})` : (shortfall ?? this.absence);
+    const what = this.lastFault ? `has no good snapshot of it (${this.lastFault})` : (shortfall ?? this.absence);
     return { found: 'none', reason: `${this.provider.title.replace(/^t/, 'T')} ${what}` };
   }
 
@@ -200,7 +200,7 @@ export class Search {
   }
 }
 
-/** Whether our record of a capture says enough to judge it by. */
+/** Whether our record of a snapshot says enough to judge it by. */
 export function isRead({ state, seen }: SnapshotInfo): boolean {
   return state === 'bad' || seen !== undefined;
 }

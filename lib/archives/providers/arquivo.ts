@@ -24,7 +24,7 @@ export function arquivo(context: WebContext): Provider {
     name: 'arquivo',
     title: TITLE,
     scarceIndex: false,
-    play: (url, time) => replay({ endpoint, root, datesEveryCapture: false }, url, time),
+    play: (url, time) => replay({ endpoint, root, datesEverySnapshot: false }, url, time),
     unanswered: (why) => endpoint.unanswered(why),
     list(link, side, time) {
       const url = archivedForm(link);

@@ -19,7 +19,7 @@ const NOT_CONNECTED = new Set([
   'UND_ERR_CONNECT_TIMEOUT',
 ]);
 
-/** Indexes and old captures are often far slower than a living page. */
+/** Indexes and old snapshots are often far slower than a living page. */
 const TIMEOUTS_ALLOWED = 3;
 
 export interface EndpointOptions {

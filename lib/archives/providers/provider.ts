@@ -19,11 +19,11 @@ export type Playback =
   | { served: 'nothing'; reason: string }
   /** A 404 that is not in the archive's own words. It may be from a proxy before it. */
   | { served: 'unsure' }
-  /** There is no capture at that second, and this is the nearest. */
+  /** There is no snapshot at that second, and this is the nearest. */
   | { served: 'pointer'; time: number }
-  /** A capture that shows no page of this link. */
+  /** A snapshot that shows no page of this link. */
   | { served: 'broken'; time: number; reason: string }
-  /** `previous` is the time of the capture before it, or null for the first, where the archive says. */
+  /** `previous` is the time of the snapshot before it, or null for the first, where the archive says. */
   | { served: 'page'; time: number; page: WebPage; previous?: number | null };
 
 export type Side = 'before' | 'after';
@@ -39,10 +39,10 @@ export interface Provider {
   name: ProviderName;
   /** For people, to go in the middle of a sentence. */
   title: string;
-  /** Its index has so small an allowance that playback is asked first. */
+  /** Its index has so low a rate limit that playback is asked first. */
   scarceIndex: boolean;
   play(url: string, time: number): Promise<Playback>;
-  /** Captures on one side of a time that could show a page, in any order. */
+  /** Snapshots on one side of a time that could show a page, in any order. */
   list(url: string, side: Side, time: number): Promise<IndexRow[]>;
   /** The error for a reply that is no answer. */
   unanswered(why: string): Unanswered;

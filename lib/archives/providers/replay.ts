@@ -6,9 +6,9 @@ import { type Endpoint, unexpected } from './endpoint.ts';
 import { archivedForm, isSameAddress, type Playback } from './provider.ts';
 
 const MAX_PAGE_BYTES = 1024 * 1024;
-/** Each captured redirect can cost two: one for itself, and one to find its target's nearest capture. */
+/** Each captured redirect can cost two: one for itself, and one to find its target's nearest snapshot. */
 const MAX_REQUESTS = 8;
-const OTHER_ADDRESS = 'The archive serves a capture of another address in its place';
+const OTHER_ADDRESS = 'The archive serves a snapshot of another address in its place';
 const ORIGIN_HEADER = 'x-archive-orig-';
 
 export const EXCLUDED: RegExp = /URL has been excluded|AccessControlException|Blocked Site Error/;
@@ -24,11 +24,11 @@ export interface ReplayOptions {
   endpoint: Endpoint;
   /** What comes before the timestamp. */
   root: string;
-  /** Whether every capture comes with `Memento-Datetime`, so that a reply without it is the archive's own. */
-  datesEveryCapture: boolean;
+  /** Whether every snapshot comes with `Memento-Datetime`, so that a reply without it is the archive's own. */
+  datesEverySnapshot: boolean;
 }
 
-/** Reads a capture's original bytes, following captured redirects without ever leaving the archive. */
+/** Reads a snapshot's original bytes, following captured redirects without ever leaving the archive. */
 export async function replay(options: ReplayOptions, link: string, asked: number): Promise<Playback> {
   let [url, time] = [archivedForm(link), asked];
   let capturedAt: number | undefined;
@@ -66,13 +66,13 @@ async function readReply(response: HttpResponse, url: string, asked: number, opt
   const target = location === undefined ? undefined : replayed(location);
   if (Number.isNaN(dated)) {
     if (target) return { served: 'pointer', ...target };
-    if (status !== 200 || options.datesEveryCapture) {
+    if (status !== 200 || options.datesEverySnapshot) {
       const text =
         (response.header('x-archive-wayback-runtime-error') ?? '') +
         (await response.bytes(MAX_PAGE_BYTES)).bytes.toString();
       if (status === 451 || EXCLUDED.test(text)) return { served: 'nothing', reason: 'excludes this site' };
       if (status !== 404) throw unexpected(response);
-      return NOT_HELD.test(text) ? { served: 'nothing', reason: 'has no capture of it' } : { served: 'unsure' };
+      return NOT_HELD.test(text) ? { served: 'nothing', reason: 'has no snapshot of it' } : { served: 'unsure' };
     }
   }
   const time = Number.isNaN(dated) ? asked : dated;

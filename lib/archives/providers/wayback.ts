@@ -11,7 +11,7 @@ export const WAYBACK_TITLE = 'the Wayback Machine';
 
 /** Higher limits end in 504s. */
 const INDEX_ROWS = 300;
-/** A revisit, with the status `-`, plays like any other capture. A redirect may lead to where the page had moved. */
+/** A revisit, with the status `-`, plays like any other snapshot. A redirect may lead to where the page had moved. */
 const PLAYABLE = '(200|-|30[1278])';
 
 const table = z.array(z.array(z.string()));
@@ -27,7 +27,7 @@ export function wayback(context: WebContext): Provider {
     name: 'wayback',
     title: WAYBACK_TITLE,
     scarceIndex: true,
-    play: (url, time) => replay({ endpoint: playback, root: `${root}/web`, datesEveryCapture: true }, url, time),
+    play: (url, time) => replay({ endpoint: playback, root: `${root}/web`, datesEverySnapshot: true }, url, time),
     unanswered: (why) => playback.unanswered(why),
     list(link, side, time) {
       const url = archivedForm(link);

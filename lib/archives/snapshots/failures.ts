@@ -59,7 +59,7 @@ export async function afterRefusal(context: ArchiveContext, job: Attempt, refusa
   const { breakers, clock } = context;
   const data = { ...job.data, saveJobId: undefined };
   const detail = refusal.message && `: ${shorten(oneLine(refusal.message), MESSAGE_LENGTH)}`;
-  const note = `The Wayback Machine made no capture (${shorten(oneLine(refusal.code), 40)})${detail}`;
+  const note = `The Wayback Machine made no snapshot (${shorten(oneLine(refusal.code), 40)})${detail}`;
   const remediation = remediationOf(refusal);
   const now = clock.now();
   const service = data.anonymous ? ANONYMOUS : CAPTURE;
@@ -94,7 +94,7 @@ async function pauseAccount(
 ): Promise<void> {
   if (pause === 'growing') await breakers.fail(service, reason);
   else await breakers.pause(service, endOf(pause, clock.now()), reason);
-  if (alarm) reporter.alarm(alarm, `${reason.replace(/\.$/, '')}. Captures are paused. ${ADVICE[alarm]}`);
+  if (alarm) reporter.alarm(alarm, `${reason.replace(/\.$/, '')}. Snapshots are paused. ${ADVICE[alarm]}`);
 }
 
 function endOf(pause: number | 'today', now: number): number {

@@ -1,9 +1,9 @@
 import type { AlarmName } from '../../core/reporter.ts';
 import { DAY, HOUR, MINUTE, SECOND } from '../../core/time.ts';
 
-/** Save Page Now's errors, by whose trouble they are and so by what to do next. */
+/** Save Page Now's errors, by whose fault they are and so by what to do next. */
 
-/** `target-failing` is the site's lasting trouble, and `gave-up` the archive's. */
+/** `target-failing` is the site's lasting failure, and `gave-up` the archive's. */
 export type FailureCause =
   'target-missing' | 'target-failing' | 'refused' | 'unusable' | 'no-keys' | 'no-allowance' | 'gave-up';
 
@@ -28,7 +28,7 @@ const ARCHIVE: Remediation = {
 };
 const TARGET: Remediation = { class: 'target', waits: [MINUTE, HOUR, 12 * HOUR], cause: 'target-failing' };
 
-/** The set of codes is open, and any that is not here counts as the target's passing trouble. */
+/** The set of codes is open, and any that is not here counts as the target's transient failure. */
 const TREATMENTS: [codes: string, treatment: Remediation][] = [
   ['user-session-limit', { class: 'account', pause: MINUTE }],
   ['max-daily-bandwidth max-daily-bandwidth-from-ip daily-count', { class: 'account', pause: 'today' }],

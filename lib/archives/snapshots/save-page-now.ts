@@ -20,10 +20,10 @@ export type SaveStatus =
 export type Submission =
   | Exclude<SaveStatus, { state: 'pending' }>
   | { state: 'accepted'; saveJobId: string; delay: number }
-  /** The archive has a capture already, and does not say which. */
+  /** The archive has a snapshot already, and does not say which. */
   | { state: 'exists' };
 
-/** A capture is cut off after two minutes, and an anonymous request stays open until then. */
+/** A snapshot is cut off after two minutes, and an anonymous request stays open until then. */
 const ANONYMOUS_TIMEOUT = 150 * SECOND;
 
 const text = z.string().nullish();
@@ -68,12 +68,12 @@ export class SavePageNow {
     const address = `${this.root}/status/${encodeURIComponent(saveJobId)}`;
     return this.endpoint(STATUS).ask(saveJobId, address, { headers: this.headers }, async (response) => {
       // A status is kept for about an hour.
-      if (response.status === 404) return refused('no-result', 'The archive no longer knows of this capture');
+      if (response.status === 404) return refused('no-result', 'The archive no longer knows of this snapshot');
       return progressOf(replySchema.parse(await json(response)));
     });
   }
 
-  /** Which of these captures have ended. */
+  /** Which of these snapshots have ended. */
   ended(saveJobIds: string[]): Promise<string[]> {
     const request = { headers: this.headers, form: { job_ids: saveJobIds.join(',') } };
     return this.endpoint(STATUS).ask('several', `${this.root}/status`, request, async (response) => {
@@ -82,7 +82,7 @@ export class SavePageNow {
     });
   }
 
-  /** How many captures the account may run at once, or nothing if the keys are refused. It spends no capture. */
+  /** How many snapshots the account may run at once, or nothing if the keys are refused. It spends no snapshot. */
   slots(): Promise<number | undefined> {
     const address = `${this.root}/status/user?_t=${this.context.clock.now()}`;
     return this.endpoint(STATUS).ask('account', address, { headers: this.headers }, async (response) => {
@@ -142,11 +142,11 @@ async function readAnonymous(response: HttpResponse): Promise<Submission> {
     response.header('content-location'),
     relationsOf(response).get('memento'),
   ];
-  const capture = places.map((place) => replayed(place ?? '')).find((found) => found !== undefined);
-  if (capture && status < 400) return { state: 'made', time: capture.time, original: capture.url };
+  const snapshot = places.map((place) => replayed(place ?? '')).find((found) => found !== undefined);
+  if (snapshot && status < 400) return { state: 'made', time: snapshot.time, original: snapshot.url };
   const runtimeError = response.header('x-archive-wayback-runtime-error');
   // Any other body is the site's own page, whose words must not pass for the archive's.
   const body = response.header('memento-datetime') ? '' : await response.text();
   const { code } = refusalOf(ANONYMOUS_CODES[status] ?? 'no-result', `${runtimeError} ${body}`);
-  return refused(code, runtimeError ?? `The archive answered HTTP ${status} and named no capture`);
+  return refused(code, runtimeError ?? `The archive answered HTTP ${status} and named no snapshot`);
 }

@@ -11,12 +11,12 @@ import type { SnapshotData } from './snapshot.ts';
 /** What accounts were measured to allow in August 2026. */
 const USUAL_SLOTS = 3;
 const MAX_SLOTS = 50;
-/** A capture is cut off after two minutes. The slot of one that is still pending then is renewed. */
+/** A snapshot is cut off after two minutes. The slot of one that is still pending then is renewed. */
 const HOLD = 5 * MINUTE;
 const LONGEST_WAIT = 10 * SECOND;
 const SHORTEST_POLL = 50;
 
-/** The captures that the account may run at once, shared by the whole deployment. */
+/** The snapshots that the account may run at once, shared by the whole deployment. */
 export class Slots {
   private account: { slots: number; until: number } | undefined;
 
@@ -118,7 +118,7 @@ export interface Quota {
   /** The usual time between two submissions. */
   interval: number;
   leftToday: number;
-  /** Set while no capture can be made. */
+  /** Set while no snapshot can be made. */
   paused?: { until: number; reason: string };
 }
 
@@ -128,7 +128,7 @@ export async function snapshotQuota(context: ArchiveContext, anonymous: boolean)
   const [state, now] = [await context.breakers.state(name), context.clock.now()];
   const leftToday = Math.max(0, perDay - usedToday(await context.rateLimiter.state(name), now));
   if (pausedUntil(state) > now) {
-    const reason = state.stopped?.reason ?? state.reason ?? 'Captures are paused';
+    const reason = state.stopped?.reason ?? state.reason ?? 'Snapshots are paused';
     return { interval, leftToday, paused: { until: pausedUntil(state), reason } };
   }
   const spent = { until: endOfDay(now), reason: `The daily quota of ${perDay} snapshots is used up` };

@@ -19,15 +19,15 @@ import { NO_KEYS, type SnapshotData, type SnapshotMove, snapshotKind } from './s
 
 type SnapshotJob = ActiveJob<SnapshotData>;
 
-/** A new capture can stay invisible for hours, and no upper bound is published. */
+/** A new snapshot can stay invisible for hours, and no upper bound is published. */
 const UNTIL_IT_PLAYS: RetryPolicy = {
   delays: [2 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, 9 * HOUR, 12 * HOUR, DAY, 2 * DAY, 3 * DAY],
 };
 const LONGEST_CAPTURE = 2 * MINUTE;
 const GIVE_UP_PENDING = 20 * MINUTE;
-/** Most captures have ended by then. */
+/** Most snapshots have ended by then. */
 const USUAL_CAPTURE = 35 * SECOND;
-/** The archive answers a repeated request with the capture that it made within this span. */
+/** The archive answers a repeated request with the snapshot that it made within this span. */
 const SAME_SNAPSHOT = HOUR;
 const CLOCK_SKEW = MINUTE;
 
@@ -68,7 +68,7 @@ class SnapshotSteps {
       await job.save(data);
       reply = await (anonymous ? service.submitAnonymously(url) : service.submit(url, file));
     } catch (error) {
-      // The capture may be running, so it keeps its slot.
+      // The snapshot may be running, so it keeps its slot.
       if (error instanceof Unanswered) return afterTransientFailure({ ...job, data }, error.message, clock.now());
       await this.slots.release(job.id, anonymous);
       await job.save(job.data);
@@ -87,7 +87,7 @@ class SnapshotSteps {
     const age = this.context.clock.now() - (data.startsAt ?? 0);
     const service = new SavePageNow(this.context, await waybackKeys(this.context));
     const progress = await service.progress(data.saveJobId ?? '').catch((error: unknown): SaveStatus => {
-      // A failed question says nothing about the capture.
+      // A failed question says nothing about the snapshot.
       if (error instanceof Unanswered) return { state: 'pending' };
       throw error;
     });
@@ -97,10 +97,10 @@ class SnapshotSteps {
     }
     await this.slots.release(job.id);
     if (progress.state !== 'pending') return this.ended(job, progress);
-    return afterRefusal(this.context, job, { code: 'no-result', message: 'The capture never ended' });
+    return afterRefusal(this.context, job, { code: 'no-result', message: 'The snapshot never ended' });
   }
 
-  /** Finds out by playback whether the last submission left a capture. */
+  /** Finds out by playback whether the last submission left a snapshot. */
   async recover(job: Attempt): Promise<SnapshotMove> {
     const { data } = job;
     const now = this.context.clock.now();
@@ -109,7 +109,7 @@ class SnapshotSteps {
     return data.exists || data.failed ? { next: 'search' } : submitAgain(data);
   }
 
-  /** The index can list a capture that does not play yet. */
+  /** The index can list a snapshot that does not play yet. */
   async search(job: Attempt): Promise<SnapshotMove> {
     const { data } = job;
     const times = await this.context.archives.inWayback(data.url, data, (search) =>
@@ -120,20 +120,20 @@ class SnapshotSteps {
   }
 
   async verify({ data, retries }: Attempt): Promise<SnapshotMove> {
-    const { time, original, url } = captureOf(data);
+    const { time, original, url } = snapshotMadeBy(data);
     const known = await this.context.archives.inWayback(data.url, data, (search) => {
       search.expect(time, original);
       return search.read(time);
     });
     if (!known) {
       const retry = nextRetry(retries, 'unplayable', UNTIL_IT_PLAYS, this.context.clock.now());
-      if (retry.isExhausted) return failWith(data, { cause: 'gave-up', failure: `The capture ${url} never played` });
-      return { next: 'verify', at: retry.at, retries: retry.retries, note: 'The capture does not play yet', data };
+      if (retry.isExhausted) return failWith(data, { cause: 'gave-up', failure: `The snapshot ${url} never played` });
+      return { next: 'verify', at: retry.at, retries: retry.retries, note: 'The snapshot does not play yet', data };
     }
     if (showsPage(known, data.fingerprint)) {
-      return { end: 'done', note: 'The capture plays and shows the page', data: { ...data, succeeded: true } };
+      return { end: 'done', note: 'The snapshot plays and shows the page', data: { ...data, succeeded: true } };
     }
-    const failure = `The capture ${url} is of no use: ${known.reason ?? 'It does not resemble the living page'}`;
+    const failure = `The snapshot ${url} is of no use: ${known.reason ?? 'It does not resemble the living page'}`;
     return failWith(data, { cause: known.dead ? 'target-missing' : 'unusable', failure });
   }
 
@@ -154,19 +154,19 @@ class SnapshotSteps {
 
   private existing(job: Attempt): SnapshotMove {
     const now = this.context.clock.now();
-    return afterExisting(job, 'The Wayback Machine has a capture already', now, now + SAME_SNAPSHOT);
+    return afterExisting(job, 'The Wayback Machine has a snapshot already', now, now + SAME_SNAPSHOT);
   }
 
   private async captured(job: Attempt, made: SnapshotData['made']): Promise<SnapshotMove> {
     const data = { ...job.data, made, saveJobId: undefined, startsAt: undefined, failed: undefined };
-    const capture = captureOf(data);
+    const snapshot = snapshotMadeBy(data);
     const event: NewEvent = {
       name: 'captured',
-      reason: `Captured as ${capture.url}`,
-      details: { capture: capture.url },
+      reason: `Captured as ${snapshot.url}`,
+      details: { capture: snapshot.url },
     };
     if (!data.verify) {
-      await this.context.archives.remember(capture, data.url);
+      await this.context.archives.remember(snapshot, data.url);
       return { end: 'done', data: { ...data, succeeded: true }, events: [event] };
     }
     const move = await this.verify({ ...job, data }).catch((error: unknown): SnapshotMove => {
@@ -188,11 +188,11 @@ class SnapshotSteps {
   }
 }
 
-function captureOf({ url, made }: SnapshotData): Snapshot {
+function snapshotMadeBy({ url, made }: SnapshotData): Snapshot {
   return snapshotAt('wayback', made?.original ?? url, made?.time ?? 0);
 }
 
-/** The oldest capture that can stand for the last submission. */
+/** The oldest snapshot that can stand for the last submission. */
 function freshSince({ submittedAt = 0, newerThan, exists }: SnapshotData): number {
   return exists ? Math.min(newerThan, submittedAt - SAME_SNAPSHOT) : submittedAt - CLOCK_SKEW;
 }

@@ -20,14 +20,14 @@ export interface SnapshotFailure {
   cause: FailureCause;
 }
 
-export type SnapshotResult = { capture: Snapshot } | SnapshotFailure;
+export type SnapshotResult = { snapshot: Snapshot } | SnapshotFailure;
 
 export interface SnapshotRequest extends Pick<MatchHints, 'unlike'>, Pick<Subject, 'wiki' | 'page'> {
   priority: number;
   group: string;
   /** A finished job whose result is older than this starts again. */
   newerThan: number;
-  /** Of the living page, which the capture must resemble. */
+  /** Of the living page, which the snapshot must resemble. */
   fingerprint?: Fingerprint;
   /** Not a web page, so the archive needs no browser for it. */
   file?: boolean;
@@ -35,23 +35,23 @@ export interface SnapshotRequest extends Pick<MatchHints, 'unlike'>, Pick<Subjec
   anonymous?: boolean;
   /** The least time between this submission and its group's next. */
   delay?: number;
-  /** With false, the job ends at a real timestamp and the capture stays unread. The default is true. */
+  /** With false, the job ends at a real timestamp and the snapshot stays unread. The default is true. */
   verify?: boolean;
 }
 
 export interface SnapshotData extends Omit<SnapshotRequest, 'priority' | 'group'> {
   url: string;
   verify: boolean;
-  /** Written before each submission, and kept until we know that it made no capture. */
+  /** Written before each submission, and kept until we know that it made no snapshot. */
   submittedAt?: number;
   /** Save Page Now's id for the snapshot under way. */
   saveJobId?: string;
-  /** When the capture under way starts, or the earliest time for the next. */
+  /** When the snapshot under way starts, or the earliest time for the next. */
   startsAt?: number;
-  /** The archive says that it has a capture already. */
+  /** The archive says that it has a snapshot already. */
   exists?: boolean;
   made?: { time: number; original?: string };
-  /** How the job ends, unless a capture turns up after all. */
+  /** How the job ends, unless a snapshot turns up after all. */
   failed?: SnapshotFailure;
   succeeded?: boolean;
   /** Whoever asked took the request back, so any other starts the job again. */
@@ -78,14 +78,14 @@ export const snapshotKind: JobKind<SnapshotData, SnapshotStep> = {
 
 export const NO_KEYS: SnapshotFailure = {
   cause: 'no-keys',
-  failure: 'No capture was asked for, because CITEKEEPER_WAYBACK_KEYS is not set',
+  failure: 'No snapshot was asked for, because CITEKEEPER_WAYBACK_KEYS is not set',
 };
 
 export function snapshotId(url: string): string {
   return jobId(snapshotKind, digest(archivedForm(url)));
 }
 
-/** Asks for a new capture of a link, and gives the id of the job to wait for. There is one job for each link. */
+/** Asks for a new snapshot of a link, and gives the id of the job to wait for. There is one job for each link. */
 export async function requestSnapshot(context: ArchiveContext, url: string, request: SnapshotRequest): Promise<string> {
   const { jobs, clock } = context;
   const { priority, group, verify = true, ...wishes } = request;
@@ -112,7 +112,7 @@ function wasDeclined(job: Job<SnapshotData>): boolean {
   return job.step === 'decline' || job.data.withdrawn === true || job.data.failed?.cause === 'no-keys';
 }
 
-/** A job that began for someone else must also pass this request's tests before its capture is cited. */
+/** A job that began for someone else must also pass this request's tests before its snapshot is cited. */
 async function holdToRequest(
   context: ArchiveContext,
   id: string,
@@ -159,7 +159,7 @@ async function objection(
 export function snapshotResult(job: Job): SnapshotResult | undefined {
   if (!isFinished(job)) return undefined;
   const { url, made, succeeded, failed } = job.data as SnapshotData;
-  if (succeeded && made) return { capture: snapshotAt('wayback', made.original ?? url, made.time) };
-  const failure = job.result?.message ?? 'The capture was not made';
+  if (succeeded && made) return { snapshot: snapshotAt('wayback', made.original ?? url, made.time) };
+  const failure = job.result?.message ?? 'The snapshot was not made';
   return failed ?? { failure, cause: job.result?.code === 'expired' ? 'no-allowance' : 'gave-up' };
 }

@@ -131,8 +131,8 @@ export class Evidence {
       this.context.archives.findForDead(absolute(this.url), { ...query, useIndex }),
     );
     const { dead } = this;
-    return dead.found === 'capture'
-      ? { snapshot: dead.capture, reason: `Found the capture ${dead.capture.url}` }
+    return dead.found === 'snapshot'
+      ? { snapshot: dead.snapshot, reason: `Found the snapshot ${dead.snapshot.url}` }
       : { reason: dead.reason };
   }
 
@@ -181,11 +181,11 @@ export class Evidence {
       if (!isRecent || !work.showsTitle) return { reason, mayChange: isRecent || undefined };
       const showsNoWork = seen && cited.works.every((each) => lacksTitle(seen, citationOf(url, each)));
       const isReplaced = showsNoWork && !check.isSpared && isStrangersPage(seen, lookup.seen);
-      return isReplaced ? { reason, isReplaced } : { reason, snapshot: lookup.capture };
+      return isReplaced ? { reason, isReplaced } : { reason, snapshot: lookup.snapshot };
     }
     // Long after it was read, only a snapshot from then can vouch for a page that nothing names as the work.
-    const seenAt = lookup.found === 'capture' ? lookup.capture.time : now;
-    const work = lookup.found === 'capture' ? lookup.work : living;
+    const seenAt = lookup.found === 'snapshot' ? lookup.snapshot.time : now;
+    const work = lookup.found === 'snapshot' ? lookup.work : living;
     if (work && !(work.isWork && (work.strength >= Strength.titled || seenAt < date + YEAR))) {
       const why = work.isWork ? 'It was cited long ago, and has another title' : work.reason;
       return {
@@ -193,8 +193,8 @@ export class Evidence {
         mayChange: now - date < YEAR || undefined,
       };
     }
-    if (lookup.found === 'capture')
-      return { snapshot: lookup.capture, agrees: true, reason: `Found the capture ${lookup.capture.url}` };
+    if (lookup.found === 'snapshot')
+      return { snapshot: lookup.snapshot, agrees: true, reason: `Found the snapshot ${lookup.snapshot.url}` };
     return cited.deadTag && !this.isBack() ? { reason: NOT_BACK } : { reason: lookup.reason, isWorthMaking: true };
   }
 
@@ -212,10 +212,10 @@ export class Evidence {
   private async describeDead(): ReturnType<Evidence['metadata']> {
     if (!this.tasks.includes('rescue-dead')) return undefined;
     await this.snapshotOfDead();
-    if (this.dead?.found !== 'capture' || !this.dead.work.givesMetadata) return undefined;
-    const { capture, metadata: read } = this.dead;
+    if (this.dead?.found !== 'snapshot' || !this.dead.work.givesMetadata) return undefined;
+    const { snapshot, metadata: read } = this.dead;
     const found =
-      read ?? (await observe(capture.original, await this.context.archives.read(capture), capture.time)).certain;
+      read ?? (await observe(snapshot.original, await this.context.archives.read(snapshot), snapshot.time)).certain;
     const metadata = await this.withAgreedNames(found);
     return metadata && { metadata, isConfirmed: true };
   }

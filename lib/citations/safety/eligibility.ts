@@ -110,14 +110,14 @@ export function recheckOf(uses: CitedLink[], scope: 'references' | 'all'): Cited
   const open = uses.filter((link) => isOpen(link, scope));
   for (const state of ['rescued', 'revived'] as const) {
     // Each snapshot may show another work, and the newest is the likeliest to be the one that returns.
-    const [capture] = open.flatMap((link) => link[state] ?? []).sort((a, b) => b.time - a.time);
-    if (!capture) continue;
+    const [snapshot] = open.flatMap((link) => link[state] ?? []).sort((a, b) => b.time - a.time);
+    if (!snapshot) continue;
     const cited = workCited(
-      open.filter((link) => link[state]?.time === capture.time),
+      open.filter((link) => link[state]?.time === snapshot.time),
       uses,
     );
     if (state === 'revived' || !cited.unfit)
-      return { ...cited, [state]: capture, tagged: taggedOf(uses, scope)?.tagged };
+      return { ...cited, [state]: snapshot, tagged: taggedOf(uses, scope)?.tagged };
   }
   return undefined;
 }

@@ -109,11 +109,11 @@ class Reader {
         unlike: page && fingerprintOf(page),
         useIndex: true,
       });
-      if (lookup.found !== 'capture') return { reason: `${death}, and no archived copy was found` };
-      const { metadata } = await this.readPage(lookup.page ?? (await this.archives.read(lookup.capture)));
+      if (lookup.found !== 'snapshot') return { reason: `${death}, and no archived copy was found` };
+      const { metadata } = await this.readPage(lookup.page ?? (await this.archives.read(lookup.snapshot)));
       return {
         metadata,
-        archive: { url: lookup.capture.url, time: lookup.capture.time, status: usurped ? 'usurped' : 'dead' },
+        archive: { url: lookup.snapshot.url, time: lookup.snapshot.time, status: usurped ? 'usurped' : 'dead' },
         reason: `${death}, so its archived copy was read`,
       };
     } catch (error) {

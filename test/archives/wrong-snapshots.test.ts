@@ -11,7 +11,7 @@ import { setUp, URL_A } from './support.ts';
 
 const THEN = Date.parse('2019-06-01T10:00:00Z');
 const dead = { date: THEN, useIndex: true };
-const at = (time: number) => ({ found: 'capture', capture: { time } });
+const at = (time: number) => ({ found: 'snapshot', snapshot: { time } });
 const NGINX = '<html><head><title>404 Not Found</title></head><body><h1>404 Not Found</h1><hr>nginx</body></html>';
 
 /** A frame of one uncompressed block. */
@@ -120,7 +120,7 @@ describe('the capture of a dead link', () => {
     const { wayback, archives } = await setUp();
     wayback.add(URL_A, THEN, ARTICLE);
     const url = `https://web.archive.org/web/20190601100000/${URL_A}#top`;
-    expect(await archives.findForDead(`${URL_A}?utm_source=x&fbclid=y#top`, dead)).toMatchObject({ capture: { url } });
+    expect(await archives.findForDead(`${URL_A}?utm_source=x&fbclid=y#top`, dead)).toMatchObject({ snapshot: { url } });
     expect(await archives.findForDead(`${URL_A}?page=2&utm_source=x`, dead)).toMatchObject({ found: 'none' });
   });
 });
