@@ -35,9 +35,6 @@ export function bundle(name: string, folder: string): void {
     format: 'esm',
     // The AWS SDK shakes down to the commands in use only in its ES module build.
     mainFields: ['module', 'main'],
-    alias: { 'node:http': './functions/runtime/node-http.cjs', undici: './functions/runtime/undici.mjs' },
-    // This, like node:http, would make Node load its own copy of undici beside ours: a sixth of a cold start.
-    define: { 'globalThis.Headers': 'undefined' },
     // Names stay, for stack traces and for errors that are told apart by them.
     minifyWhitespace: true,
     minifySyntax: true,

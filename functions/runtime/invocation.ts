@@ -51,7 +51,7 @@ async function connect<Built>({
     // Work that overran is frozen, and thaws in a later invocation to find its requests timed out. It must
     // neither record that as a fact about a link nor go on to act, so it loses the table and the network.
     close() {
-      clients.dynamo.send = () => Promise.reject(new Error('This work outlived its invocation'));
+      backend.table.close();
       clients.close();
       void context.http.close();
     },

@@ -26,6 +26,21 @@ async function gather<T>(items: AsyncIterable<T>) {
   return all;
 }
 
+it('refuses every call to a DynamoDB table that is closed', async () => {
+  const table = await aws.newTable();
+  const key = { pk: 'a', sk: '1' };
+  table.close();
+  const calls = [
+    table.get(key),
+    table.put({ ...key, data: 1 }),
+    table.delete(key),
+    table.query('a', { limit: 1 }),
+    table.queryIndex('a', { limit: 1 }),
+    gather(table.scan()),
+  ];
+  await Promise.all(calls.map((call) => expect(call).rejects.toThrow('is closed')));
+});
+
 describe.each([
   ['one machine', local],
   ['AWS', aws],

@@ -11,7 +11,7 @@ import { refuseChangedAddresses } from '../wiki-addresses.ts';
 import type { AwsClients } from './clients.ts';
 import { type Deployment, PROXY_SECRET } from './deployment.ts';
 
-export type AwsBackend = Omit<Backend, 'clock' | 'random' | 'reporter'> & { format: StoredFormat };
+export type AwsBackend = Omit<Backend, 'clock' | 'random' | 'reporter'> & { table: DynamoTable; format: StoredFormat };
 
 async function readConfig({ s3 }: AwsClients, { name, settings }: Deployment): Promise<Config> {
   // To a role that may not list the bucket, S3 reports a missing file as forbidden.

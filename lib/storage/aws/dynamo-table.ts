@@ -47,10 +47,22 @@ async function conditionHeld(write: Promise<unknown>): Promise<boolean> {
 }
 
 export class DynamoTable implements Table {
+  private isClosed = false;
+
   constructor(
-    private readonly client: DynamoDBClient,
+    private readonly dynamo: DynamoDBClient,
     private readonly name: string,
   ) {}
+
+  /** Refuses every later request, even the next page of a scan. A destroyed SDK client would simply reconnect. */
+  close(): void {
+    this.isClosed = true;
+  }
+
+  private get client(): DynamoDBClient {
+    if (this.isClosed) throw new Error(`The connection to the table ${this.name} is closed`);
+    return this.dynamo;
+  }
 
   async get<Data>(key: Key): Promise<Row<Data> | undefined> {
     const reply = await this.client.send(
@@ -80,7 +92,7 @@ export class DynamoTable implements Table {
     return (await conditionHeld(this.client.send(command))) ? { ...row, version } : undefined;
   }
 
-  delete(key: Key, expectedVersion?: string): Promise<boolean> {
+  async delete(key: Key, expectedVersion?: string): Promise<boolean> {
     const condition = expectedVersion !== undefined && {
       ConditionExpression: 'v = :expected',
       ExpressionAttributeValues: { ':expected': { S: expectedVersion } },
