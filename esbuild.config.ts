@@ -5,8 +5,9 @@ import { buildSync } from 'esbuild';
 
 /** What the everyday commands load. The rest stays in node_modules: it is native, huge, or seldom needed. */
 const INLINED = new Set(
-  `@exodus/bytes bytes cheerio commander csv-parse diff encoding-sniffer entities env-paths fastest-levenshtein fzstd
-   htmlparser2 ipaddr.js ms p-limit p-map picomatch tldts tough-cookie undici yaml zod`.split(/\s+/),
+  `@exodus/bytes bytes cheerio commander csv-parse dataloader diff encoding-sniffer entities env-paths fastest-levenshtein
+   fzstd htmlparser2 http-link-header ipaddr.js lru-cache ms p-limit p-map picomatch tldts tough-cookie
+   undici yaml zod`.split(/\s+/),
 );
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8')) as { dependencies: Record<string, string> };

@@ -1,17 +1,20 @@
 import type { WikiConfig } from '../config/wikis.ts';
+import { Cache } from '../core/cache.ts';
 import { RetryLater } from '../core/errors.ts';
-import { type Clock, DAY, HOUR, MINUTE } from '../core/time.ts';
+import { DAY, HOUR, MINUTE } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
 import { Rows } from '../storage/schema.ts';
 import { isAhead } from '../storage/wrong-clock.ts';
 import type { WebContext } from '../web/context.ts';
 import { isPrivateHost } from '../web/http/address-guard.ts';
 import { PROFILES, type Profile } from '../wikitext/profiles/profile.ts';
+import { isWikimedia } from './address.ts';
 import { botNameOf } from './client/account.ts';
 import { Api, type Query } from './client/api.ts';
 import { Pace } from './client/pace.ts';
-import { PageLoader, pagesByTitle, type WikiPage } from './client/pages.ts';
+import { pageLoader, pagesByTitle, type WikiPage } from './client/pages.ts';
 import { askToRender } from './client/render-outages.ts';
+import { hasRevertTags } from './client/revisions.ts';
 import { readSite, type SiteInfo } from './client/site.ts';
 import { learnProfile } from './profile/learn.ts';
 
@@ -25,36 +28,24 @@ export interface Dated<Value> {
   until: number;
 }
 
-/** Keeps what was loaded until its time is up. Callers share one load, and a failure is not kept. */
-export function remembered<Value>(clock: Clock, load: () => Promise<Dated<Value>>): () => Promise<Value> {
-  let known: Dated<Value> | undefined;
-  let loading: Promise<Dated<Value>> | undefined;
-  return async () => {
-    if (known && known.until > clock.now()) return known.value;
-    loading ??= load().finally(() => {
-      loading = undefined;
-    });
-    known = await loading;
-    return known.value;
-  };
-}
-
 /** One wiki. An outage comes out of every method as `RetryLater`. */
 export class Wiki {
   readonly id: string;
   /** The user name without `@app`. */
   readonly botName: string;
   readonly api: Api;
-  readonly site: () => Promise<SiteInfo>;
-  readonly profile: () => Promise<Profile>;
-  /** Whether its links may be sent to a public archive. What a private wiki cites is private too. */
-  readonly sharesLinks: () => Promise<boolean>;
   /** Any reading request. Gives the whole reply, and throws `ApiError` for an error in it. */
   readonly query: Query = (params) =>
     this.api.outages.reporting(
       params.action === 'parse' ? askToRender(this.api, this.id, params) : this.api.read(params),
     );
-  private readonly loader = new PageLoader(this.query);
+  private readonly cached: {
+    site: Cache<Promise<SiteInfo>>;
+    profile: Cache<Promise<Dated<Profile>>>;
+    sharesLinks: Cache<Promise<boolean>>;
+    tagsReverts: Cache<Promise<boolean>>;
+  };
+  private readonly loader = pageLoader(this.query);
   /** Profiles that were learned without trying the templates out, with what prevented that. */
   private readonly untried = new WeakMap<Profile, unknown>();
 
@@ -66,14 +57,40 @@ export class Wiki {
     this.id = config.id;
     this.botName = botNameOf(config);
     this.api = new Api(context, config);
-    this.site = remembered(clock, async () => ({ value: await readSite(this.api), until: clock.now() + DAY }));
-    this.sharesLinks = remembered(clock, async () => ({
-      value:
-        config.shareLinks ||
+    this.cached = {
+      site: new Cache(clock, DAY),
+      profile: new Cache(clock, DAY),
+      sharesLinks: new Cache(clock, HOUR),
+      tagsReverts: new Cache(clock, DAY),
+    };
+  }
+
+  site(): Promise<SiteInfo> {
+    return this.cached.site.share(this.id, () => readSite(this.api));
+  }
+
+  async profile(): Promise<Profile> {
+    const load = (): Promise<Dated<Profile>> =>
+      this.loadProfile().catch((error: unknown) => this.untriedProfile(error));
+    return (await this.cached.profile.share(this.id, load, ({ until }) => until)).value;
+  }
+
+  /** Whether its links may be sent to a public archive. What a private wiki cites is private too. */
+  sharesLinks(): Promise<boolean> {
+    return this.cached.sharesLinks.share(
+      this.id,
+      async () =>
+        this.config.shareLinks ||
         (!isPrivateHost(new URL((await this.site()).server)) && (await this.api.isReadableByAll())),
-      until: clock.now() + HOUR,
-    }));
-    this.profile = remembered(clock, () => this.loadProfile().catch((error: unknown) => this.untriedProfile(error)));
+    );
+  }
+
+  /** Whether it marks every kind of revert with a change tag. */
+  tagsReverts(): Promise<boolean> {
+    return this.cached.tagsReverts.share(
+      this.id,
+      async () => isWikimedia(this.config.url) || hasRevertTags(this.query),
+    );
   }
 
   /** For a command to fail early: checks the address, and the account if one is needed or given. It reports nothing itself. */

@@ -6,6 +6,7 @@ import {
   type SSMClient,
 } from '@aws-sdk/client-ssm';
 import type { Secrets } from '../../config/secrets.ts';
+import { Cache } from '../../core/cache.ts';
 import { messageOf } from '../../core/errors.ts';
 import { MINUTE, systemClock } from '../../core/time.ts';
 import { secretsPath } from './deployment.ts';
@@ -23,7 +24,7 @@ export async function readParameter(ssm: SSMClient, Name: string): Promise<strin
 
 /** A stack's secrets, as SecureString parameters. */
 export class SsmSecrets implements Secrets {
-  private readonly cache = new Map<string, { value: Promise<string | undefined>; until: number }>();
+  private readonly cache = new Cache<Promise<string | undefined>>(systemClock, KEEP);
   private readonly path: string;
 
   constructor(
@@ -34,12 +35,7 @@ export class SsmSecrets implements Secrets {
   }
 
   get(name: string): Promise<string | undefined> {
-    const cached = this.cache.get(name);
-    if (cached && cached.until > systemClock.now()) return cached.value;
-    const value = readParameter(this.ssm, this.path + name);
-    this.cache.set(name, { value, until: systemClock.now() + KEEP });
-    value.catch(() => this.cache.delete(name));
-    return value;
+    return this.cache.share(name, () => readParameter(this.ssm, this.path + name));
   }
 
   async set(name: string, Value: string): Promise<void> {

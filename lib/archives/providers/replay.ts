@@ -1,3 +1,4 @@
+import LinkHeader from 'http-link-header';
 import { fromTimestamp, toTimestamp } from '../../core/archive-urls.ts';
 import { UndecodableError } from '../../web/http/content-encoding.ts';
 import type { HttpResponse } from '../../web/http/response.ts';
@@ -8,6 +9,9 @@ import { archivedForm, isSameAddress, type Playback } from './provider.ts';
 const MAX_PAGE_BYTES = 1024 * 1024;
 /** Each captured redirect can cost two: one for itself, and one to find its target's nearest capture. */
 const MAX_REQUESTS = 8;
+// The parser's time is quadratic in runs of spaces and in relations. The Wayback Machine sends 8 links in about 50 words.
+const MAX_LINK_LENGTH = 20_000;
+const MAX_LINK_WORDS = 100;
 const OTHER_ADDRESS = 'The archive serves a capture of another address in its place';
 const ORIGIN_HEADER = 'x-archive-orig-';
 
@@ -99,11 +103,17 @@ export function replayed(address: string): { time: number; url: string } | undef
   return time === undefined ? undefined : { time, url: url.replace(/^(https?):\/*/i, '$1://') };
 }
 
-/** The targets in a `Link` header, by each word of their relation. */
-export function relationsOf(response: HttpResponse): Map<string, string> {
-  const entries = [response.headers.link ?? []].flat().join(', ');
-  const links = [...entries.matchAll(/<([^<>]*)>[^<]*?rel="([^"<]*)"/g)];
-  return new Map(links.flatMap(([, target = '', words = '']) => words.split(' ').map((word) => [word, target])));
+/** The targets in a `Link` header, by each word of their relation. A malformed one is read up to the fault. */
+export function relationsOf({ headers }: Pick<HttpResponse, 'headers'>): Map<string, string> {
+  const header = [headers.link ?? []].flat().join(', ').slice(0, MAX_LINK_LENGTH);
+  const links = new LinkHeader();
+  try {
+    links.parse(header.split(/\s+/, MAX_LINK_WORDS).join(' '));
+  } catch {
+    // The links before the fault stand, and archives name the original first.
+  }
+  // A parameter that is named `uri` makes a list of the target.
+  return new Map(links.refs.flatMap(({ rel, uri }) => (rel && typeof uri === 'string' ? [[rel, uri]] : [])));
 }
 
 function originHeaders(response: HttpResponse): Page['headers'] {

@@ -1,9 +1,5 @@
-import { z } from 'zod';
-import { DAY } from '../../core/time.ts';
-import { isWikimedia } from '../address.ts';
-import { shaped } from '../client/replies.ts';
-import { neighbours, type Revision, revisionsById } from '../client/revisions.ts';
-import { remembered, type Wiki } from '../wiki.ts';
+import { neighbours, REVERT_TAGS, type Revision, revisionsById } from '../client/revisions.ts';
+import type { Wiki } from '../wiki.ts';
 
 export interface SeenEdit {
   wiki: Wiki;
@@ -27,7 +23,6 @@ export interface SeenEdit {
 /** A revision's id and its parent's, which is 0 for a new page. */
 export type RevisionPair = [revision: number, parent: number];
 
-const REVERT_TAGS = ['mw-undo', 'mw-rollback', 'mw-manual-revert'];
 const REVERT_SUMMARY = /^(undo|undid|revert(ed|ing)?|rvv?)\b/i;
 /** As far back as MediaWiki looks for `mw-manual-revert`. */
 const REVERT_DEPTH = 15;
@@ -35,28 +30,9 @@ const EARLIER_TEXTS = 5;
 const MAX_HIDDEN_RUN = 499;
 const ADDRESS = /\/\/[^\s|<>[\]{}]+/g;
 
-const tagsReply = z.object({
-  query: z.object({ tags: z.array(z.object({ name: z.string(), active: z.boolean().optional() })) }),
-});
-
-const tagging = new WeakMap<Wiki, () => Promise<boolean>>();
-
-function tagsReverts(wiki: Wiki): Promise<boolean> {
-  const { clock } = wiki.context;
-  const ask = async (): Promise<boolean> => {
-    const { tags } = shaped(tagsReply, await wiki.query({ list: 'tags', tgprop: 'active', tglimit: 'max' })).query;
-    return REVERT_TAGS.every((wanted) => tags.some(({ name, active }) => name === wanted && active));
-  };
-  const known =
-    tagging.get(wiki) ??
-    remembered(clock, async () => ({ value: isWikimedia(wiki.config.url) || (await ask()), until: clock.now() + DAY }));
-  tagging.set(wiki, known);
-  return known();
-}
-
 async function isRevert(wiki: Wiki, revision: Revision, before: string, after: string): Promise<boolean> {
   if (revision.tags.some((tag) => REVERT_TAGS.includes(tag))) return true;
-  if (revision.parentId === 0 || (await tagsReverts(wiki))) return false;
+  if (revision.parentId === 0 || (await wiki.tagsReverts())) return false;
   if (REVERT_SUMMARY.test(revision.comment ?? '')) return true;
   // The history costs a request, which only an edit that brings in an address is worth.
   const known = new Set(before.match(ADDRESS));

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { WikiConfig } from '../../config/wikis.ts';
 import { codeOf } from '../../core/errors.ts';
 import { editService, limitsOf, loginService, readService } from '../limits.ts';
@@ -16,7 +17,7 @@ export async function* continued(query: Query, params: Params): AsyncGenerator<R
   while (position) {
     const reply: Reply = await query({ ...params, ...position });
     yield reply;
-    if (JSON.stringify(reply.continue) === JSON.stringify(position)) throw new Error('The wiki repeats its reply');
+    if (isDeepStrictEqual(reply.continue, position)) throw new Error('The wiki repeats its reply');
     position = reply.continue;
   }
 }

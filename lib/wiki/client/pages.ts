@@ -1,4 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
+import DataLoader from 'dataloader';
+import pLimit from 'p-limit';
 import { z } from 'zod';
 import { TITLE } from '../../config/wikis.ts';
 import { RetryLater } from '../../core/errors.ts';
@@ -104,48 +106,45 @@ export async function pagesByTitle(
   return asked.map((title) => found.get(title));
 }
 
-interface Waiter {
-  resolve(page: WikiPage | undefined): void;
-  reject(error: unknown): void;
+type Loaded = Map<number, WikiPage | Error>;
+
+async function readByIds(query: Query, ids: number[]): Promise<Loaded> {
+  try {
+    const { pages } = await readPages(query, { pageids: ids });
+    return new Map(pages.map((page) => [page.id, page]));
+  } catch (error) {
+    if (error instanceof RetryLater || ids.length === 1) {
+      const failure = error instanceof Error ? error : new Error(String(error));
+      return new Map(ids.map((id) => [id, failure]));
+    }
+    // One page that the wiki chokes on must not fail the others.
+    const half = Math.ceil(ids.length / 2);
+    return new Map([...(await readByIds(query, ids.slice(0, half))), ...(await readByIds(query, ids.slice(half)))]);
+  }
 }
 
 /** Reads together the pages that are asked for together. No one is given a text that was requested before they asked. */
-export class PageLoader {
-  private readonly wanted = new Map<number, Waiter[]>();
-  private busy = false;
-
-  constructor(private readonly query: Query) {}
-
-  load(id: number): Promise<WikiPage | undefined> {
-    return new Promise((resolve, reject) => {
-      this.wanted.set(id, [...(this.wanted.get(id) ?? []), { resolve, reject }]);
-      if (!this.busy) void this.drain();
-    });
-  }
-
-  private async drain(): Promise<void> {
-    this.busy = true;
-    await setImmediate();
-    while (this.wanted.size > 0) {
-      const batch = [...this.wanted].slice(0, BATCH);
-      for (const [id] of batch) this.wanted.delete(id);
-      await this.answer(batch);
-    }
-    this.busy = false;
-  }
-
-  private async answer(batch: [number, Waiter[]][]): Promise<void> {
-    try {
-      const { pages } = await readPages(this.query, { pageids: batch.map(([id]) => id) });
-      for (const [id, waiters] of batch)
-        for (const { resolve } of waiters) resolve(pages.find((page) => page.id === id));
-    } catch (error) {
-      if (error instanceof RetryLater || batch.length === 1) {
-        for (const { reject } of batch.flatMap(([, waiters]) => waiters)) reject(error);
-      } else {
-        // One page that the wiki chokes on must not fail the others.
-        for (const half of inBatches(batch, Math.ceil(batch.length / 2))) await this.answer(half);
-      }
-    }
-  }
+export function pageLoader(query: Query): DataLoader<number, WikiPage | undefined> {
+  const oneAtATime = pLimit(1);
+  let inFlight: Promise<Loaded> | undefined;
+  const loader: DataLoader<number, WikiPage | undefined> = new DataLoader(
+    async (ids) => {
+      // The cache only joins those who wait for one page. Whoever asks from now on needs a new request.
+      for (const id of ids) loader.clear(id);
+      inFlight = readByIds(query, [...ids]);
+      const loaded = await inFlight;
+      return ids.map((id) => loaded.get(id));
+    },
+    {
+      maxBatchSize: BATCH,
+      // A batch goes on filling until the one before it has been answered.
+      batchScheduleFn: (dispatch) =>
+        void oneAtATime(async () => {
+          await setImmediate();
+          dispatch();
+          await inFlight;
+        }),
+    },
+  );
+  return loader;
 }

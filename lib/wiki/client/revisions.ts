@@ -81,3 +81,14 @@ export async function neighbours(
   const params = { pageids: pageId, rvstartid: id, rvdir: side, rvlimit: Math.min(limit + 1, 500) };
   return (await readRevisions(query, params, limit + 1)).filter((other) => other.id !== id).slice(0, limit);
 }
+
+export const REVERT_TAGS: string[] = ['mw-undo', 'mw-rollback', 'mw-manual-revert'];
+
+const tagsReply = z.object({
+  query: z.object({ tags: z.array(z.object({ name: z.string(), active: z.boolean().optional() })) }),
+});
+
+export async function hasRevertTags(query: Query): Promise<boolean> {
+  const { tags } = shaped(tagsReply, await query({ list: 'tags', tgprop: 'active', tglimit: 'max' })).query;
+  return REVERT_TAGS.every((wanted) => tags.some(({ name, active }) => name === wanted && active));
+}
