@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { apiCandidates, isWikimedia } from '../../lib/wiki/address.ts';
-import { packIds, unpackIds } from '../../lib/wiki/changes/id-runs.ts';
+import { packIds, unpackIds } from '../../lib/wiki/changes/poll.ts';
 
 it.each([
   ['https://en.wikipedia.org/wiki/AC/DC', 'https://en.wikipedia.org/w/api.php'],

@@ -1,79 +1,77 @@
 import { messageOf, RetryLater, StoreFullError } from '../../core/errors.ts';
-import { DAY, HOUR, MINUTE, readableTime } from '../../core/time.ts';
+import { DAY, HOUR, MINUTE } from '../../core/time.ts';
 import { Priority } from '../../jobs/job.ts';
 import type { Task } from '../../jobs/tasks.ts';
 import { Rows } from '../../storage/schema.ts';
 import { isAhead } from '../../storage/wrong-clock.ts';
+import { type CursorState, FeedCursor } from '../../wiki/changes/feed-cursor.ts';
 import { readService } from '../../wiki/limits.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
 import { SOURCES, type SourceName, sweepKind, takePosts } from './sweeps.ts';
 
-export interface PostsCursor {
-  /** Where the next poll reads back to. */
-  from: number;
-  /** The posts since then that have been taken. */
-  seen: string[];
+export interface PostsCursor extends CursorState<string[]> {
   restUntil?: number;
-  failingSince?: number;
 }
 
-/** A post can show a little after a later one. */
-const OVERLAP = 10 * MINUTE;
-const FIRST_RUN = HOUR;
-const REST_AFTER_FAILURE = 15 * MINUTE;
-const REST_WITHOUT_SOURCE = DAY;
+const PAUSE_AFTER_FAILURE = 15 * MINUTE;
+const PAUSE_WITHOUT_SOURCE = DAY;
 const ALARM_AFTER = HOUR;
-/** How far to go back from a place in the future. Taking a post twice does no harm. */
-const AFTER_WRONG_CLOCK = 7 * DAY;
+
+type Cursor = FeedCursor<PostsCursor, string>;
 
 /** One request a poll. What does not fit in its reply is left to a job, so any number of new posts is read through. */
-async function readOn(wiki: Wiki, source: SourceName, cursor: PostsCursor): Promise<PostsCursor> {
+async function readOn(wiki: Wiki, source: SourceName, cursor: Cursor, start: PostsCursor): Promise<PostsCursor> {
   const { jobs, clock } = wiki.context;
-  const part = await SOURCES[source](wiki, cursor.from);
-  if (!part) return { ...cursor, restUntil: clock.now() + REST_WITHOUT_SOURCE, failingSince: undefined };
-  const unseen = part.posts.filter(({ id }) => !cursor.seen.includes(id));
+  const part = await SOURCES[source](wiki, start.from);
+  if (!part) return { ...cursor.held(start, []), restUntil: clock.now() + PAUSE_WITHOUT_SOURCE };
+  const unseen = cursor.unseen(start, part.posts);
   await takePosts(wiki, unseen, Priority.normal);
   if (part.next && unseen.length === part.posts.length) {
-    const data = { wiki: wiki.id, source, from: cursor.from, position: part.next };
-    await jobs.enqueue(sweepKind, `${wiki.id}:${source}:${cursor.from}:${part.next}`, data);
+    const data = { wiki: wiki.id, source, from: start.from, position: part.next };
+    await jobs.enqueue(sweepKind, `${wiki.id}:${source}:${start.from}:${part.next}`, data);
   }
-  const past = part.posts.filter(({ time }) => !isAhead(time, clock.now()));
-  const from = Math.max(cursor.from, ...past.map(({ time }) => time - OVERLAP));
-  return { from, seen: part.posts.filter(({ time }) => time >= from).map(({ id }) => id) };
+  const times = part.posts.map(({ time }) => time).filter((time) => !isAhead(time, clock.now()));
+  return cursor.advanced(start, part.posts, Math.max(start.from, ...times));
 }
 
-/** Drops what a clock that ran ahead has left. */
-function present(cursor: PostsCursor, now: number): PostsCursor {
-  const { from, seen, restUntil = 0, failingSince } = cursor;
-  if (isAhead(from, now)) return { from: now - AFTER_WRONG_CLOCK, seen: [] };
-  return isAhead(restUntil - REST_WITHOUT_SOURCE, now) || isAhead(failingSince, now) ? { from, seen } : cursor;
+/** Where to read from, without what a clock that ran ahead has left. */
+function startOf(cursor: Cursor, stored: PostsCursor | undefined, now: number): PostsCursor {
+  if (!stored) return cursor.firstRun(now);
+  if (isAhead(stored.from, now)) return cursor.rewound(stored, now);
+  const { restUntil = 0, failingSince } = stored;
+  return isAhead(restUntil - PAUSE_WITHOUT_SOURCE, now) || isAhead(failingSince, now)
+    ? cursor.held(stored, [])
+    : stored;
 }
 
 export function pollTask(wiki: Wiki, source: SourceName): Task {
-  const { table, clock, breakers, reporter } = wiki.context;
-  const key = Rows.postsCursor(wiki.id, source);
+  const { clock, breakers } = wiki.context;
+  const cursor: Cursor = new FeedCursor(wiki.context, {
+    key: Rows.postsCursor(wiki.id, source),
+    subject: `${source} of "${wiki.id}"`,
+    alarmAfter: ALARM_AFTER,
+    startingAt: (from) => ({ from, seen: [] }),
+    pack: (ids) => ids,
+    unpack: (seen) => seen,
+  });
   return {
     name: `${source} of ${wiki.id}`,
     async run() {
       const now = clock.now();
-      const stored = (await table.get<PostsCursor>(key))?.data;
-      const cursor = stored ? present(stored, now) : { from: now - FIRST_RUN, seen: [] };
-      if ((cursor.restUntil ?? 0) > now || (await breakers.state(readService(wiki.id))).stopped) return;
+      const stored = await cursor.load();
+      const start = startOf(cursor, stored, now);
+      if ((start.restUntil ?? 0) > now || (await breakers.state(readService(wiki.id))).stopped) return;
       try {
-        const data = await readOn(wiki, source, cursor);
-        if (JSON.stringify(data) !== JSON.stringify(stored)) await table.put({ ...key, data });
+        await cursor.save(await readOn(wiki, source, cursor, start), stored);
       } catch (error) {
         if (error instanceof StoreFullError) throw error;
-        // The poll of the wiki's changes reports trouble that is the whole wiki's.
-        if (error instanceof RetryLater) return void (stored ?? (await table.put({ ...key, data: cursor })));
-        const { failingSince = now } = cursor;
-        await table.put<PostsCursor>({
-          ...key,
-          data: { ...cursor, failingSince, restUntil: now + REST_AFTER_FAILURE },
-        });
-        if (now - failingSince < ALARM_AFTER) throw error;
-        const message = `The ${source} of "${wiki.id}" have not been read since ${readableTime(failingSince)}. ${messageOf(error)}`;
-        reporter.alarm('feed-failing', message);
+        // The poll of the wiki's changes reports an outage of the whole wiki.
+        if (error instanceof RetryLater) return stored ? undefined : cursor.save(start);
+        const isReported = await cursor.fail(messageOf(error), () => ({
+          ...start,
+          restUntil: now + PAUSE_AFTER_FAILURE,
+        }));
+        if (!isReported) throw error;
       }
     },
   };

@@ -1,49 +1,68 @@
 import { messageOf, StoreFullError } from '../../core/errors.ts';
-import { DAY, HOUR, isoSecond, MINUTE, readableTime, SECOND } from '../../core/time.ts';
+import { HOUR, isoSecond, MINUTE, readableTime, SECOND } from '../../core/time.ts';
 import { Priority } from '../../jobs/job.ts';
-import { updateRow } from '../../storage/rows.ts';
 import { Rows } from '../../storage/schema.ts';
 import { isAhead } from '../../storage/wrong-clock.ts';
 import { readService } from '../limits.ts';
 import type { Wiki } from '../wiki.ts';
 import { enqueueArrival } from './arrivals.ts';
 import { type EditObserver, enqueueChanges } from './change-batches.ts';
+import { type CursorState, FeedCursor } from './feed-cursor.ts';
 import type { FeedStatus } from './feed-status.ts';
-import { packIds, unpackIds } from './id-runs.ts';
 import { changesIn, listedSpan, type RecentChange, recentChanges, wasEdited } from './recent-changes.ts';
 
-export interface ChangesCursor extends FeedStatus {
-  /** Where the next poll starts. */
-  from: number;
-  /** The rows from there on that are already queued. */
-  seen: string;
-  /** Where it stood before its last long steps, oldest first, in case one of them was a leap of the wiki's clock. */
-  marks?: number[];
-  failingSince?: number;
-  alarmedAt?: number;
-}
+/** `seen` is packed by `packIds`. */
+export interface ChangesCursor extends CursorState<string>, FeedStatus {}
 
-/** A row is written after its edit, under the edit's time. MediaWiki promises no bound; seconds are usual. */
-const OVERLAP = 10 * MINUTE;
-const FIRST_RUN = HOUR;
 /** Older changes are catching up, which must not hold back work that is due. */
 const FRESH = 2 * HOUR;
-const MAX_MARKS = 24;
-/** How far to go back when no mark is left in the past. */
-const WITHOUT_MARK = 7 * DAY;
 const ALARM_AFTER = 15 * MINUTE;
-const ALARM_EVERY = 6 * HOUR;
+
+/** Ids that mostly follow one another, as short text: for each run, the distance from the last and its length. */
+export function packIds(ids: Iterable<number>): string {
+  const runs: [distance: number, length: number][] = [];
+  let last = 0;
+  for (const id of [...new Set(ids)].sort((a, b) => a - b)) {
+    const run = runs.at(-1);
+    if (run && id === last + 1) run[1]++;
+    else runs.push([id - last, 1]);
+    last = id;
+  }
+  return runs.map(([distance, length]) => (length > 1 ? `${distance}+${length}` : distance)).join(' ');
+}
+
+export function unpackIds(packed: string): Set<number> {
+  const ids = new Set<number>();
+  let last = 0;
+  for (const run of packed.split(' ').filter(Boolean)) {
+    const [distance = 0, length = 1] = run.split('+').map(Number);
+    for (let step = 0; step < length; step++) ids.add(last + distance + step);
+    last += distance + length - 1;
+  }
+  return ids;
+}
 
 const startingAt = (from: number): ChangesCursor => ({ from, position: from, seen: '', polledAt: 0, changes: 0 });
 
 /** Turns a wiki's recent changes into jobs. The cursor moves only after they are stored. */
 export class Poller {
+  private readonly cursor: FeedCursor<ChangesCursor, number>;
+
   constructor(
     private readonly wiki: Wiki,
     private readonly observers: EditObserver[],
     /** Where to start, until a poll has done so. */
     private since: number | undefined,
-  ) {}
+  ) {
+    this.cursor = new FeedCursor(wiki.context, {
+      key: Rows.changesCursor(wiki.id),
+      subject: `changes of "${wiki.id}"`,
+      alarmAfter: ALARM_AFTER,
+      startingAt,
+      pack: packIds,
+      unpack: unpackIds,
+    });
+  }
 
   async poll(stop: AbortSignal): Promise<void> {
     if ((await this.wiki.context.breakers.state(readService(this.wiki.id))).stopped) return;
@@ -57,35 +76,26 @@ export class Poller {
   }
 
   private async readOn(stop: AbortSignal): Promise<void> {
-    const { wiki, observers } = this;
-    const { table, clock } = wiki.context;
+    const { wiki, observers, cursor } = this;
     const all = (await wiki.site()).namespaces.map(({ id }) => id);
     const namespaces = all.filter((id) => observers.some((observer) => observer.wants(wiki.config, id)));
-    if (namespaces.length === 0) throw new Error('The wiki has none of the configured namespaces. Mend "namespaces".');
+    if (namespaces.length === 0) throw new Error('The wiki has none of the configured namespaces. Fix "namespaces".');
     const reopen = this.since !== undefined;
     const start = await this.start();
-    const queued = unpackIds(start.seen);
     let recent: RecentChange[] = [];
     let changes = 0;
     const order = { rcdir: 'newer', rcstart: isoSecond(start.from) };
     for await (const { rows, reached, isLast } of recentChanges(wiki, namespaces, order)) {
-      const unseen = rows.filter(({ rcid }) => !queued.has(rcid));
+      const unseen = cursor.unseen(start, rows);
       await this.enqueue(unseen, reopen);
       changes += unseen.length;
-      // Until the overlap is read through, the stored cursor knows of more rows than we do.
+      recent = [...recent, ...rows];
       const isBehind = !isLast && reached <= start.position;
-      const position = isBehind ? start.position : reached;
-      const from = isBehind ? start.from : Math.max(Math.min(start.from, reached), reached - OVERLAP);
-      recent = [...recent, ...rows].filter(({ time }) => time > from - SECOND);
       if (isBehind && unseen.length === 0) continue;
-      const seen = packIds([...recent.map(({ rcid }) => rcid), ...(isBehind ? queued : [])]);
-      const marks = isAhead(position, start.position)
-        ? [...(start.marks ?? []), start.from].slice(-MAX_MARKS)
-        : start.marks;
-      await table.put<ChangesCursor>({
-        ...Rows.changesCursor(wiki.id),
-        data: { from, position, seen, marks, changes, polledAt: clock.now() },
-      });
+      const state = isBehind ? cursor.held(start, recent) : cursor.advanced(start, recent, reached);
+      recent = cursor.overlapping(recent, state.from);
+      const position = isBehind ? start.position : reached;
+      await cursor.save({ ...state, position, changes, polledAt: wiki.context.clock.now() });
       this.since = undefined;
       if (stop.aborted) return;
     }
@@ -96,27 +106,28 @@ export class Poller {
     for (const priority of [Priority.background, Priority.normal]) {
       const share = rows.filter(({ time }) => time >= freshFrom === (priority === Priority.normal));
       await enqueueChanges(this.wiki, changesIn(share), { priority, reopen });
-      for (const { rcid, arrival } of share) {
-        if (arrival) await enqueueArrival(this.wiki, this.observers, rcid, arrival, { priority, reopen });
+      for (const { id, arrival } of share) {
+        if (arrival) await enqueueArrival(this.wiki, this.observers, id, arrival, { priority, reopen });
       }
     }
   }
 
   private async start(): Promise<ChangesCursor> {
     const { wiki, since } = this;
-    const { table, clock, reporter } = wiki.context;
-    const stored = (await table.get(Rows.changesCursor(wiki.id)))?.data;
+    const { clock, reporter } = wiki.context;
+    const stored = await this.cursor.load();
     const rewinds = since !== undefined && (!stored || since < stored.from);
     const cursor = rewinds ? startingAt(since) : stored;
     if (cursor && cursor.position > clock.now() - FRESH && !isAhead(cursor.position, clock.now())) return cursor;
 
     const { oldest, now } = await listedSpan(wiki);
-    if (!cursor) return startingAt(now - FIRST_RUN);
+    if (!cursor) return this.cursor.firstRun(now);
     if (isAhead(cursor.position, now)) {
-      const marks = cursor.marks?.filter((mark) => mark <= now);
-      const from = marks?.at(-1) ?? now - WITHOUT_MARK;
-      reporter.warn(`${wiki.id}: a clock has been set back, so changes are read again from ${readableTime(from)}.`);
-      return { ...startingAt(from), marks };
+      const rewound = this.cursor.rewound(cursor, now);
+      reporter.warn(
+        `${wiki.id}: a clock has been set back, so changes are read again from ${readableTime(rewound.from)}.`,
+      );
+      return rewound;
     }
     const [first, last] = [cursor.position + SECOND, oldest - SECOND];
     if (first <= last && (await wasEdited(wiki, first, last))) {
@@ -128,21 +139,11 @@ export class Poller {
   }
 
   private async noteFailure(error: string): Promise<void> {
-    const { table, clock, reporter } = this.wiki.context;
-    const now = clock.now();
-    let alarm: string | undefined;
+    const now = this.wiki.context.clock.now();
     // A first run that fails keeps its starting point, so that the wait for the wiki loses nothing.
-    await updateRow(table, Rows.changesCursor(this.wiki.id), (cursor = startingAt(this.since ?? now - FIRST_RUN)) => {
-      const { failingSince = now, alarmedAt = 0 }: Partial<ChangesCursor> = isAhead(cursor.polledAt, now) ? {} : cursor;
-      const alarms = now - failingSince >= ALARM_AFTER && now - alarmedAt >= ALARM_EVERY;
-      alarm = alarms
-        ? `No changes of "${this.wiki.id}" have been read since ${readableTime(failingSince)}. ${error}`
-        : undefined;
-      if (!alarms && cursor.error === error && cursor.failingSince === failingSince) return undefined;
-      return {
-        data: { ...cursor, error, failingSince, changes: 0, polledAt: now, alarmedAt: alarms ? now : alarmedAt },
-      };
-    });
-    if (alarm) reporter.alarm('feed-failing', alarm);
+    const first = this.since === undefined ? this.cursor.firstRun(now) : startingAt(this.since);
+    await this.cursor.fail(error, (state = first) =>
+      state.error === error && !isAhead(state.polledAt, now) ? state : { ...state, error, changes: 0, polledAt: now },
+    );
   }
 }

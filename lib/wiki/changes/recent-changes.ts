@@ -7,7 +7,8 @@ import type { Arrival } from './arrivals.ts';
 import { type RevisionPair, type SeenEdit, seenEdit, textsOf } from './seen-edits.ts';
 
 export interface RecentChange {
-  rcid: number;
+  /** The wiki's `rcid`. */
+  id: number;
   time: number;
   /** A row has one of these two. */
   change?: RevisionPair;
@@ -55,11 +56,11 @@ export async function* recentChanges(
   for await (const reply of continued(wiki.api.read, { ...LIST, rctype: 'edit|new|log', rclimit: 500, ...params })) {
     const { curtimestamp, query } = shaped(changesReply, reply);
     const rows = query.recentchanges.flatMap((row): RecentChange[] => {
-      const { rcid, timestamp: time, type, ns, revid, user } = row;
+      const { rcid: id, timestamp: time, type, ns, revid, user } = row;
       const arrival = arrivalIn(row);
-      if (arrival) return namespaces.includes(arrival.namespace) ? [{ rcid, time, arrival }] : [];
+      if (arrival) return namespaces.includes(arrival.namespace) ? [{ id, time, arrival }] : [];
       const isWanted = type !== 'log' && revid > 0 && namespaces.includes(ns) && !wiki.isOurs(user);
-      return isWanted ? [{ rcid, time, change: [revid, row.old_revid] }] : [];
+      return isWanted ? [{ id, time, change: [revid, row.old_revid] }] : [];
     });
     const isLast = !reply.continue;
     yield { rows, isLast, reached: isLast ? curtimestamp : (query.recentchanges.at(-1)?.timestamp ?? 0) };
