@@ -50,3 +50,17 @@ export function hostileMarkup(size: number): Record<string, string> {
     'long gap': `<ref name="${repeated(' ', size / 2)}">{{cite web|url=http://a.org${repeated(' ', size / 2)}|a=b}}</ref>`,
   };
 }
+
+/** New addresses that would break out of a link or a template if they were written as they are. */
+export const HOSTILE_ADDRESSES = [
+  'a|title=b',
+  'a] [http://evil.example b',
+  '}}{{delete}}',
+  '[[Category:A]]',
+  'a b\tc\u00a0d',
+  `"a" ''b'' 'c`,
+  'a\n== b ==\r\nc',
+  '</ref><!--',
+  '~~~~',
+  '?a&amp;b&#124;c&lt;d',
+].map((path) => `https://new.example/${path}`);

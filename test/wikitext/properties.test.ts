@@ -1,10 +1,12 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
+import { escapeUrl } from '../../lib/wikitext/edit/escape.ts';
 import { applyFixes } from '../../lib/wikitext/edit/fixes.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
 import { scanLinks, urlsIn } from '../../lib/wikitext/parse/links.ts';
 import { readMarkup } from '../../lib/wikitext/parse/markup.ts';
 import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
+import { HOSTILE_ADDRESSES } from './hostile.ts';
 import {
   both,
   complete,
@@ -13,6 +15,7 @@ import {
   everyLink,
   fixAll,
   hide,
+  moveTo,
   OPTIONS,
   preserve,
   ref,
@@ -48,6 +51,7 @@ const template = fc
       'archiveurl=',
       'archive-date=',
       'url-status=live',
+      'chapter-url=http://c.example',
       'deadurl=no',
       'dead-url=',
       'date=',
@@ -109,6 +113,11 @@ const soup = joined(
   14,
 ).chain((text) => fc.constantFrom(text, ref(text)));
 
+const kept = (text: string) =>
+  readMarkup(text).nodes.flatMap(({ kind, start, end }) =>
+    kind === 'hidden' ? text.slice(start, end) : kind === 'ref' ? kind : [],
+  );
+
 function edited(text: string, profile: typeof PROFILES.en, wish: typeof rescue) {
   const fixes = everyLink(text, profile, wish);
   const apply = (current: string) => applyFixes(current, fixes, { ...OPTIONS, profile, links: 'all' });
@@ -136,10 +145,6 @@ it('changes nothing the second time', () => {
 });
 
 it('keeps every link, footnote and hidden text, and adds no link but the archives', () => {
-  const kept = (text: string) =>
-    readMarkup(text).nodes.flatMap(({ kind, start, end }) =>
-      kind === 'hidden' ? text.slice(start, end) : kind === 'ref' ? kind : [],
-    );
   const originals = (text: string) =>
     [...urlsIn(text)].filter((address) => !address.includes('web.archive.org')).sort();
   fc.assert(
@@ -160,6 +165,54 @@ it('is undone to the very byte, with prose added around it', () => {
     }),
     { numRuns },
   );
+});
+
+describe('a move', () => {
+  // One of these is cited by many an article already.
+  const addresses = fc.constantFrom(
+    ...HOSTILE_ADDRESSES,
+    ...['', '.', '(a)', "'", '?a=b'].map((end) => `http://c.example/${end}`),
+    'http://c.example',
+  );
+  const cases = (texts: fc.Arbitrary<string>) =>
+    fc.tuple(texts, profiles, addresses, fc.boolean()).map(([first, profile, address, isTagged]) => {
+      const { text, changes: past } = isTagged ? edited(first, profile, tag) : { text: first, changes: [] };
+      const fixes = [U, `${U}?x=1&y=2`].map((url) => ({ url, operations: moveTo(address)(url) }));
+      const apply = (current: string, changes = past) =>
+        applyFixes(current, fixes, { ...OPTIONS, profile, links: 'all', past: changes });
+      return { before: text, profile, past, apply, ...apply(text) };
+    });
+
+  it('changes nothing the second time', () => {
+    fc.assert(
+      fc.property(cases(fc.oneof(article, soup)), ({ text, past, changes, apply }) => {
+        expect(apply(text, [...past, ...changes]).text).toBe(text);
+      }),
+      { numRuns },
+    );
+  });
+
+  it('adds one address, loses no other, and keeps every footnote and hidden text', () => {
+    fc.assert(
+      fc.property(cases(fc.oneof(article, soup)), ({ before, text, changes }) => {
+        const [old, moved] = [changes.map(({ url }) => url), changes.map(({ newUrl }) => newUrl)];
+        expect(new Set([...urlsIn(text), ...old])).toEqual(new Set([...urlsIn(before), ...moved]));
+        expect(kept(text)).toEqual(kept(before));
+      }),
+      { numRuns },
+    );
+  });
+
+  it('is undone to the very byte, after someone else has cited the new address', () => {
+    fc.assert(
+      fc.property(cases(article), ({ before, text, changes, profile }) => {
+        const theirs = `${ref(`[${escapeUrl(changes[0]?.newUrl ?? U)} Theirs]`)}\n`;
+        const undone = undoChanges(`${theirs}${text}\nAfter.`, JSON.parse(JSON.stringify(changes)), profile);
+        expect(undone.text).toBe(`${theirs}${before}\nAfter.`);
+      }),
+      { numRuns },
+    );
+  });
 });
 
 it('lets no title add markup', () => {

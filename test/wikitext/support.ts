@@ -21,6 +21,9 @@ export const hide = archive('usurped');
 export const tag: Wish = () => [{ type: 'tag-dead' }];
 export const untag: Wish = () => [{ type: 'untag' }];
 export const revive: Wish = () => [{ type: 'revive' }];
+export const moveTo =
+  (url: string): Wish =>
+  () => [{ type: 'replace-url', url }];
 export const describing =
   (metadata: Metadata): Wish =>
   () => [{ type: 'add-metadata', metadata }];

@@ -12,6 +12,7 @@ import { operationIn } from './fix-types.ts';
 import { changeParams, type ParamChanges, type Setting } from './layout.ts';
 import type { Metadata } from './metadata.ts';
 import { missingMetadata, publicationDate } from './metadata.ts';
+import { moveRefusal } from './moves.ts';
 import { addArchiveNote, addDeadTag, addressOf, fillIn, unwrapped } from './notes.ts';
 import { applySplices, removeNote, replace, type Splice, splicedText } from './splices.ts';
 import { archiveSettings, type Settings, switchSettings, tagSettings } from './template-fixes.ts';
@@ -47,8 +48,10 @@ function rewrite(target: FixTarget, text: string, rest: Operation[], actions: Ac
   if (!inner || another || inner.way === 'unwrap' || inner.found.url !== target.found.url)
     return 'the citation cannot be rewritten safely';
   const step = fixCitation({ ...target, ...inner, page, citation }, rest);
+  // A dead link that is not moved after all must keep its tag.
+  const standsAlone = actions.length > 0 && !operationIn(rest, 'replace-url');
   if (typeof step === 'string')
-    return actions.length > 0 ? { actions, splices: [replace(target.page, target.citation, text)] } : step;
+    return standsAlone ? { actions, splices: [replace(target.page, target.citation, text)] } : step;
   return {
     actions: [...actions, ...step.actions],
     splices: [replace(target.page, target.citation, applySplices(text, step.splices))],
@@ -124,10 +127,9 @@ function allowed(target: FixTarget, asked: Operation[], change: PendingChange): 
   const tag = deadTagOf(page, citation, bot);
   const moved = operationIn(asked, 'replace-url');
   if (moved) {
-    const isSound = /^https?:\/\//i.test(moved.url) && moved.url !== found.url && tag !== 'theirs';
-    if (!isSound)
-      change.add(tag === 'theirs' ? 'the dead-link tag is not ours' : 'there is no other web address to write');
-    return isSound ? [moved, ...(tag ? [{ type: 'untag' } as const] : [])] : [];
+    const refusal = moveRefusal(target, moved.url);
+    change.add(refusal);
+    return refusal ? [] : [moved, ...(tag ? [{ type: 'untag' } as const] : [])];
   }
   const archive = operationIn(asked, 'add-archive')?.archive;
   const [tags, untags] = [operationIn(asked, 'tag-dead'), operationIn(asked, 'untag')];
@@ -186,7 +188,8 @@ export function fixCitation(target: FixTarget, asked: Operation[]): FixResult {
 
   // With two links in one citation, we cannot tell which a person's tag is about.
   const isOurLink = citation.urls.every(({ url }) => url === target.found.url || isArchiveUrl(url));
-  if (tags.length > 0 && (untags || (change.actions.includes('rescued') && isOurLink))) {
+  const staysDead = operationIn(operations, 'replace-url') && !change.actions.includes('moved');
+  if (tags.length > 0 && !staysDead && (untags || (change.actions.includes('rescued') && isOurLink))) {
     change.add({ actions: untagged, splices: tags.map((tag) => removeNote(page, tag, citation.end)) });
   }
   return change.splices.length > 0

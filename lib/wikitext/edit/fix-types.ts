@@ -62,8 +62,10 @@ export interface Change {
   /** The address that took its place, by which the citation is found from then on. */
   newUrl?: string;
   actions: Action[];
-  /** Which of the link's citations it was, from 0, and how many the page had. */
+  /** Which of the link's citations it was after the edit, from 0, and how many the page had. */
   place: [index: number, count: number];
+  /** For a move: a digest of the citation as we left it, and its place among those with the same text. */
+  written?: { digest: string; place: [index: number, count: number] };
   /** Another citation of the link had an archive or a tag already, which could be mistaken for ours. */
   lookalike?: true;
   /** A rescue that would have to be changed if the link came back. */

@@ -9,6 +9,7 @@ import { fixCitation } from './citation-fix.ts';
 import { PageConventions } from './conventions.ts';
 import type { Change, Fix, FixResult } from './fix-types.ts';
 import { operationIn } from './fix-types.ts';
+import { asScanned, checkMoves } from './moves.ts';
 import { readOwnPage } from './own-changes.ts';
 import { revivalOf } from './revival.ts';
 import { applyEdits, type Edit } from './splices.ts';
@@ -46,6 +47,11 @@ export interface Proposal extends Edit {
 
 const keyOf = ({ url, work }: Pick<Fix, 'url' | 'work'>): string => `${work} ${url}`;
 
+function newUrlOf({ operations }: Fix): string | undefined {
+  const move = operationIn(operations, 'replace-url');
+  return move && asScanned(move.url);
+}
+
 /** Tells apart the works that one address is cited for, and the days. A page's number makes no other work. */
 export function workKey({ title = '', date, accessDate }: Pick<CitedLink, 'title' | 'date' | 'accessDate'>): string {
   return digest(`${accessDate} ${date} ${title.replace(/\b(?:pp?|pg|pages?)(?:\. ?| )\d[\d–-]*/gi, '')}`).slice(0, 8);
@@ -58,6 +64,9 @@ export class PageFixes {
   readonly proposals: Proposal[] = [];
   private readonly conventions: PageConventions;
   private readonly isUnfit: (url: string) => boolean;
+  private readonly byUrl: Map<string, Citation[]>;
+  /** The links that the fixes are for. */
+  private readonly urls: Set<string>;
   private readonly wanted = new Map<string, Fix>();
   private readonly reasons = new Map<Fix, string>();
 
@@ -77,9 +86,10 @@ export class PageFixes {
         operations: [...fix.operations, ...(wanted.get(keyOf(fix))?.operations ?? [])],
       });
 
-    const urls = new Set(fixes.map(({ url }) => url));
-    for (const [url, citations] of citationsByUrl(page)) {
-      if (!urls.has(url)) continue;
+    this.urls = new Set(fixes.map(({ url }) => url));
+    this.byUrl = citationsByUrl(page);
+    for (const [url, citations] of this.byUrl) {
+      if (!this.urls.has(url)) continue;
       const marked = citations.filter((each) => each.archived || deadTagOf(page, each, options.bot));
       citations.forEach((citation, index) => {
         const accessDate = accessDateOf(page, citation);
@@ -110,11 +120,17 @@ export class PageFixes {
 
   apply(proposals: Proposal[] = this.proposals): Fixed {
     const { text, made } = applyEdits(this.page, proposals);
+    const { misread, changes } = checkMoves(this.page, [...made], text);
+    if (misread.length > 0) {
+      for (const proposal of misread) this.refuse(proposal, 'the new address would not be read back as it was written');
+      const dropped = new Set(misread);
+      return this.apply(proposals.filter((proposal) => !dropped.has(proposal)));
+    }
     const used = new Set([...made].map(({ fix }) => fix));
     const skipped = [...this.wanted.values()]
       .filter((fix) => !used.has(fix))
       .map((fix) => ({ url: fix.url, reason: this.reasons.get(fix) ?? 'the page no longer has this citation' }));
-    return { text, changes: [...made].map(({ change }) => change), skipped };
+    return { text, changes, skipped };
   }
 
   private propose(
@@ -133,9 +149,17 @@ export class PageFixes {
       const lesser = this.propose(citation, fix, whereabouts, some);
       return typeof lesser === 'string' ? undefined : lesser;
     };
-    const newUrl = done.actions.includes('moved') && operationIn(fix.operations, 'replace-url')?.url;
+    const newUrl = done.actions.includes('moved') && newUrlOf(fix);
     const change = { url: fix.url, ...(newUrl && { newUrl }), ...done, ...whereabouts, traces };
     return { fix, citation, splices, change, optional: [...optional], withOnly };
+  }
+
+  /** What the rest of the page and the other fixes have against a move to this address. */
+  private objectionTo(url: string): string | undefined {
+    // The moved citation would get that fix too, the next time that these are applied.
+    if (this.urls.has(url)) return 'the new address is being fixed itself';
+    const isTagged = this.byUrl.get(url)?.some((citation) => deadTagOf(this.page, citation, this.options.bot));
+    return isTagged || this.isUnfit(url) ? 'the page has marked the new address as dead or unfit' : undefined;
   }
 
   private stepFor(citation: Citation, fix: Fix, keeps: (name: string) => boolean): FixResult {
@@ -148,6 +172,9 @@ export class PageFixes {
       const revival = isUnfit ? undefined : revivalOf(page, citation, fix.url);
       return revival ? { actions: ['revived'], ...revival } : 'the citation has no rescue of ours to take back';
     }
+    const newUrl = newUrlOf(fix);
+    const objection = newUrl && newUrl !== fix.url && this.objectionTo(newUrl);
+    if (objection) return objection;
     const target = targetOf(page, citation);
     if (target?.found.url === fix.url)
       return fixCitation({ ...target, page, citation, conventions, bot, now, isUnfit, keeps }, fix.operations);

@@ -109,11 +109,6 @@ function setParams(markup: Markup, params: Param[], settings: Setting[]): Splice
   return [...reused, ...added];
 }
 
-/** People put a comment in a parameter to tell bots to leave it. */
-export function isGuarded(markup: Markup, params: Param[], names: string[]): boolean {
-  return params.some((param) => names.includes(param.name) && rawValue(markup, param).includes('<!--'));
-}
-
 /** Where a parameter's name is written. */
 export function nameSpan(markup: Markup, param: Param): Span {
   const end = trimmedEnd(markup, param.valueStart - 1);

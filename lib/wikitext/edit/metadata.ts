@@ -1,10 +1,11 @@
 import { formatDate, parseDate } from '../parse/dates.ts';
 import { accessDateOf, dateOf, fieldOf, readable } from '../parse/facts.ts';
 import type { Citation, ParsedPage } from '../parse/page.ts';
+import { isGuarded } from '../parse/templates.ts';
 import type { CitationStyle, Profile } from '../profiles/profile.ts';
 import { type PageConventions, wordsOf } from './conventions.ts';
 import { escapeText, isAddress } from './escape.ts';
-import { isGuarded, type Setting } from './layout.ts';
+import type { Setting } from './layout.ts';
 
 export interface Metadata {
   title?: string;

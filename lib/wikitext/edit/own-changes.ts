@@ -1,6 +1,6 @@
 import { meansLiving, statusOf } from '../parse/facts.ts';
 import { readMarkup } from '../parse/markup.ts';
-import { type Citation, type ParsedPage, readPage } from '../parse/page.ts';
+import { type Citation, citationsByUrl, type ParsedPage, readPage } from '../parse/page.ts';
 import { filled, paramsOf } from '../parse/templates.ts';
 import type { CitationStyle, Profile } from '../profiles/profile.ts';
 import type { Action, Change } from './fix-types.ts';
@@ -56,7 +56,8 @@ export function readOwnPage(text: string, profile: Profile, past: Change[] = [])
   const stateOf = ({ actions }: Change): OwnChange['action'] | undefined =>
     STATES.find((state) => actions.includes(state));
   const byUrl = new Map<string, Change[]>();
-  for (const change of past.filter(stateOf)) byUrl.set(change.url, [...(byUrl.get(change.url) ?? []), change]);
+  const urlOf = ({ url, newUrl }: Change): string => newUrl ?? url;
+  for (const change of past.filter(stateOf)) byUrl.set(urlOf(change), [...(byUrl.get(urlOf(change)) ?? []), change]);
   // Once a link's citations have been renumbered, a later change may have been to any of them.
   const latest = [...byUrl.values()].flatMap((changes) =>
     changes.filter(
@@ -65,11 +66,15 @@ export function readOwnPage(text: string, profile: Profile, past: Change[] = [])
     ),
   );
   if (latest.length === 0) return page;
-  for (const { change, citation } of findChanges(page, latest, concernsLink)) {
+  // A citation that we moved has taken our change with it, which must not be found again in one that stayed behind.
+  const left = new Set(past.flatMap(({ url, newUrl }) => (newUrl ? url : [])));
+  const cited = left.size > 0 ? citationsByUrl(page) : undefined;
+  const current = latest.filter(({ url, place }) => !left.has(url) || cited?.get(url)?.length === place[1]);
+  for (const { change, citation } of findChanges(page, current, concernsLink)) {
     const action = stateOf(change);
     const style = citation.template?.style;
     if (!action) continue;
-    const history = (byUrl.get(change.url) ?? []).filter((each) => isSamePlace(change, each));
+    const history = (byUrl.get(urlOf(change)) ?? []).filter((each) => isSamePlace(change, each));
     citation.ours = { action, change, ownsStatus: !style || ownsStatus(citation, style, history) };
   }
   return page;

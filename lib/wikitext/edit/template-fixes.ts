@@ -1,8 +1,9 @@
 import { parseArchiveUrl } from '../../core/archive-urls.ts';
 import { fieldOf, meansLiving, statusOf } from '../parse/facts.ts';
+import { isGuarded } from '../parse/templates.ts';
 import type { CitationStyle } from '../profiles/profile.ts';
 import type { Action, Archive, FixTarget } from './fix-types.ts';
-import { isGuarded, type ParamChanges, type Setting } from './layout.ts';
+import type { ParamChanges, Setting } from './layout.ts';
 import { archiveAddress, fillIn } from './notes.ts';
 import { statusChanges } from './status.ts';
 

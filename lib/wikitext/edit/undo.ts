@@ -1,9 +1,11 @@
 import { textOf } from '../parse/markup.ts';
 import { type Citation, citationsByUrl, type ParsedPage, readPage } from '../parse/page.ts';
+import { targetOf } from '../parse/target.ts';
 import { filled, rawValue } from '../parse/templates.ts';
 import type { Profile } from '../profiles/profile.ts';
 import type { Change } from './fix-types.ts';
 import { nameSpan, removeParam, trimmedEnd } from './layout.ts';
+import { byDigest } from './moves.ts';
 import { applyEdits, type Edit, type Splice, type Trace } from './splices.ts';
 
 export interface Undone {
@@ -24,9 +26,11 @@ function undoParam(page: ParsedPage, citation: Citation, trace: Extract<Trace, {
 
 function undoAddress(
   page: ParsedPage,
-  { urls }: Citation,
+  citation: Citation,
   trace: Extract<Trace, { address: string }>,
 ): Splice | undefined {
+  // A book and its chapter can have the same address, and ours was the one that we would edit.
+  const urls = [targetOf(page, citation)?.found ?? [], citation.urls].flat();
   const found = urls.find((each) => textOf(page, each) === trace.address);
   return found && { start: found.start, end: found.end, text: trace.formerAddress };
 }
@@ -99,6 +103,19 @@ export interface FoundChange extends Edit {
   citation: Citation;
 }
 
+function atPlace(citations: Citation[], [index, count]: Change['place']): Citation[] | undefined {
+  return citations.length === count ? citations.slice(index, index + 1) : undefined;
+}
+
+/** Those of a link's citations that a change may have been made to. */
+function candidatesFor(change: Change, citations: Citation[], alike: () => Map<string, Citation[]>): Citation[] {
+  const { place, written, lookalike } = change;
+  if (!written) return atPlace(citations, place) ?? (lookalike ? [] : citations);
+  // Anyone may cite the address that we moved a link to, so the address alone does not make a citation ours.
+  const same = alike().get(written.digest);
+  return (same ? atPlace(same, written.place) : atPlace(citations, place)) ?? [];
+}
+
 /** `matters` chooses the traces that must still be there. */
 export function findChanges(
   page: ParsedPage,
@@ -106,14 +123,19 @@ export function findChanges(
   matters: (trace: Trace, citation: Citation, change: Change) => boolean = () => true,
 ): FoundChange[] {
   const byUrl = citationsByUrl(page);
+  const digests = new Map<string, Map<string, Citation[]>>();
+  const alikeAt = (url: string): Map<string, Citation[]> => {
+    const alike = digests.get(url) ?? byDigest(page, byUrl.get(url) ?? []);
+    digests.set(url, alike);
+    return alike;
+  };
   const claimed = new Set<Citation>();
   const found: FoundChange[] = [];
   for (const change of changes) {
-    const citations = byUrl.get(change.newUrl ?? change.url) ?? [];
-    const [index, count] = change.place;
-    const isInPlace = citations.length === count;
-    const candidates = isInPlace ? citations.slice(index, index + 1) : change.lookalike ? [] : citations;
-    for (const citation of candidates) {
+    const url = change.newUrl ?? change.url;
+    const citations = byUrl.get(url) ?? [];
+    const isInPlace = citations.length === change.place[1];
+    for (const citation of candidatesFor(change, citations, () => alikeAt(url))) {
       const traces = change.traces.filter((trace) => matters(trace, citation, change));
       const splices = claimed.has(citation) ? undefined : undoIn(page, citation, change, traces);
       // Where nothing of ours is left to recognise, only its place says which citation it was.

@@ -1,10 +1,9 @@
-import { isGuarded } from '../edit/layout.ts';
 import type { CitationStyle } from '../profiles/profile.ts';
 import { parseDate } from './dates.ts';
 import { accountName } from './marks.ts';
 import { textOf } from './markup.ts';
 import type { Citation, ParsedPage } from './page.ts';
-import { filled, normalName, type Param, paramsOf } from './templates.ts';
+import { filled, isGuarded, normalName, type Param, paramsOf } from './templates.ts';
 
 /** What a citation says of its source. */
 

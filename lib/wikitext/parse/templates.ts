@@ -96,3 +96,8 @@ export function filled(params: Param[], names: string[]): Param | undefined {
 export function rawValue(markup: Markup, param: Param): string {
   return textOf(markup, { start: param.valueStart, end: param.end });
 }
+
+/** People put a comment in a parameter to tell bots to leave it. */
+export function isGuarded(markup: Markup, params: Param[], names: string[]): boolean {
+  return params.some((param) => names.includes(param.name) && rawValue(markup, param).includes('<!--'));
+}

@@ -1,0 +1,121 @@
+import { isArchiveUrl } from '../../core/archive-urls.ts';
+import { digest } from '../../core/text.ts';
+import { identityOf, parseLink } from '../../core/url.ts';
+import { looseUrl } from '../parse/binding.ts';
+import { deadTagOf, fieldOf, meansLiving, statusOf, titleOf } from '../parse/facts.ts';
+import { textOf } from '../parse/markup.ts';
+import { type Citation, citationsByUrl, type ParsedPage, readPage } from '../parse/page.ts';
+import { targetOf } from '../parse/target.ts';
+import { isGuarded } from '../parse/templates.ts';
+import { escapeUrl } from './escape.ts';
+import type { Change, FixTarget } from './fix-types.ts';
+import type { Edit } from './splices.ts';
+
+/** Replacing a link's address. An address carries no signature, so it takes more care to write and to find again. */
+
+/** MediaWiki takes words such as `__NOTOC__` out of a page before it looks for links. */
+const BEHAVIOUR_SWITCH = /__[A-Z]+__|__(?:[Nn]o|[Ff]orce)?[Tt]oc__/;
+
+/** A new address as a scan of the page will give it, once it is written. */
+export function asScanned(url: string): string {
+  return escapeUrl(url).replace(/&amp;(?=#?\w+;)/g, '&');
+}
+
+/** Why the citation must not be given this address. */
+export function moveRefusal({ page, citation, found, bot, isUnfit }: FixTarget, url: string): string | undefined {
+  const address = asScanned(url);
+  if (
+    !/^https?:/i.test(address) ||
+    !parseLink(address) ||
+    identityOf(address).resource === identityOf(found.url).resource
+  )
+    return 'there is no other web address to write';
+  if (isArchiveUrl(address)) return 'the new address is an archive';
+  if (BEHAVIOUR_SWITCH.test(address) || address !== address.normalize()) return 'the wiki would alter the new address';
+  if (isUnfit) return 'a person has said that the address no longer shows the work';
+  const tag = deadTagOf(page, citation, bot);
+  if (tag === 'theirs') return 'the dead-link tag is not ours';
+  if (textOf(page, found).includes('<!--') || isGuarded(page, citation.params, [found.param?.name ?? '']))
+    return 'a comment guards the address';
+  if (titleOf(page, citation)?.toLowerCase().includes(looseUrl(found.url)))
+    return 'the link’s label is its old address';
+  const style = citation.template?.style;
+  const status = style && statusOf(citation, style);
+  const isLiving = style && status && meansLiving(status.value, style.live);
+  if (citation.archived && !(isLiving && fieldOf(citation, 'archiveUrl')))
+    return 'the citation’s archive would show the new address as dead';
+  const isOurTag = tag && style?.statusTags;
+  return status && !isLiving && !isOurTag ? 'a person has marked the link as dead' : undefined;
+}
+
+interface CitationEdit extends Edit {
+  citation: Citation;
+  change: Change;
+}
+
+/** Where each edit's citation is in the page that the edits have made. */
+function follow<Each extends CitationEdit>(edits: Each[], after: ParsedPage): Map<Each, Citation | undefined> {
+  const byStart = new Map(after.citations.map((citation) => [citation.start, citation]));
+  const splices = edits.flatMap((edit) => edit.splices).sort((a, b) => b.end - a.end);
+  const followed = new Map<Each, Citation | undefined>();
+  let shift = 0;
+  for (const edit of edits.toSorted((a, b) => a.citation.start - b.citation.start)) {
+    for (let last = splices.at(-1); last && last.end <= edit.citation.start; last = splices.at(-1)) {
+      shift += last.text.length - (last.end - last.start);
+      splices.pop();
+    }
+    followed.set(edit, byStart.get(edit.citation.start + shift));
+  }
+  return followed;
+}
+
+/** Tells the citations of one address apart by their text. */
+export function byDigest(page: ParsedPage, citations: Citation[]): Map<string, Citation[]> {
+  const groups = new Map<string, Citation[]>();
+  for (const citation of citations) {
+    const key = digestOf(page, citation);
+    const group = groups.get(key) ?? [];
+    group.push(citation);
+    groups.set(key, group);
+  }
+  return groups;
+}
+
+function digestOf(page: ParsedPage, citation: Citation): string {
+  return digest(textOf(page, citation)).slice(0, 8);
+}
+
+/**
+ * Reads the `text` that some edits made of a page. `misread` are the moves whose address is not read back whole, as
+ * when a bare one ends in a full stop. `changes` have their places in that text, since a move renumbers the citations
+ * of both its addresses.
+ */
+export function checkMoves<Each extends CitationEdit>(
+  { profile }: ParsedPage,
+  edits: Each[],
+  text: string,
+): { misread: Each[]; changes: Change[] } {
+  const renumbered = new Set(edits.flatMap(({ change: { url, newUrl } }) => (newUrl ? [url, newUrl] : [])));
+  if (renumbered.size === 0) return { misread: [], changes: edits.map(({ change }) => change) };
+  const page = readPage(text, profile);
+  const groups = new Map(
+    [...citationsByUrl(page)]
+      .filter(([url]) => renumbered.has(url))
+      .map(([url, all]) => [url, { all, alike: byDigest(page, all) }]),
+  );
+  const followed = follow(edits, page);
+  const misread = edits.filter((edit) => {
+    const [citation, { newUrl }] = [followed.get(edit), edit.change];
+    return newUrl !== undefined && (citation && targetOf(page, citation)?.found.url) !== newUrl;
+  });
+  const changes = edits.map((edit): Change => {
+    const [citation, { change }] = [followed.get(edit), edit];
+    const group = groups.get(change.newUrl ?? change.url);
+    if (!citation || !group) return change;
+    const placeIn = (citations: Citation[] = []): Change['place'] => [citations.indexOf(citation), citations.length];
+    const placed = { ...change, place: placeIn(group.all) };
+    const key = digestOf(page, citation);
+    return change.newUrl ? { ...placed, written: { digest: key, place: placeIn(group.alike.get(key)) } } : placed;
+  });
+  return { misread, changes };
+}
