@@ -30,7 +30,7 @@ export interface AlarmRule {
   /** It fires at or above this, for this many of the metric's periods in a row. Both default to 1. */
   threshold?: number;
   periods?: number;
-  silenceIsTrouble?: boolean;
+  breachesOnSilence?: boolean;
 }
 
 /** One of our own metrics. */
@@ -82,16 +82,16 @@ export class Alarms extends Construct {
       metric: ownMetric(deployment, Gauge.worstFeedLag, 'Minimum'),
       threshold: Duration.minutes(30).toSeconds(),
       periods: 6,
-      silenceIsTrouble: true,
+      breachesOnSilence: true,
     });
     for (const [name, meaning] of Object.entries(RAISED)) {
-      // A long period keeps trouble that is reported now and then from sending an e-mail each time.
+      // A long period keeps a failure that is reported now and then from sending an e-mail each time.
       const metric = ownMetric(deployment, ALARM_METRIC, 'Sum', { name }).with({ period: Duration.hours(1) });
       this.add({ entry: name, meaning, metric });
     }
   }
 
-  add({ entry, of, meaning, metric, threshold = 1, periods = 1, silenceIsTrouble }: AlarmRule): void {
+  add({ entry, of, meaning, metric, threshold = 1, periods = 1, breachesOnSilence }: AlarmRule): void {
     const name = of ? `${entry}-${of}` : entry;
     const alarmName = `${this.deployment}-${name}`;
     const alarm = new Alarm(this, name, {
@@ -101,7 +101,7 @@ export class Alarms extends Construct {
       threshold,
       evaluationPeriods: periods,
       comparisonOperator: ComparisonOperator.GREATER_THAN_OR_EQUAL_TO_THRESHOLD,
-      treatMissingData: silenceIsTrouble ? TreatMissingData.BREACHING : TreatMissingData.NOT_BREACHING,
+      treatMissingData: breachesOnSilence ? TreatMissingData.BREACHING : TreatMissingData.NOT_BREACHING,
     });
     alarm.addAlarmAction(new SnsAction(this.topic));
     // By name, so that the dashboard does not have to wait for the alarms to be created.

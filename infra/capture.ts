@@ -11,17 +11,17 @@ import type { Construct } from 'constructs';
 import { BROWSER_FOLDER, LAMBDA_TIMEOUT, lambdaLimits } from '../lib/capture/browser/lambda-limits.ts';
 import { UsageError } from '../lib/core/errors.ts';
 import { BROWSER_DRIVER, bundleFolder, scratchFolder } from './bundling.ts';
-import { Handler } from './handler.ts';
+import { LambdaHandler } from './handler.ts';
 import type { Shared } from './shared.ts';
 
 const BROWSER_PACKAGE = '@sparticuz/chromium';
 
 /** The pipeline that `capture.lambda` asks for. */
-export function captureHandlers(scope: Construct, shared: Shared): Handler[] {
+export function captureHandlers(scope: Construct, shared: Shared): LambdaHandler[] {
   const { config } = shared;
   if (!config.capture.lambda) return [];
   const timeout = Duration.millis(LAMBDA_TIMEOUT);
-  const handler = new Handler(scope, 'Capture', shared, 'capture', {
+  const handler = new LambdaHandler(scope, 'Capture', shared, 'capture', {
     entry: 'capture',
     code: Code.fromAsset(packageWithBrowser()),
     description: 'Captures pages with a browser',

@@ -11,7 +11,7 @@ import type { Construct } from 'constructs';
 import { type CountedOutcome, Gauge } from '../lib/app/aws/metric-names.ts';
 import { POOLS } from '../lib/jobs/job.ts';
 import { ownMetric } from './alarms.ts';
-import type { Handler } from './handler.ts';
+import type { LambdaHandler } from './handler.ts';
 import type { Shared } from './shared.ts';
 import type { Stage } from './stage.ts';
 
@@ -21,7 +21,7 @@ function graph(title: string, left: IMetric[], more: GraphWidgetProps = {}): Gra
   return new GraphWidget({ title, left, width: 8, leftYAxis: { min: 0, showUnits: false }, ...more });
 }
 
-export function addDashboard(scope: Construct, shared: Shared, stages: Stage[], handlers: Handler[]): Dashboard {
+export function addDashboard(scope: Construct, shared: Shared, stages: Stage[], handlers: LambdaHandler[]): Dashboard {
   const { name, config, alarms } = shared;
   const gauge = (metric: string, by: string, values: readonly string[]): IMetric[] =>
     values.map((label) => ownMetric(name, metric, 'Maximum', { [by]: label }).with({ label }));
@@ -29,7 +29,7 @@ export function addDashboard(scope: Construct, shared: Shared, stages: Stage[], 
     outcomes.map((label) => ownMetric(name, label, 'Sum').with({ label, period: HOUR }));
   const wikis = config.wikis.map(({ id }) => id);
   const worstLag = ownMetric(name, Gauge.worstFeedLag, 'Maximum').with({ label: 'worst, unless paused' });
-  const allowance = { value: config.wayback.capturesPerMinute * 60, label: 'capture allowance' };
+  const rateLimit = { value: config.wayback.capturesPerMinute * 60, label: 'snapshot rate limit' };
   const inQueues = stages.flatMap(({ pool, queue, deadLetters }) => [
     queue.metricApproximateNumberOfMessagesVisible({ label: pool }),
     deadLetters.metricApproximateNumberOfMessagesVisible({ label: `${pool} dead letters` }),
@@ -52,7 +52,7 @@ export function addDashboard(scope: Construct, shared: Shared, stages: Stage[], 
       ],
       [
         graph('New links and verdicts an hour', hourly('added', 'alive', 'dead', 'unknown')),
-        graph('Captures an hour', hourly('captured', 'reused', 'no-allowance'), { leftAnnotations: [allowance] }),
+        graph('Snapshots an hour', hourly('captured', 'reused', 'no-allowance'), { leftAnnotations: [rateLimit] }),
         graph('Edits saved, links edited and reverts an hour', hourly('saved', 'edited', 'reverted')),
       ],
       [

@@ -7,7 +7,7 @@ import { DEPLOYMENT_VARIABLE } from '../lib/app/aws/deployment.ts';
 import { bundleFolder } from './bundling.ts';
 import type { Access, Shared } from './shared.ts';
 
-export interface HandlerProps {
+export interface LambdaHandlerProps {
   /** A file in `functions/`, without its extension. */
   entry: string;
   description: string;
@@ -26,7 +26,7 @@ export interface HandlerProps {
 }
 
 /** A function with its own role, its expiring logs and, if it runs unattended, its alarm. */
-export class Handler extends Construct {
+export class LambdaHandler extends Construct {
   readonly function: LambdaFunction;
   readonly logs: LogGroup;
 
@@ -35,7 +35,7 @@ export class Handler extends Construct {
     id: string,
     shared: Shared,
     readonly label: string,
-    { entry, access, concurrency, environment, code, errorPeriods = 3, ...props }: HandlerProps,
+    { entry, access, concurrency, environment, code, errorPeriods = 3, ...props }: LambdaHandlerProps,
   ) {
     super(scope, id);
     this.logs = new LogGroup(this, 'Logs', {

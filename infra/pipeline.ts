@@ -4,7 +4,7 @@ import { LambdaFunction } from 'aws-cdk-lib/aws-events-targets';
 import type { Construct } from 'constructs';
 import { PART_VARIABLE } from '../lib/app/aws/deployment.ts';
 import { STAGES, type StageName } from '../lib/config/aws.ts';
-import { Handler, type HandlerProps } from './handler.ts';
+import { LambdaHandler, type LambdaHandlerProps } from './handler.ts';
 import { type Shared, UPLOAD_SECRET, WAYBACK_SECRET, WIKI_SECRETS } from './shared.ts';
 import { Stage, type StageProps } from './stage.ts';
 
@@ -28,7 +28,7 @@ const SHAPES: Record<StageName, Pick<StageProps, 'description' | 'access' | 'bat
   },
 };
 
-function runs(part: StageName | 'schedule' | 'doctor'): Pick<HandlerProps, 'entry' | 'environment'> {
+function runs(part: StageName | 'schedule' | 'doctor'): Pick<LambdaHandlerProps, 'entry' | 'environment'> {
   return { entry: 'pipeline', environment: { [PART_VARIABLE]: part } };
 }
 
@@ -47,8 +47,8 @@ export function pipelineStages(scope: Construct, shared: Shared): Stage[] {
   );
 }
 
-export function scheduledHandler(scope: Construct, shared: Shared): Handler {
-  const handler = new Handler(scope, 'Schedule', shared, 'schedule', {
+export function scheduledHandler(scope: Construct, shared: Shared): LambdaHandler {
+  const handler = new LambdaHandler(scope, 'Schedule', shared, 'schedule', {
     ...runs('schedule'),
     description: 'Polls the wikis, hands the queues the jobs that come due, and reports metrics',
     // Shorter than its period, so that runs seldom overlap.
@@ -71,9 +71,9 @@ export function scheduledHandler(scope: Construct, shared: Shared): Handler {
   return handler;
 }
 
-export function doctorHandler(scope: Construct, shared: Shared): Handler {
+export function doctorHandler(scope: Construct, shared: Shared): LambdaHandler {
   const uploadSecrets = shared.config.capture.upload ? [UPLOAD_SECRET] : [];
-  return new Handler(scope, 'Doctor', shared, 'doctor', {
+  return new LambdaHandler(scope, 'Doctor', shared, 'doctor', {
     ...runs('doctor'),
     description: 'Answers "citekeeper doctor --stack" from an AWS address',
     timeout: Duration.minutes(3),

@@ -12,7 +12,7 @@ export interface SettingsSource {
   readonly settings?: Record<string, unknown>;
 }
 
-export interface Settings {
+export interface LoadedSettings {
   config: Config;
   /** What is deployed: the settings as written, without those that only make sense on this machine. */
   json: string;
@@ -20,7 +20,7 @@ export interface Settings {
 
 const LOGIN_IN_ADDRESS = /https?:\/\/[^/?#"]*@/i;
 
-export function loadSettings({ configFile = DEFAULT_CONFIG_FILE, settings }: SettingsSource): Settings {
+export function loadSettings({ configFile = DEFAULT_CONFIG_FILE, settings }: SettingsSource): LoadedSettings {
   const source = settings ? 'The settings' : configFile;
   const written = settings ?? readSettings(configFile);
   const config = parseConfig(written, source);

@@ -12,7 +12,7 @@ import type { Pool } from '../lib/jobs/job.ts';
 import { TABLE_SCHEMA } from '../lib/storage/aws/table-schema.ts';
 import { Alarms } from './alarms.ts';
 import { scratchFolder } from './bundling.ts';
-import type { Settings } from './settings.ts';
+import type { LoadedSettings } from './settings.ts';
 import { Storage } from './storage.ts';
 
 export const WIKI_SECRETS = 'CITEKEEPER_WIKI_*';
@@ -45,7 +45,7 @@ export class Shared {
   constructor(
     private readonly scope: Construct,
     readonly name: string,
-    settings: Settings,
+    settings: LoadedSettings,
   ) {
     this.config = settings.config;
     this.storage = new Storage(scope, 'Storage');

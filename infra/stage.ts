@@ -4,14 +4,14 @@ import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import type { Pool } from '../lib/jobs/job.ts';
-import { Handler, type HandlerProps } from './handler.ts';
+import { LambdaHandler, type LambdaHandlerProps } from './handler.ts';
 import type { Shared } from './shared.ts';
 
-export interface StageProps extends HandlerProps {
+export interface StageProps extends LambdaHandlerProps {
   /** Jobs that one invocation works at once. */
   batchSize: number;
   /**
-   * How long to gather a batch. Jobs mostly wait on the network, so a fuller batch is a smaller bill. On a quiet
+   * How long to wait for a batch to fill. Jobs mostly wait on the network, so a fuller batch is a smaller bill. On a quiet
    * queue any window can last 20 s, which would bunch up work that dispatch has spaced out.
    */
   batchWindow?: Duration;
@@ -51,9 +51,9 @@ export class Stage extends Construct {
   }
 
   /** Call once every stage has its queue. */
-  addConsumer(): Handler {
+  addConsumer(): LambdaHandler {
     const { batchSize, batchWindow, ...props } = this.props;
-    const handler = new Handler(this, 'Consumer', this.shared, this.pool, props);
+    const handler = new LambdaHandler(this, 'Consumer', this.shared, this.pool, props);
     // Jobs count their own hops. Lambda's count runs on from one job to the next that it starts or wakes, and
     // at 16 it would drop healthy messages.
     (handler.function.node.defaultChild as CfnFunction).recursiveLoop = RecursiveLoop.ALLOW;

@@ -4,19 +4,19 @@ import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations
 import type { CfnFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { SERVED_FOLDERS } from '../lib/viewer/served-folders.ts';
-import { Handler } from './handler.ts';
+import { LambdaHandler } from './handler.ts';
 import type { Shared } from './shared.ts';
 
 /** Lambda lets an account reserve only what leaves this many executions unreserved. */
 const UNRESERVED = 100;
 
 /** Unless `viewer.public` is set, nothing faces the web: `citekeeper serve --stack` is the private viewer. */
-export function viewerHandlers(scope: Construct, shared: Shared): Handler[] {
+export function viewerHandlers(scope: Construct, shared: Shared): LambdaHandler[] {
   const { viewer, aws } = shared.config;
   if (!viewer.public) return [];
   const throttle = { rateLimit: viewer.requestsPerSecond, burstLimit: 2 * viewer.requestsPerSecond };
   const canReserve = aws.accountConcurrency >= UNRESERVED + throttle.burstLimit;
-  const handler = new Handler(scope, 'Viewer', shared, 'viewer', {
+  const handler = new LambdaHandler(scope, 'Viewer', shared, 'viewer', {
     entry: 'viewer',
     description: "Shows the bot's work to anyone",
     timeout: Duration.seconds(10),

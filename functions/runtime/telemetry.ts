@@ -9,7 +9,7 @@ import type { Reporter } from '../../lib/core/reporter.ts';
 export const logger: Logger = new Logger();
 const metrics = new Metrics({ namespace: NAMESPACE });
 
-/** The job in hand, so that every line logged on its behalf carries its id. */
+/** The job in flight, so that every line logged on its behalf carries its id. */
 export const currentJob = new AsyncLocalStorage<string>();
 
 export function emit({ metric, unit, value, by }: Reading): void {

@@ -7,7 +7,7 @@ import { updateRow } from '../storage/rows.ts';
 import { Rows } from '../storage/schema.ts';
 import type { NewRow, Table } from '../storage/table.ts';
 import { isSameWiki } from '../wiki/address.ts';
-import { feedStatus } from '../wiki/changes/feed-status.ts';
+import { feedStatus } from '../wiki/changes/poll.ts';
 
 /** A wiki's work is stored under its id, in page and revision numbers that mean other pages on any other wiki. */
 

@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from 'diff';
 import { type Change, type Fixed, PageFixes } from '../wikitext/edit/fixes.ts';
-import { scanLinks } from '../wikitext/parse/links.ts';
+import { scanLinks } from '../wikitext/links.ts';
 import type { Profile } from '../wikitext/profiles/profile.ts';
 import type { EditablePage } from './page-reader.ts';
 import type { Plan } from './repairs/plan.ts';

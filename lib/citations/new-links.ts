@@ -3,7 +3,7 @@ import type { NewEvent } from '../core/events.ts';
 import { readableTime } from '../core/time.ts';
 import type { JobContext } from '../jobs/context.ts';
 import type { SeenEdit } from '../wiki/changes/feed.ts';
-import { scanLinks, urlsIn } from '../wikitext/parse/links.ts';
+import { scanLinks, urlsIn } from '../wikitext/links.ts';
 import type { Link } from './decide.ts';
 import { dueAt, isReady, type PageJob, type PageRef, pageJobId, pageKind } from './page-job.ts';
 import { changeLinks, jobsOfPage } from './page-links.ts';

@@ -9,7 +9,7 @@ import { type Job, Priority } from '../jobs/job.ts';
 import { MAX_WAIT } from '../limits/throttle.ts';
 import { whenAdded } from '../wiki/client/lists.ts';
 import type { Wiki } from '../wiki/wiki.ts';
-import { urlsIn } from '../wikitext/parse/links.ts';
+import { urlsIn } from '../wikitext/links.ts';
 import { listBlockedLinks } from './blocked-links.ts';
 import { planOf, SNAPSHOT_TIMEOUT } from './decide.ts';
 import type { Interruption } from './facts.ts';

@@ -3,7 +3,7 @@ import { DAY, HOUR } from '../core/time.ts';
 import { absolute } from '../core/url.ts';
 import { isAhead } from '../storage/wrong-clock.ts';
 import type { Wiki, WikiPage } from '../wiki/wiki.ts';
-import { type CitedLink, scanLinks } from '../wikitext/parse/links.ts';
+import { type CitedLink, scanLinks } from '../wikitext/links.ts';
 import { pageMarks } from '../wikitext/parse/marks.ts';
 import type { Profile } from '../wikitext/profiles/profile.ts';
 import { type EditRecord, editsOfPage, isDisputed, undisputedChanges, wasUndone } from './safety/edit-records.ts';

@@ -16,7 +16,7 @@ import { pausedUntil } from '../limits/circuit-breaker.ts';
 import { siteService } from '../media/kinds.ts';
 import { SITES } from '../media/links/media-link.ts';
 import { mediaNotices } from '../media/notices.ts';
-import { feedStatus } from '../wiki/changes/feed-status.ts';
+import { feedStatus } from '../wiki/changes/poll.ts';
 import { editService, readService } from '../wiki/limits.ts';
 import { type DayTotals, recentDays, sumDays } from './totals.ts';
 

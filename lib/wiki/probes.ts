@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { messageOf } from '../core/errors.ts';
 import type { Finding } from '../jobs/feature.ts';
-import { renderTrouble } from './client/render-outages.ts';
+import { shutoffReason, shutoffTitle } from './client/editing.ts';
+import { renderOutage } from './client/rendering.ts';
 import { quoted, shaped } from './client/replies.ts';
-import { shutoffReason, shutoffTitle } from './client/shutoff.ts';
+import { readRevisions, WITH_TEXT } from './client/revisions.ts';
 import { PRIVATE_WIKI, type Wiki } from './wiki.ts';
 
 type Verdict = [level: Finding['level'], message: string];
@@ -30,7 +31,7 @@ async function login(wiki: Wiki): Promise<Verdict[]> {
 }
 
 async function clocks({ api: { transport } }: Wiki): Promise<Verdict[]> {
-  return transport.clockTrouble ? [['failure', transport.clockTrouble]] : [];
+  return transport.clockWarning ? [['failure', transport.clockWarning]] : [];
 }
 
 async function namespaces(wiki: Wiki): Promise<Verdict[]> {
@@ -68,7 +69,7 @@ async function rights(wiki: Wiki): Promise<Verdict[]> {
     .filter(([right, isNeeded]) => isNeeded && !rights.includes(right))
     .map(([, , level, message]): Verdict => [level, `${botName} ${message}`]);
   if (blockid !== undefined) {
-    const message = `${botName} is blocked: ${quoted(blockreason)}. Settle it with the wiki's administrators.`;
+    const message = `${botName} is blocked: ${quoted(blockreason)}. Take it up with the wiki's administrators.`;
     verdicts.unshift([blockpartial ? 'warning' : 'failure', message]);
   }
   return verdicts.length > 0 ? verdicts : [['ok', `${botName} may edit, and has the bot flag`]];
@@ -79,8 +80,8 @@ async function privacy(wiki: Wiki): Promise<Verdict[]> {
 }
 
 async function profile(wiki: Wiki): Promise<Verdict[]> {
-  const trouble = await renderTrouble(wiki.api, wiki.id);
-  if (trouble) return [['failure', trouble.message]];
+  const outage = await renderOutage(wiki.api, wiki.id);
+  if (outage) return [['failure', outage.message]];
   wiki.requireTried(await wiki.profile());
   return [['ok', 'The profile is ready']];
 }
@@ -108,4 +109,18 @@ export async function probeWiki(wiki: Wiki): Promise<Finding[]> {
     verdicts.push(['failure', messageOf(error)]);
   }
   return verdicts.map(([level, message]) => ({ subject: `wiki ${wiki.id}`, level, message }));
+}
+
+const SAMPLE = 20;
+const RARE_SHARE = 1 / 4;
+
+const randomReply = z.object({ query: z.object({ random: z.array(z.object({ id: z.int() })) }) });
+
+/** Whether few of some random articles have a footnote. A wiki with no articles yet goes by whether it could. */
+export async function referencesAreRare(wiki: Wiki): Promise<boolean> {
+  const { read } = wiki.api;
+  const { random } = shaped(randomReply, await read({ list: 'random', rnnamespace: 0, rnlimit: SAMPLE })).query;
+  if (random.length === 0) return !(await wiki.site()).extensions.includes('Cite');
+  const articles = await readRevisions(read, { pageids: random.map(({ id }) => id), ...WITH_TEXT });
+  return articles.filter(({ text = '' }) => /<ref[\s>]/i.test(text)).length < articles.length * RARE_SHARE;
 }

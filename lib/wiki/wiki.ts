@@ -11,9 +11,9 @@ import { PROFILES, type Profile } from '../wikitext/profiles/profile.ts';
 import { isWikimedia } from './address.ts';
 import { botNameOf } from './client/account.ts';
 import { Api, type Query } from './client/api.ts';
-import { Pace } from './client/pace.ts';
 import { pageLoader, pagesByTitle, type WikiPage } from './client/pages.ts';
-import { askToRender } from './client/render-outages.ts';
+import { askToRender } from './client/rendering.ts';
+import { RequestLimiter } from './client/request-limiter.ts';
 import { hasRevertTags } from './client/revisions.ts';
 import { readSite, type SiteInfo } from './client/site.ts';
 import { learnProfile } from './profile/learn.ts';
@@ -122,7 +122,7 @@ export class Wiki {
     if (this.untried.has(profile)) throw this.untried.get(profile);
   }
 
-  /** Lets links be checked and captured while the wiki cannot render. With any other trouble, this fails too. */
+  /** Lets links be checked and archived while the wiki cannot render. With any other outage, this fails too. */
   private async untriedProfile(cause: unknown): Promise<Dated<Profile>> {
     const value = await learnProfile(this.config.profile, this.query, { triesOut: false });
     this.untried.set(value, cause);
@@ -149,13 +149,13 @@ export interface WikiContext extends WebContext {
 /** The configured wikis, each opened once. */
 export class Wikis {
   /** Wikimedia counts the requests to all of its sites together. */
-  readonly wikimediaPace: Pace;
+  readonly wikimediaLimiter: RequestLimiter;
   private readonly context: WikiContext;
   private readonly opened = new Map<string, Wiki>();
 
   constructor(context: WebContext) {
     this.context = { ...context, wikis: this };
-    this.wikimediaPace = new Pace(context, true);
+    this.wikimediaLimiter = new RequestLimiter(context, true);
   }
 
   get(id: string): Wiki {

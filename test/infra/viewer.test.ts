@@ -77,7 +77,7 @@ describe('the public viewer', () => {
     expect(url.origin).toBe(cloud.gateway.url);
     expect(url.searchParams.get('X-Amz-Expires')).toBe('300');
     expect(url.searchParams.get('response-content-disposition')).toMatch(/^attachment/);
-    // The stand-in for IAM reads only signatures in headers, so the file is fetched from the S3 emulator behind it.
+    // The fake for IAM reads only signatures in headers, so the file is fetched from the S3 emulator behind it.
     const { body } = await request(cloud.aws.fauxqsUrl + url.pathname + url.search);
     expect((await body.arrayBuffer()).byteLength).toBe(5_000_000);
   });

@@ -6,7 +6,7 @@ import { learnProfile } from '../../lib/wiki/profile/learn.ts';
 import type { Wiki } from '../../lib/wiki/wiki.ts';
 import { PageFixes } from '../../lib/wikitext/edit/fixes.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
-import { scanLinks } from '../../lib/wikitext/parse/links.ts';
+import { scanLinks } from '../../lib/wikitext/links.ts';
 import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
 import { PROFILES, type Profile } from '../../lib/wikitext/profiles/profile.ts';
 import { type RealWiki, startMediaWiki } from '../support/mediawiki.ts';

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { escapeText } from '../../lib/wikitext/edit/escape.ts';
-import { urlsIn } from '../../lib/wikitext/parse/links.ts';
+import { urlsIn } from '../../lib/wikitext/links.ts';
 import { type RealWiki, startMediaWiki } from '../support/mediawiki.ts';
-import { learnsFrom, menderFor } from '../wiki/learn-profile-wikis.ts';
+import { fixerFor, learnsFrom } from '../wiki/learn-profile-wikis.ts';
 import { A, fixAll, preserve, ref, rescue, U } from '../wikitext/support.ts';
 
 learnsFrom(startMediaWiki);
@@ -33,7 +33,7 @@ describe('on a wiki with a Lua template and no TemplateData', () => {
   afterAll(() => wiki.close());
 
   it('finds a template’s parameters by trying them', async () => {
-    const mend = await menderFor(wiki.api);
+    const mend = await fixerFor(wiki.api);
     expect(mend(`{{cite web|url=${U}}}`, preserve)).toBe(
       `{{cite web|url=${U}|archiveurl=${A}|archivedate=2015-03-04|deadurl=no}}`,
     );

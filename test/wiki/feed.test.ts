@@ -78,7 +78,7 @@ it('catches up in the background after an outage, which raises one alarm', async
   expect(new Set(priorities)).toEqual(new Set([Priority.normal, Priority.background]));
 });
 
-it('rests in silence while the operator has paused the wiki', async () => {
+it('waits in silence while the operator has paused the wiki', async () => {
   const { site, context, clock } = await simulated();
   const feed = watcher(context);
   await feed.poll();

@@ -20,8 +20,8 @@ import {
 
 type Start = (options: { language?: string; templates: Templates }) => Promise<{ api: string; close(): Promise<void> }>;
 
-/** Learns a wiki's profile, and gives a function that mends one footnote with it. */
-export async function menderFor(api: string, setting: ProfileSetting = 'auto') {
+/** Learns a wiki's profile, and gives a function that fixes one footnote with it. */
+export async function fixerFor(api: string, setting: ProfileSetting = 'auto') {
   const profile = await learnProfile(setting, async (params) => {
     const body = new URLSearchParams({ ...params, format: 'json', formatversion: '2' });
     return (await fetch(api, { method: 'POST', body })).json();
@@ -30,7 +30,7 @@ export async function menderFor(api: string, setting: ProfileSetting = 'auto') {
     applyFixes(ref(body), everyLink(ref(body), profile, wish), { ...OPTIONS, profile }).text.replace(/<\/?ref>/g, '');
 }
 
-/** The same wikis are learned from the stand-in and from a real MediaWiki. */
+/** The same wikis are learned from the fake and from a real MediaWiki. */
 export function learnsFrom(start: Start) {
   async function on(options: Parameters<Start>[0], check: (api: string) => Promise<void>) {
     const wiki = await start(options);
@@ -39,13 +39,13 @@ export function learnsFrom(start: Start) {
 
   it('learns English templates and their redirects', () =>
     on({ templates: 'en' }, async (api) => {
-      const mend = await menderFor(api);
-      expect(mend(`{{web cite|url=${U}}}{{broken link}}`, rescue)).toBe(
+      const fix = await fixerFor(api);
+      expect(fix(`{{web cite|url=${U}}}{{broken link}}`, rescue)).toBe(
         `{{web cite|url=${U}|archive-url=${A}|archive-date=2015-03-04|url-status=dead}}`,
       );
-      expect(mend(`[${U} T]`, preserve)).toBe(`[${U} T] {{Webarchive |url=${A} |date=2015-03-04}}`);
-      expect(mend(`[${U} T]`, tag)).toBe(`[${U} T]{{Dead link |date=January 2027 |bot=Citekeeper}}`);
-      expect(mend(U, complete)).toBe(
+      expect(fix(`[${U} T]`, preserve)).toBe(`[${U} T] {{Webarchive |url=${A} |date=2015-03-04}}`);
+      expect(fix(`[${U} T]`, tag)).toBe(`[${U} T]{{Dead link |date=January 2027 |bot=Citekeeper}}`);
+      expect(fix(U, complete)).toBe(
         `{{Cite web |url=${U} |title=Tides |author=Ann Lee |date=2009-05-06 |website=Sea News}}`,
       );
     }));
@@ -60,15 +60,15 @@ export function learnsFrom(start: Start) {
         },
       },
       async (api) => {
-        const mend = await menderFor(api);
-        expect(mend(`{{cite web|url=${U}}}`, preserve)).toBe(
+        const fix = await fixerFor(api);
+        expect(fix(`{{cite web|url=${U}}}`, preserve)).toBe(
           `{{cite web|url=${U}|archiveurl=${A}|archivedate=2015-03-04|deadurl=no}}`,
         );
-        expect(mend(`{{cite web|url=${U}}}`, complete)).toBe(`{{cite web|url=${U}|title=Tides}}`);
-        expect(mend(`{{cite news|url=${U}}}`, rescue)).toBe(`{{cite news|url=${U}}} ([${A} archived])`);
-        expect(mend(`[${U} T] {{Dead}}`, rescue)).toBe(`[${U} T] ([${A} archived]) {{Dead}}`);
-        expect(mend(`[${U} T]`, tag)).toBe(`[${U} T]`);
-        expect((await menderFor(api, 'en'))(`[${U} T]`, rescue)).toContain('{{webarchive');
+        expect(fix(`{{cite web|url=${U}}}`, complete)).toBe(`{{cite web|url=${U}|title=Tides}}`);
+        expect(fix(`{{cite news|url=${U}}}`, rescue)).toBe(`{{cite news|url=${U}}} ([${A} archived])`);
+        expect(fix(`[${U} T] {{Dead}}`, rescue)).toBe(`[${U} T] ([${A} archived]) {{Dead}}`);
+        expect(fix(`[${U} T]`, tag)).toBe(`[${U} T]`);
+        expect((await fixerFor(api, 'en'))(`[${U} T]`, rescue)).toContain('{{webarchive');
       },
     ));
 
@@ -82,11 +82,11 @@ export function learnsFrom(start: Start) {
         },
       },
       async (api) => {
-        const mend = await menderFor(api);
+        const fix = await fixerFor(api);
         const source = `{{Vorlage:Internetquelle|url=${U}`;
-        expect(mend(`${source}}}`, rescue)).toBe(`${source}|archiv-url=${A}|archiv-datum=2015-03-04|offline=1}}`);
-        expect(mend(`[${U} T]`, rescue)).toBe(`{{Webarchiv |url=${U} |text=T |wayback=${STAMP}}}`);
-        expect(mend(`[${U} T]`, preserve)).toBe(`[${U} T]`);
+        expect(fix(`${source}}}`, rescue)).toBe(`${source}|archiv-url=${A}|archiv-datum=2015-03-04|offline=1}}`);
+        expect(fix(`[${U} T]`, rescue)).toBe(`{{Webarchiv |url=${U} |text=T |wayback=${STAMP}}}`);
+        expect(fix(`[${U} T]`, preserve)).toBe(`[${U} T]`);
       },
     ));
 
@@ -104,10 +104,10 @@ export function learnsFrom(start: Start) {
         },
       },
       async (api) => {
-        const mend = await menderFor(api);
+        const fix = await fixerFor(api);
         const source = `{{cytuj stronę|adres=${U}`;
-        expect(mend(`${source}}}`, rescue)).toBe(`${source}|archiwum=${A}|zarchiwizowano=2015-03-04}}`);
-        expect(mend(`${source}}}`, complete)).toBe(`${source}|tytuł=Tides}}`);
+        expect(fix(`${source}}}`, rescue)).toBe(`${source}|archiwum=${A}|zarchiwizowano=2015-03-04}}`);
+        expect(fix(`${source}}}`, complete)).toBe(`${source}|tytuł=Tides}}`);
       },
     ));
 }

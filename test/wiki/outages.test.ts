@@ -10,8 +10,8 @@ import { START } from '../support/simulated-clock.ts';
 import { BOT_NAME } from '../support/test-wiki.ts';
 import { connect, simulated } from './support.ts';
 
-async function withPage(settings = {}, home = {}) {
-  const world = await simulated(settings, home);
+async function withPage(settings = {}, backend = {}) {
+  const world = await simulated(settings, backend);
   await world.site.edit('Page', 'Text');
   const requests = world.site.record();
   const page = (await world.wiki.pagesByTitle(['Page']))[0]!;
@@ -23,7 +23,7 @@ async function withPage(settings = {}, home = {}) {
 
 const thrown = (work: Promise<unknown>) => work.then(() => expect.unreachable()).catch((error) => error);
 
-describe('a wiki in trouble', () => {
+describe('a wiki with an outage', () => {
   it.each([
     [{ lag: 9 }, /lagging/],
     [{ readOnly: true }, /read-only: "Maintenance"/],
@@ -33,10 +33,10 @@ describe('a wiki in trouble', () => {
     [{ outage: 403 }, /firewall/],
     [{ outage: 429 }, /slow down/],
     [{ outage: 'reset' }, /cannot be reached/],
-  ])('is left alone, with one message, and used again afterwards: %j', async (trouble, message) => {
+  ])('is left alone, with one message, and used again afterwards: %j', async (outage, message) => {
     const { site, save, context, clock, requests } = await withPage();
     const healthy = { ...site.switches };
-    Object.assign(site.switches, trouble);
+    Object.assign(site.switches, outage);
     const first = await thrown(save());
     expect(first).toBeInstanceOf(RetryLater);
     expect(first.message).toMatch(message);
@@ -106,7 +106,7 @@ describe('the account', () => {
     expect((await site.history('Page')).map(({ user }) => user)).toEqual(['Editor', BOT_NAME]);
   });
 
-  it('tries a wrong password seldom, and a mended one at once', async () => {
+  it('tries a wrong password seldom, and a corrected one at once', async () => {
     const { wiki, page, clock, save, restart, count } = await withPage(
       {},
       { env: { CITEKEEPER_WIKI_TEST_PASSWORD: 'wrong' } },
@@ -218,11 +218,11 @@ describe('requests', () => {
     expect(requests.length).toBeLessThan(17);
   });
 
-  it("keep to Wikimedia's pace across its sites, and rest after a slow one", async () => {
+  it("keep to Wikimedia's rate limit across its sites, and pause after a slow one", async () => {
     const context = testContext();
     const starts: number[] = [];
     const request = (takes: number) =>
-      context.wikis.wikimediaPace.run('anonymous', () => {
+      context.wikis.wikimediaLimiter.run('anonymous', () => {
         starts.push(context.clock.now() - START);
         return context.clock.sleep(takes);
       });

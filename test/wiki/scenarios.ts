@@ -8,10 +8,10 @@ import type { WikiPage } from '../../lib/wiki/wiki.ts';
 import { BOT_NAME, type TestWiki } from '../support/test-wiki.ts';
 import { connect, watcher } from './support.ts';
 
-/** What must hold on the stand-in and on a real MediaWiki alike. */
+/** What must hold on the fake and on a real MediaWiki alike. */
 export function describeWiki(start: () => Promise<TestWiki>) {
   let site: TestWiki;
-  const open = (settings = {}, home = {}) => connect(site, settings, { clock: systemClock, ...home });
+  const open = (settings = {}, backend = {}) => connect(site, settings, { clock: systemClock, ...backend });
   let bot: ReturnType<typeof open>;
   const read = async (title: string) => (await bot.wiki.pagesByTitle([title]))[0]!;
   const written = async (title: string, text: string) => {

@@ -8,18 +8,18 @@ import { SimulatedClock } from '../support/simulated-clock.ts';
 import { accessTo, type TestWiki } from '../support/test-wiki.ts';
 
 /** A process of the bot. Give it an earlier one's `table` to make it a restart. */
-export function connect(site: TestWiki, settings: any = {}, home: any = {}) {
+export function connect(site: TestWiki, settings: any = {}, backend: any = {}) {
   const { wikis, env } = accessTo(site, settings);
-  const context = testContext({ wikis }, { env, ...home });
+  const context = testContext({ wikis }, { env, ...backend });
   return { context, wiki: context.wikis.get('test') };
 }
 
-/** A stand-in and a bot on one simulated clock, for the length of a test. */
-export async function simulated(settings: any = {}, home: any = {}) {
+/** A fake and a bot on one simulated clock, for the length of a test. */
+export async function simulated(settings: any = {}, backend: any = {}) {
   const clock = new SimulatedClock();
   const site = await startWiki({ clock });
   onTestFinished(site.close);
-  const bot = connect(site, settings, { clock, ...home });
+  const bot = connect(site, settings, { clock, ...backend });
   const restart = (changed = {}) => connect(site, { ...settings, ...changed }, { clock, table: bot.context.table });
   return { ...bot, site, clock, restart };
 }

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { fromTimestamp, isArchiveUrl, parseArchiveUrl } from '../../lib/core/archive-urls.ts';
-import { scanLinks, urlsIn } from '../../lib/wikitext/parse/links.ts';
+import { scanLinks, urlsIn } from '../../lib/wikitext/links.ts';
 import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
 import { guessProfile, PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { hostileMarkup } from './hostile.ts';
@@ -105,7 +105,7 @@ describe('archive addresses', () => {
     expect(['20150230', '1990', '201'].map(fromTimestamp)).toEqual([undefined, undefined, undefined]);
   });
 
-  it('knows items, calendars and actions as archives but not as captures', () => {
+  it('knows items, calendars and actions as archives but not as snapshots', () => {
     for (const url of [
       'https://archive.org/details/x',
       `//web.archive.org/web/*/${U}`,

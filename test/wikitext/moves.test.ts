@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { applyFixes, type Change, type Fix, workKey } from '../../lib/wikitext/edit/fixes.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
-import { urlsIn } from '../../lib/wikitext/parse/links.ts';
+import { urlsIn } from '../../lib/wikitext/links.ts';
 import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { HOSTILE_ADDRESSES } from './hostile.ts';
 import { A, both, fixAll, moveTo, OPTIONS, ref, rescue, tag, U } from './support.ts';

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { escapeUrl } from '../../lib/wikitext/edit/escape.ts';
 import { applyFixes } from '../../lib/wikitext/edit/fixes.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
-import { scanLinks, urlsIn } from '../../lib/wikitext/parse/links.ts';
+import { scanLinks, urlsIn } from '../../lib/wikitext/links.ts';
 import { readMarkup } from '../../lib/wikitext/parse/markup.ts';
 import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { HOSTILE_ADDRESSES } from './hostile.ts';

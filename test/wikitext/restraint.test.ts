@@ -3,12 +3,12 @@ import { eligibleLinks } from '../../lib/citations/safety/eligibility.ts';
 import { profileSchema } from '../../lib/config/profile.ts';
 import { escapeText } from '../../lib/wikitext/edit/escape.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
-import { scanLinks } from '../../lib/wikitext/parse/links.ts';
+import { scanLinks } from '../../lib/wikitext/links.ts';
 import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
 import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { templatePage } from '../support/mediawiki-templates.ts';
-import { menderFor } from '../wiki/learn-profile-wikis.ts';
+import { fixerFor } from '../wiki/learn-profile-wikis.ts';
 import {
   A,
   both,
@@ -120,7 +120,7 @@ describe('a link that a person has called unfit', () => {
     for (const wish of [complete, preserve]) expect(fixAll(text, wish).changes).toEqual([]);
   });
 
-  it('still gives what its capture says', () => {
+  it('still gives what its snapshot says', () => {
     const { text } = fixAll(web('|url-status=usurped'), both(rescue, describing(METADATA)));
     expect(text).toMatch(/url-status=usurped\|title=Tides.*archive-url/);
   });
@@ -180,8 +180,8 @@ it('reads the aliases that TemplateData omits', async ({ onTestFinished }) => {
   const declared = ['url', 'title', 'access-date', 'archive-url', 'archive-date'];
   const wiki = await startWiki({ templates: { 'Template:Cite journal': templatePage('', declared) } });
   onTestFinished(wiki.close);
-  const mend = await menderFor(wiki.api);
+  const fix = await fixerFor(wiki.api);
   const citation = `{{cite journal|url=${U}|accessdate=7 June 2009`;
-  expect(mend(`${citation}}}`, rescue)).toBe(`${citation}|archive-url=${A}|archive-date=4 March 2015}}`);
-  expect(mend(`{{cite journal|url=${U}|url-status=unfit}}`, preserve)).not.toContain('archive-url');
+  expect(fix(`${citation}}}`, rescue)).toBe(`${citation}|archive-url=${A}|archive-date=4 March 2015}}`);
+  expect(fix(`{{cite journal|url=${U}|url-status=unfit}}`, preserve)).not.toContain('archive-url');
 });

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { applyFixes, type Change } from '../../lib/wikitext/edit/fixes.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
-import { scanLinks } from '../../lib/wikitext/parse/links.ts';
+import { scanLinks } from '../../lib/wikitext/links.ts';
 import { type ProfileSetting, resolveProfile } from '../../lib/wikitext/profiles/profile.ts';
 import {
   A,

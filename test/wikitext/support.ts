@@ -1,7 +1,7 @@
 import type { Operation } from '../../lib/wikitext/edit/fix-types.ts';
 import { applyFixes, type Fix, workKey } from '../../lib/wikitext/edit/fixes.ts';
-import type { Metadata } from '../../lib/wikitext/edit/metadata.ts';
-import { scanLinks } from '../../lib/wikitext/parse/links.ts';
+import type { CitationMetadata } from '../../lib/wikitext/edit/metadata.ts';
+import { scanLinks } from '../../lib/wikitext/links.ts';
 import { type Profile, type ProfileSetting, resolveProfile } from '../../lib/wikitext/profiles/profile.ts';
 
 export const STAMP = '20150304050607';
@@ -25,10 +25,10 @@ export const moveTo =
   (url: string): Wish =>
   () => [{ type: 'replace-url', url }];
 export const describing =
-  (metadata: Metadata): Wish =>
+  (metadata: CitationMetadata): Wish =>
   () => [{ type: 'add-metadata', metadata }];
 export const converting =
-  (metadata: Metadata): Wish =>
+  (metadata: CitationMetadata): Wish =>
   () => [
     { type: 'add-metadata', metadata },
     { type: 'convert-bare', metadata },

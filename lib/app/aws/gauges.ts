@@ -9,7 +9,7 @@ import { dueIn, partitionsOf } from '../../jobs/ready-queue.ts';
 import { pausedUntil } from '../../limits/circuit-breaker.ts';
 import { updateRow } from '../../storage/rows.ts';
 import { Rows } from '../../storage/schema.ts';
-import { feedStatus } from '../../wiki/changes/feed-status.ts';
+import { feedStatus } from '../../wiki/changes/poll.ts';
 import { readService } from '../../wiki/limits.ts';
 import { resumable } from '../pause.ts';
 import { COUNTED_OUTCOMES, Gauge } from './metric-names.ts';

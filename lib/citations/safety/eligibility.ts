@@ -2,8 +2,8 @@ import { digest, shorten } from '../../core/text.ts';
 import { absolute } from '../../core/url.ts';
 import type { Citation } from '../../web/work/cited-work.ts';
 import { workKey } from '../../wikitext/edit/fixes.ts';
-import type { CitedCapture } from '../../wikitext/edit/revival.ts';
-import type { CitedLink } from '../../wikitext/parse/links.ts';
+import type { CitedSnapshot } from '../../wikitext/edit/revival.ts';
+import type { CitedLink } from '../../wikitext/links.ts';
 
 /** What a link is cited for, and when it was read. `key` is its `workKey`. */
 export type CitedWork = Pick<CitedLink, 'accessDate' | 'date' | 'title'> & { key: string };
@@ -27,9 +27,9 @@ export interface Cited {
   /** A person has said that the address no longer shows the work, so nothing may be taken from the living page. */
   unfit?: true;
   /** The snapshot that we cited when the link was dead. All that is left to do is to revive the link if it returns. */
-  rescued?: CitedCapture;
+  rescued?: CitedSnapshot;
   /** The snapshot that stayed when we revived the link. All that is left to do is to put it forward if the link dies again. */
-  revived?: CitedCapture;
+  revived?: CitedSnapshot;
 }
 
 export const MAX_URL_LENGTH = 4000;

@@ -1,7 +1,7 @@
 import { addedError, marksOfTag, newMessage, textsOf } from '../../wiki/client/render-errors.ts';
-import { type Query, type Rendering, renderPage, SampleRenderer } from '../../wiki/client/rendering.ts';
+import { type Rendering, type RenderQuery, renderPage, SampleRenderer } from '../../wiki/client/rendering.ts';
 import { quoted } from '../../wiki/client/replies.ts';
-import type { PageFixes, Proposal } from '../../wikitext/edit/fixes.ts';
+import type { PageFixes, ProposedChange } from '../../wikitext/edit/fixes.ts';
 import { dependsOnPage, type Sample, sampleOf } from '../../wikitext/edit/samples.ts';
 
 /** A page of this length may be near the parser's limits, which only the whole page can show. */
@@ -12,12 +12,12 @@ const MAX_PAGE_RENDERS = 24;
 /** Gives the wiki the last word: a change that it renders with a new error is not made. */
 export class RenderCheck {
   private readonly renderer: SampleRenderer;
-  private readonly samples = new Map<Proposal, Sample>();
+  private readonly samples = new Map<ProposedChange, Sample>();
   private pageRenders = 0;
   private oldPage: Rendering | undefined;
 
   constructor(
-    private readonly query: Query,
+    private readonly query: RenderQuery,
     private readonly title: string,
     private readonly fixes: PageFixes,
   ) {
@@ -25,7 +25,7 @@ export class RenderCheck {
   }
 
   /** The proposals that add no error, some of them cut down. Throws if the wiki cannot render them. */
-  async sound(): Promise<Proposal[]> {
+  async sound(): Promise<ProposedChange[]> {
     const { page, proposals } = this.fixes;
     const errors = await this.errorsOf(proposals);
     for (const [proposal, error] of errors) this.refuse(proposal, error);
@@ -37,23 +37,23 @@ export class RenderCheck {
       passed.some((proposal) => dependsOnPage(page, proposal));
     if (!needsPage || passed.length === 0) return passed;
     // Twin footnotes must change together.
-    const byUrl = new Map<string, Proposal[]>();
+    const byUrl = new Map<string, ProposedChange[]>();
     for (const proposal of passed) byUrl.set(proposal.fix.url, [...(byUrl.get(proposal.fix.url) ?? []), proposal]);
     const admitted = new Set(await this.admit([], [...byUrl.values()]));
     return passed.filter((proposal) => admitted.has(proposal));
   }
 
-  private refuse(proposal: Proposal, error: string): void {
+  private refuse(proposal: ProposedChange, error: string): void {
     this.fixes.refuse(proposal, `the wiki would show an error: ${quoted(error)}`);
   }
 
-  private sampleOf(proposal: Proposal): Sample {
+  private sampleOf(proposal: ProposedChange): Sample {
     const sample = this.samples.get(proposal) ?? sampleOf(this.fixes.page, proposal);
     this.samples.set(proposal, sample);
     return sample;
   }
 
-  private async errorsOf(proposals: Proposal[]): Promise<Map<Proposal, string>> {
+  private async errorsOf(proposals: ProposedChange[]): Promise<Map<ProposedChange, string>> {
     await this.renderer.load(proposals.flatMap((proposal) => textsOf(this.sampleOf(proposal))));
     return new Map(
       proposals.flatMap((proposal) => {
@@ -64,7 +64,7 @@ export class RenderCheck {
   }
 
   /** Tries each optional parameter by itself, and then together those that passed. */
-  private async cutDown(faulty: Proposal[]): Promise<Map<Proposal, Proposal>> {
+  private async cutDown(faulty: ProposedChange[]): Promise<Map<ProposedChange, ProposedChange>> {
     const trials = faulty.flatMap((whole) =>
       whole.optional.map((name) => ({ whole, name, alone: whole.withOnly([name]) })),
     );
@@ -80,7 +80,7 @@ export class RenderCheck {
   }
 
   /** Adds to `admitted` as many of the groups as the whole page can take, halving them until the faulty ones are found. */
-  private async admit(admitted: Proposal[], groups: Proposal[][]): Promise<Proposal[]> {
+  private async admit(admitted: ProposedChange[], groups: ProposedChange[][]): Promise<ProposedChange[]> {
     const all = [...admitted, ...groups.flat()];
     const error = this.pageRenders++ < MAX_PAGE_RENDERS ? await this.pageError(all) : 'too many to tell apart';
     if (error === undefined) return all;
@@ -92,7 +92,7 @@ export class RenderCheck {
     return admitted;
   }
 
-  private async pageError(proposals: Proposal[]): Promise<string | undefined> {
+  private async pageError(proposals: ProposedChange[]): Promise<string | undefined> {
     const { query, title, fixes, renderer } = this;
     const after = await renderPage(query, title, fixes.apply(proposals).text);
     if (after.errors.length === 0 && !renderer.sawParserCategory) return undefined;

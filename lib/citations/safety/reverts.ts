@@ -8,7 +8,7 @@ import type { SeenEdit } from '../../wiki/changes/feed.ts';
 import { editService } from '../../wiki/limits.ts';
 import type { Change } from '../../wikitext/edit/fixes.ts';
 import { undoChanges } from '../../wikitext/edit/undo.ts';
-import { scanLinks } from '../../wikitext/parse/links.ts';
+import { scanLinks } from '../../wikitext/links.ts';
 import { pageJobId, pageKind } from '../page-job.ts';
 import { amendEdit, countEditsSince, type EditRecord, editsOfPage } from './edit-records.ts';
 

@@ -11,7 +11,7 @@ import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { SECOND } from '../../core/time.ts';
 import { applyFixes } from '../../wikitext/edit/fixes.ts';
-import { scanLinks } from '../../wikitext/parse/links.ts';
+import { scanLinks } from '../../wikitext/links.ts';
 import { pageMarks } from '../../wikitext/parse/marks.ts';
 import { guessProfile, type Profile, resolveProfile } from '../../wikitext/profiles/profile.ts';
 import { print, printJson, say } from '../output.ts';

@@ -7,7 +7,7 @@ import { parseConfig } from '../../config/schema.ts';
 import { environmentSecrets, wikiSecretName } from '../../config/secrets.ts';
 import { messageOf, UsageError } from '../../core/errors.ts';
 import { systemClock } from '../../core/time.ts';
-import { referencesAreRare } from '../../wiki/survey.ts';
+import { referencesAreRare } from '../../wiki/probes.ts';
 import { askForContact } from '../backend.ts';
 import { printJson, say, terminalReporter } from '../output.ts';
 import type { Run } from '../usage/action.ts';

@@ -1,6 +1,6 @@
 import { oneLine, plural } from '../../core/text.ts';
 import { type ScannedLink, withMedia } from '../../media/links/listing.ts';
-import { listLinks } from '../../wikitext/parse/links.ts';
+import { listLinks } from '../../wikitext/links.ts';
 import { guessProfile, type ProfileName, resolveProfile } from '../../wikitext/profiles/profile.ts';
 import { say } from '../output.ts';
 import type { Run } from '../usage/action.ts';

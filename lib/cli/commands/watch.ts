@@ -8,7 +8,7 @@ import { MINUTE, readableTime } from '../../core/time.ts';
 import { showCount } from '../../jobs/backlog.ts';
 import { run } from '../../jobs/runner.ts';
 import { mediaNotices } from '../../media/lists.ts';
-import { feedStatus } from '../../wiki/changes/feed-status.ts';
+import { feedStatus } from '../../wiki/changes/poll.ts';
 import { parseSince, requireWikis } from '../choices.ts';
 import { say } from '../output.ts';
 import { preflight } from '../preflight.ts';

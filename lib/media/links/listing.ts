@@ -1,4 +1,4 @@
-import type { ListedLink } from '../../wikitext/parse/links.ts';
+import type { ListedLink } from '../../wikitext/links.ts';
 import { findMedia } from './find.ts';
 import type { MediaLink } from './media-link.ts';
 import { recognise } from './recognise.ts';

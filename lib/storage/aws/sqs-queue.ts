@@ -50,7 +50,7 @@ export class SqsQueue implements Queue {
       try {
         return [{ job: jobOfMessage(Body), acknowledge }];
       } catch {
-        // Left unacknowledged, a stranger's message ends in the dead-letter queue.
+        // Left unacknowledged, a message that is not ours ends in the dead-letter queue.
         return [];
       }
     });

@@ -1,6 +1,6 @@
 import { html } from 'hono/html';
 import { OUTCOMES } from '../../core/events.ts';
-import { shutoffTitle } from '../../wiki/client/shutoff.ts';
+import { shutoffTitle } from '../../wiki/client/editing.ts';
 import { onWiki } from '../addresses.ts';
 import type { Page } from '../page.ts';
 import { badge, card, code, heading, outside, table } from '../parts.ts';

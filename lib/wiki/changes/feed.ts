@@ -6,7 +6,7 @@ import { arrivalsWorker } from './arrivals.ts';
 import { changesWorker, type EditObserver } from './change-batches.ts';
 import { Poller } from './poll.ts';
 
-export { type FeedStatus, feedStatus } from './feed-status.ts';
+export { type FeedStatus, feedStatus } from './poll.ts';
 export { newestEdits } from './recent-changes.ts';
 export type { SeenEdit } from './seen-edits.ts';
 export type { EditObserver };

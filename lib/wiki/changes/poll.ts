@@ -2,13 +2,13 @@ import { messageOf, StoreFullError } from '../../core/errors.ts';
 import { HOUR, isoSecond, MINUTE, readableTime, SECOND } from '../../core/time.ts';
 import { Priority } from '../../jobs/job.ts';
 import { Rows } from '../../storage/schema.ts';
+import type { Table } from '../../storage/table.ts';
 import { isAhead } from '../../storage/wrong-clock.ts';
 import { readService } from '../limits.ts';
 import type { Wiki } from '../wiki.ts';
 import { enqueueArrival } from './arrivals.ts';
 import { type EditObserver, enqueueChanges } from './change-batches.ts';
 import { type CursorState, FeedCursor } from './feed-cursor.ts';
-import type { FeedStatus } from './feed-status.ts';
 import { changesIn, listedSpan, type RecentChange, recentChanges, wasEdited } from './recent-changes.ts';
 
 /** `seen` is packed by `packIds`. */
@@ -146,4 +146,22 @@ export class Poller {
       state.error === error && !isAhead(state.polledAt, now) ? state : { ...state, error, changes: 0, polledAt: now },
     );
   }
+}
+
+export interface FeedStatus {
+  /** Changes up to this time have been read. */
+  position: number;
+  polledAt: number;
+  /** How many new edits the last poll found. */
+  changes: number;
+  /** Why the last poll failed. */
+  error?: string;
+}
+
+/** Nothing before the wiki's first poll. */
+export async function feedStatus({ table }: { table: Table }, wikiId: string): Promise<FeedStatus | undefined> {
+  const cursor = (await table.get(Rows.changesCursor(wikiId)))?.data;
+  return (
+    cursor && { position: cursor.position, polledAt: cursor.polledAt, changes: cursor.changes, error: cursor.error }
+  );
 }

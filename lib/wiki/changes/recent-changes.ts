@@ -33,7 +33,7 @@ const changesReply = z.object({ curtimestamp: timestamp, query: z.object({ recen
 const anyRevision = z.object({ query: z.object({ allrevisions: z.array(z.unknown()) }) });
 
 const LIST: Params = { list: 'recentchanges', rcprop: 'ids|title|timestamp|user|loginfo', curtimestamp: true };
-/** Few, so that a first look shows something soon. */
+/** Few, so that a dry run shows something soon. */
 const NEWEST_AT_ONCE = 10;
 
 function arrivalIn(row: z.output<typeof changeRow>): Arrival | undefined {

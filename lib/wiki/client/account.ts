@@ -80,7 +80,7 @@ export class Account {
     return undefined;
   }
 
-  /** Throws `Trouble` when there is no way in. */
+  /** Throws `WikiUnavailableError` when there is no way in. */
   async session(): Promise<Session> {
     if (this.current) return this.current;
     this.opening ??= this.open().finally(() => {
@@ -137,12 +137,12 @@ export class Account {
     identity: Identity,
   ): Promise<Pick<Session, 'editToken' | 'rights'>> {
     const { id, username } = this.config;
-    const cure =
+    const remedy =
       kind === 'TOKEN'
         ? `Set ${wikiSecretName(id, kind)} to the access token of an owner-only OAuth 2 client of that account.`
         : `Check "username" and ${wikiSecretName(id, kind)} against Special:BotPasswords.`;
     const refusal = (why: string): WikiUnavailableError =>
-      new WikiUnavailableError(`The wiki "${id}" refused the login of ${username ?? 'the bot'}: ${why}. ${cure}`, {
+      new WikiUnavailableError(`The wiki "${id}" refused the login of ${username ?? 'the bot'}: ${why}. ${remedy}`, {
         account: true,
       });
 

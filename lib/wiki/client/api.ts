@@ -5,17 +5,17 @@ import { editService, limitsOf, loginService, readService } from '../limits.ts';
 import type { WikiContext } from '../wiki.ts';
 import { Account, isLoggedOut, type Session } from './account.ts';
 import { Outages, WikiUnavailableError } from './outages.ts';
-import type { Params, Reply } from './replies.ts';
+import type { ApiReply, Params } from './replies.ts';
 import { ANONYMOUS, Transport } from './transport.ts';
 
 /** Sends one reading request. The action is `query` unless another is named. */
-export type Query = (params: Params) => Promise<Reply>;
+export type Query = (params: Params) => Promise<ApiReply>;
 
 /** The replies to a query and to each of its continuations. */
-export async function* continued(query: Query, params: Params): AsyncGenerator<Reply> {
-  let position: Reply['continue'] = {};
+export async function* continued(query: Query, params: Params): AsyncGenerator<ApiReply> {
+  let position: ApiReply['continue'] = {};
   while (position) {
-    const reply: Reply = await query({ ...params, ...position });
+    const reply: ApiReply = await query({ ...params, ...position });
     yield reply;
     if (isDeepStrictEqual(reply.continue, position)) throw new Error('The wiki repeats its reply');
     position = reply.continue;
@@ -39,15 +39,15 @@ export class Api {
 
   readonly read: Query = (params) => this.readAs(params, (reply) => reply);
 
-  /** `interpret` may find `Trouble` in the reply. */
-  readAs<Result>(params: Params, interpret: (reply: Reply) => Result): Promise<Result> {
+  /** `interpret` may find an outage in the reply. */
+  readAs<Result>(params: Params, interpret: (reply: ApiReply) => Result): Promise<Result> {
     return this.reading(async () => interpret(await this.readAsAnyone({ action: 'query', ...params })));
   }
 
   /** Whether a visitor who is not logged in may read the wiki. */
   async isReadableByAll(): Promise<boolean> {
     if (!(await this.account.credentials())) return true;
-    const ask = (): Promise<Reply> => this.transport.get({ action: 'query', meta: 'siteinfo' }, ANONYMOUS);
+    const ask = (): Promise<ApiReply> => this.transport.get({ action: 'query', meta: 'siteinfo' }, ANONYMOUS);
     return this.reading(() =>
       ask().then(Boolean, (error: unknown) => {
         if (codeOf(error) !== 'readapidenied') throw error;
@@ -107,7 +107,7 @@ export class Api {
   }
 
   /** Reading needs no account, so a refused login does not stop it. */
-  private async readAsAnyone(params: Params): Promise<Reply> {
+  private async readAsAnyone(params: Params): Promise<ApiReply> {
     try {
       if (await this.account.credentials()) {
         return await this.asUser((session) => this.transport.get({ ...params, assert: 'user' }, session));

@@ -1,19 +1,17 @@
 import { z } from 'zod';
 import { shorten } from '../../core/text.ts';
 import { isoSecond } from '../../core/time.ts';
+import { Rows } from '../../storage/schema.ts';
+import { urlsIn } from '../../wikitext/links.ts';
 import { limitsOf } from '../limits.ts';
 import type { Wiki } from '../wiki.ts';
-import { isLoggedOut } from './account.ts';
-import { isCaptchaForOneEdit, noteSavedLinks } from './captchas.ts';
+import { isLoggedOut, type Session } from './account.ts';
 import { WikiUnavailableError } from './outages.ts';
 import { PROTECTED, type WikiPage } from './pages.ts';
 import { ApiError, type Params, quoted, shaped } from './replies.ts';
 import { neighbours, type Revision } from './revisions.ts';
-import { shutoffReason } from './shutoff.ts';
 
-export { shutoffTitle } from './shutoff.ts';
-
-export interface Edit {
+export interface PageEdit {
   /** The page as it was read, or the title of one to create. */
   page: WikiPage | { title: string };
   text: string;
@@ -53,7 +51,7 @@ const editReply = z.object({
  * Sends one edit, within the rate limit. When it throws after `beforeSend`, the edit may have been saved all the same:
  * ask `revisionsSince` before trying again.
  */
-export async function saveEdit(wiki: Wiki, edit: Edit): Promise<EditResult> {
+export async function saveEdit(wiki: Wiki, edit: PageEdit): Promise<EditResult> {
   const { api, config, context } = wiki;
   if (config.mode !== 'edit') return { result: 'refused', reason: `The wiki is in ${config.mode} mode` };
   const usual = limitsOf(config).edit;
@@ -69,7 +67,7 @@ export function revisionsSince(wiki: Wiki, pageId: number, revisionId: number): 
   return neighbours(wiki.query, { pageId, id: revisionId }, 'newer', Number.POSITIVE_INFINITY);
 }
 
-async function send(wiki: Wiki, edit: Edit): Promise<EditResult> {
+async function send(wiki: Wiki, edit: PageEdit): Promise<EditResult> {
   const { api } = wiki;
   await api.account.session();
   // Throws for a release that cannot report edit conflicts to us.
@@ -92,7 +90,7 @@ async function send(wiki: Wiki, edit: Edit): Promise<EditResult> {
   });
 }
 
-function paramsOf(wiki: Wiki, { page, text, summary }: Edit): Params {
+function paramsOf(wiki: Wiki, { page, text, summary }: PageEdit): Params {
   // With `basetimestamp` as well, the account would overwrite its own newer edit with no conflict.
   const target =
     'id' in page
@@ -137,7 +135,7 @@ function refusalOf(wiki: Wiki, error: ApiError, pageExists: boolean): EditResult
   if (PROTECTED.test(code) || THIS_EDIT.test(code) || blockinfo?.blockpartial) return refused;
   if (code.includes('blocked')) {
     throw new WikiUnavailableError(
-      `${wiki.botName} is blocked on the wiki "${wiki.id}": ${quoted(blockinfo?.blockreason || info)}. Settle it with the wiki's administrators; the edits wait until then.`,
+      `${wiki.botName} is blocked on the wiki "${wiki.id}": ${quoted(blockinfo?.blockreason || info)}. Take it up with the wiki's administrators; the edits wait until then.`,
       { account: true },
     );
   }
@@ -147,4 +145,37 @@ function refusalOf(wiki: Wiki, error: ApiError, pageExists: boolean): EditResult
     `${wiki.botName} may not edit the wiki "${wiki.id}": ${quoted(info)}. Give its bot password the grant "Edit existing pages" at Special:BotPasswords.`,
     { account: true },
   );
+}
+
+const rightsReply = z.object({ query: z.object({ userinfo: z.object({ rights: z.array(z.string()) }) }) });
+
+/** Notes that an account which has no exemption got a new link through. */
+async function noteSavedLinks(wiki: Wiki, { rights }: Session, before: string, after: string): Promise<void> {
+  const { table } = wiki.context;
+  if (rights.includes('skipcaptcha') || (await table.get(Rows.addsLinks(wiki.id)))) return;
+  if (urlsIn(after).size > urlsIn(before).size) await table.put({ ...Rows.addsLinks(wiki.id), data: true });
+}
+
+/** Tells an abuse filter's captcha from one that the account gets for every new link. The replies are alike. */
+async function isCaptchaForOneEdit(wiki: Wiki): Promise<boolean> {
+  const { table } = wiki.context;
+  // The session's rights are those of its login, which may be weeks old.
+  const { rights } = shaped(rightsReply, await wiki.query({ meta: 'userinfo', uiprop: 'rights' })).query.userinfo;
+  if (rights.includes('skipcaptcha')) return true;
+  if (!(await table.get(Rows.addsLinks(wiki.id)))) return false;
+  // A saved edit explains one captcha only, since the wiki may have turned them on for all.
+  await table.delete(Rows.addsLinks(wiki.id));
+  return true;
+}
+
+export function shutoffTitle(wiki: Wiki): string {
+  return wiki.config.shutoffPage ?? `User:${wiki.botName}/Shutoff`;
+}
+
+/** Why the bot must not edit, if its shut-off page says anything but "run". */
+export async function shutoffReason(wiki: Wiki): Promise<string | undefined> {
+  const title = shutoffTitle(wiki);
+  const [page] = await wiki.pagesByTitle([title]);
+  if (/^(run|true)?$/i.test(page?.text.trim() ?? '')) return undefined;
+  return `Editing of the wiki "${wiki.id}" is shut off by its page ${title}. Blank that page, or make it say "run", to go on.`;
 }

@@ -3,7 +3,7 @@ import type { RetryPolicy } from '../../core/retry.ts';
 import { HOUR, MINUTE, SECOND } from '../../core/time.ts';
 import type { WikiContext } from '../wiki.ts';
 
-/** The whole wiki is unavailable, and not one page. The message names the cause and the cure. */
+/** The whole wiki is unavailable, and not one page. The message names the cause and the remedy. */
 export class WikiUnavailableError extends Error {
   override readonly name = 'WikiUnavailableError';
   constructor(

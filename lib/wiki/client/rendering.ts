@@ -1,13 +1,17 @@
 import { z } from 'zod';
+import { codeOf, messageOf, RetryLater } from '../../core/errors.ts';
 import { digest } from '../../core/text.ts';
 import { readMarkup, textOf } from '../../wikitext/parse/markup.ts';
 import { normalName } from '../../wikitext/parse/templates.ts';
-import { accepted, inBatches, shaped } from './replies.ts';
+import { editService } from '../limits.ts';
+import type { Api } from './api.ts';
+import { WikiUnavailableError } from './outages.ts';
+import { type ApiReply, accepted, inBatches, type Params, shaped } from './replies.ts';
 
 /** Has a wiki render wikitext. Nothing is saved. */
 
 /** One request to api.php, with `format=json` and `formatversion=2` added. */
-export type Query = (params: Record<string, string>) => Promise<unknown>;
+export type RenderQuery = (params: Record<string, string>) => Promise<unknown>;
 
 export interface Rendering {
   /** All of its words, those that a style sheet hides included. */
@@ -37,7 +41,7 @@ interface Parsed {
   missing: Set<string>;
 }
 
-async function parse(query: Query, title: string, text: string): Promise<Parsed> {
+async function parse(query: RenderQuery, title: string, text: string): Promise<Parsed> {
   const reply = await query({
     action: 'parse',
     title,
@@ -99,7 +103,7 @@ async function readHtml(html: string, missing: Set<string>): Promise<Omit<Render
   return read;
 }
 
-export async function renderPage(query: Query, title: string, text: string): Promise<Rendering> {
+export async function renderPage(query: RenderQuery, title: string, text: string): Promise<Rendering> {
   const { html, categories, missing } = await parse(query, title, text);
   return { ...(await readHtml(html, missing)), categories };
 }
@@ -114,7 +118,7 @@ export class SampleRenderer {
   private readonly known = new Map<string, Rendering>();
 
   constructor(
-    private readonly query: Query,
+    private readonly query: RenderQuery,
     private readonly title: string,
   ) {}
 
@@ -157,4 +161,36 @@ function expanded(sample: string): string {
   const markup = readMarkup(sample);
   const templates = markup.nodes.filter(({ kind, parent }) => kind === 'template' && !parent);
   return templates.map((node) => `{{#tag:nowiki|${textOf(markup, node)}}}`).join('');
+}
+
+const SWITCHED_OFF = ['moduledisabled', 'badvalue', 'unknown_action'];
+
+/** Has the wiki render one word, to tell one that renders nothing from one that fails on one text. */
+export async function renderOutage(api: Api, id: string): Promise<WikiUnavailableError | undefined> {
+  try {
+    await renderPage(api.read, 'Sample', 'Sample');
+    return undefined;
+  } catch (error) {
+    if (error instanceof RetryLater) throw error;
+    const meanwhile = 'No edit is shown or saved until then, and links are still checked.';
+    if (SWITCHED_OFF.includes(codeOf(error) ?? '')) {
+      return new WikiUnavailableError(
+        `The wiki "${id}" has action=parse switched off, and each change must be rendered first. Have its host enable that module in $wgAPIModules. ${meanwhile}`,
+        { account: true },
+      );
+    }
+    return new WikiUnavailableError(
+      `The wiki "${id}" fails on action=parse, and each change must be rendered first. ${messageOf(error)}. If it lasts, have its host look at the error log and the firewall. ${meanwhile}`,
+    );
+  }
+}
+
+/** Sends an `action=parse` request. If the wiki renders nothing at all, its edits are paused. */
+export async function askToRender(api: Api, id: string, params: Params): Promise<ApiReply> {
+  try {
+    return await api.read(params);
+  } catch (error) {
+    const outage = error instanceof RetryLater ? undefined : await renderOutage(api, id);
+    throw outage ? await api.outages.open(editService(id), outage) : error;
+  }
 }

@@ -25,7 +25,7 @@ export const envelope = z.looseObject({
   continue: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
 });
 
-export type Reply = z.output<typeof envelope>;
+export type ApiReply = z.output<typeof envelope>;
 
 /** The wiki's own words, fit for one line of ours. */
 export function quoted(text: string): string {

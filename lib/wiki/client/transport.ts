@@ -7,8 +7,8 @@ import type { HttpRequest } from '../../web/http/client.ts';
 import { apiCandidates, isWikimedia } from '../address.ts';
 import type { WikiContext } from '../wiki.ts';
 import { WikiUnavailableError } from './outages.ts';
-import { type AuthLevel, Pace } from './pace.ts';
-import { ApiError, envelope, type Params, quoted, type Reply } from './replies.ts';
+import { ApiError, type ApiReply, envelope, type Params, quoted } from './replies.ts';
+import { type AuthLevel, RequestLimiter } from './request-limiter.ts';
 
 /** Who is asking. */
 export interface Identity {
@@ -45,7 +45,7 @@ function encode(params: Params): Record<string, string> {
   );
 }
 
-function parseReply(text: string): Reply | undefined {
+function parseReply(text: string): ApiReply | undefined {
   try {
     return envelope.parse(JSON.parse(text.trimStart()));
   } catch {
@@ -53,18 +53,18 @@ function parseReply(text: string): Reply | undefined {
   }
 }
 
-/** Finds a wiki's api.php and carries requests to it. It tells the wiki's trouble from one request's. */
+/** Finds a wiki's api.php and carries requests to it. It tells an outage of the wiki from the failure of one request. */
 export class Transport {
   /** How far our clock has leapt ahead of the wiki's, if it has. */
   lead = 0;
-  private readonly pace: Pace;
+  private readonly limiter: RequestLimiter;
   private found: Promise<string> | undefined;
 
   constructor(
     private readonly context: WikiContext,
     private readonly config: WikiConfig,
   ) {
-    this.pace = isWikimedia(config.url) ? context.wikis.wikimediaPace : new Pace(context, false);
+    this.limiter = isWikimedia(config.url) ? context.wikis.wikimediaLimiter : new RequestLimiter(context, false);
   }
 
   address(): Promise<string> {
@@ -76,9 +76,9 @@ export class Transport {
   }
 
   /** A request that changes nothing, and so is sent again if its answer is lost. */
-  async get(params: Params, identity: Identity): Promise<Reply> {
+  async get(params: Params, identity: Identity): Promise<ApiReply> {
     const api = await this.address();
-    const ask = async (): Promise<Reply> => this.accept(await this.exchange(api, params, identity, READ_TIMEOUT));
+    const ask = async (): Promise<ApiReply> => this.accept(await this.exchange(api, params, identity, READ_TIMEOUT));
     try {
       return await ask();
     } catch (error) {
@@ -89,7 +89,7 @@ export class Transport {
   }
 
   /** A request that is sent once, whatever happens. */
-  async post(params: Params, identity: Identity): Promise<Reply> {
+  async post(params: Params, identity: Identity): Promise<ApiReply> {
     const api = await this.address();
     try {
       return this.accept(await this.exchange(api, params, identity, WRITE_TIMEOUT, true));
@@ -133,25 +133,25 @@ export class Transport {
     );
   }
 
-  private accept({ reply }: { reply: Reply }): Reply {
+  private accept({ reply }: { reply: ApiReply }): ApiReply {
     if (reply.error) throw new ApiError(reply.error);
     return reply;
   }
 
   /** What is wrong, while our clock has leapt ahead of the wiki's. */
-  get clockTrouble(): string | undefined {
+  get clockWarning(): string | undefined {
     if (this.lead === 0) return undefined;
     const now = this.context.clock.now();
     return `This machine's clock has leapt to ${isoDay(now)}, while the wiki "${this.config.id}" says that it is ${isoDay(now - this.lead)}. New links wait, and edits are dated, by the wiki's clock. Set the wrong one right.`;
   }
 
-  private async compareClocks(reply: Reply | undefined, now: number): Promise<void> {
+  private async compareClocks(reply: ApiReply | undefined, now: number): Promise<void> {
     const theirs = Date.parse(String(reply?.curtimestamp));
     if (Number.isNaN(theirs)) return;
     const hasLeapt = await hasLeaptPast(this.context.table, this.config.id, theirs, now);
     const isNews = this.lead === 0;
     this.lead = hasLeapt ? now - theirs : 0;
-    if (isNews && this.clockTrouble) this.context.reporter.warn(this.clockTrouble);
+    if (isNews && this.clockWarning) this.context.reporter.warn(this.clockWarning);
   }
 
   private async exchange(
@@ -160,7 +160,7 @@ export class Transport {
     { level, cookies, bearer }: Identity,
     timeout?: number,
     writes = false,
-  ): Promise<{ reply: Reply; url: URL }> {
+  ): Promise<{ reply: ApiReply; url: URL }> {
     const { http, clock } = this.context;
     const form = encode(params);
     const query = writes ? '' : new URLSearchParams(form).toString();
@@ -168,7 +168,7 @@ export class Transport {
     const headers = bearer ? { authorization: `Bearer ${bearer}` } : undefined;
     const request: HttpRequest = { trusted: true, cookies, headers, timeout, ...(posts && { form, redirects: 0 }) };
     const wiki = `The wiki at ${new URL(api).host}`;
-    const { response, text } = await this.pace.run(level, async () => {
+    const { response, text } = await this.limiter.run(level, async () => {
       try {
         const response = await http.open(posts ? api : `${api}?${query}`, request);
         return { response, text: await response.text() };
@@ -191,8 +191,8 @@ export class Transport {
       });
     }
     if (status === 429 || code === 'ratelimited') {
-      const cure = writes ? 'raise editGap, or ask for the bot flag' : 'log in with a bot account';
-      throw new WikiUnavailableError(`${wiki} asks us to slow down. If this keeps happening, ${cure}.`, { until });
+      const remedy = writes ? 'raise editGap, or ask for the bot flag' : 'log in with a bot account';
+      throw new WikiUnavailableError(`${wiki} asks us to slow down. If this keeps happening, ${remedy}.`, { until });
     }
     if (code === 'readonly')
       throw new WikiUnavailableError(`${wiki} is read-only: ${quoted(readonlyreason)}. ${resumes}`);
@@ -205,10 +205,10 @@ export class Transport {
     await this.compareClocks(reply, now);
     if (reply && (status === 200 || reply.error)) return { reply, url };
     if (status >= 500) throw new NoAnswer(`${wiki} is failing (HTTP ${status}). Try again when it is back.`, status);
-    const cure =
+    const remedy =
       status === 401 || status === 403
         ? "A firewall may be turning bots away: ask the wiki's host to let this one in."
         : 'Check that the address is that of its api.php.';
-    throw new NoAnswer(`${wiki} answered HTTP ${status}, not as MediaWiki does. ${cure}`, status);
+    throw new NoAnswer(`${wiki} answered HTTP ${status}, not as MediaWiki does. ${remedy}`, status);
   }
 }

@@ -13,11 +13,11 @@ import {
   type ProfileSetting,
   withOverrides,
 } from '../../wikitext/profiles/profile.ts';
-import type { Query } from '../client/rendering.ts';
+import type { RenderQuery } from '../client/rendering.ts';
 import { shaped } from '../client/replies.ts';
 import { fitNote, fitStyle, unique } from './styles.ts';
 import { findRedirects, findTemplates, readFacts, readSources, type WikiTemplate } from './templates.ts';
-import type { Subject } from './trials.ts';
+import type { TrialSubject } from './trials.ts';
 
 const { en, de, fr, es, plain } = PROFILES;
 
@@ -88,7 +88,7 @@ function withRedirects(profile: Profile, found: Found): Profile {
 /** The parser follows a redirect to a redirect, and no further. */
 const REDIRECT_HOPS = 2;
 
-async function withAllRedirects(query: Query, given: Profile): Promise<Profile> {
+async function withAllRedirects(query: RenderQuery, given: Profile): Promise<Profile> {
   const profile = withRedirects(given, await findTemplates(query, namesIn(given)));
   const asked = new Set<string>();
   for (let hop = 0; hop < REDIRECT_HOPS; hop++) {
@@ -105,7 +105,7 @@ async function withAllRedirects(query: Query, given: Profile): Promise<Profile> 
 }
 
 /** The templates that the visual editor's citation tool uses, and the one for web pages. */
-async function citoidTemplates(query: Query): Promise<{ web: string[]; all: string[] }> {
+async function citoidTemplates(query: RenderQuery): Promise<{ web: string[]; all: string[] }> {
   const [source = ''] = (await readSources(query, ['MediaWiki:Citoid-template-type-map.json'])).values();
   const entries = [...source.matchAll(/"(\w+)"\s*:\s*"([^"\\|#<>[\]{}]+)"/g)];
   const namesOf = (matches: RegExpExecArray[]): string[] => unique(matches.map(([, , name = '']) => name));
@@ -126,13 +126,13 @@ function monthsIn(language: string): string[] {
 }
 
 class Learner {
-  private readonly subjects = new Map<string, Subject>();
+  private readonly subjects = new Map<string, TrialSubject>();
   /** The shipped profiles, the wiki's own language first. */
   private readonly models: Profile[];
   private readonly own: Profile | undefined;
 
   constructor(
-    private readonly query: Query,
+    private readonly query: RenderQuery,
     private readonly language: string,
     private readonly triesOut: boolean,
   ) {
@@ -140,7 +140,7 @@ class Learner {
     this.models = unique([this.own ?? en, en, de, fr, es]);
   }
 
-  private async fitCitation(subject: Subject, webNames: string[]): Promise<CitationStyle> {
+  private async fitCitation(subject: TrialSubject, webNames: string[]): Promise<CitationStyle> {
     const styles = this.models.flatMap(({ citations }) => Object.values(citations));
     const names = [subject.name, ...subject.redirects].map(normalName);
     const [model = cs1] = names.flatMap((name) => styles.filter(({ templates }) => isOneOf(name, templates)));
@@ -247,7 +247,11 @@ class Learner {
  * `auto` writes only the templates and parameters that the wiki proves to have. Without `triesOut` it renders
  * nothing, and takes a template at its word.
  */
-export async function learnProfile(setting: ProfileSetting, query: Query, { triesOut = true } = {}): Promise<Profile> {
+export async function learnProfile(
+  setting: ProfileSetting,
+  query: RenderQuery,
+  { triesOut = true } = {},
+): Promise<Profile> {
   const siteinfo = await query({ action: 'query', meta: 'siteinfo', siprop: 'general|namespaces|namespacealiases' });
   const { general, namespaces, namespacealiases } = shaped(siteReply, siteinfo).query;
   const aliases = namespacealiases.filter(({ id }) => id === 10).map(({ alias }) => alias);

@@ -1,6 +1,6 @@
 import { soundNote } from '../../wikitext/edit/samples.ts';
 import type { CitationStyle, LinkNote } from '../../wikitext/profiles/profile.ts';
-import { discover, keepsLinkFirst, rejectedParams, type Status, type Subject, tryNote } from './trials.ts';
+import { discover, keepsLinkFirst, rejectedParams, type StatusWords, type TrialSubject, tryNote } from './trials.ts';
 
 /** Fits a known convention to the template that a wiki really has. */
 
@@ -25,11 +25,11 @@ const OTHER_ARCHIVE_PARAMS = [
 ] as const;
 
 /** Citation Style 1 before 2019. */
-const OLD_STATUS: Status = { status: ['deadurl', 'dead-url'], live: 'no', dead: 'yes', usurped: '' };
+const OLD_STATUS: StatusWords = { status: ['deadurl', 'dead-url'], live: 'no', dead: 'yes', usurped: '' };
 
 export const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];
 
-function mapped({ citoid }: Subject, fields: string[]): string[] {
+function mapped({ citoid }: TrialSubject, fields: string[]): string[] {
   return fields.flatMap((field) => [citoid[field]].flat(2)).filter((name) => typeof name === 'string');
 }
 
@@ -41,7 +41,12 @@ function archivePairs(style: CitationStyle): (readonly [string, string])[] {
 }
 
 /** The style for a template that takes these parameters. `localises` prefers a parameter's main name to the alias by which we knew it. */
-function styleWith(families: string[][], subject: Subject, model: CitationStyle, localises: boolean): CitationStyle {
+function styleWith(
+  families: string[][],
+  subject: TrialSubject,
+  model: CitationStyle,
+  localises: boolean,
+): CitationStyle {
   const declared = new Set(families.flat());
   const supported = (names: readonly string[]): string[] => {
     const related = names.flatMap((name) => families.find((family) => family.includes(name)) ?? []);
@@ -97,10 +102,14 @@ function styleWith(families: string[][], subject: Subject, model: CitationStyle,
   return { ...style, formerStatus: formerStatus.filter((name) => !style.status.includes(name)) };
 }
 
-/** An alias may be rejected in its turn, but few parameters have more than two. */
+/** An alias may be rejected too, but few parameters have more than two. */
 const MAX_ROUNDS = 4;
 
-export async function fitStyle(subject: Subject, model: CitationStyle, localises: boolean): Promise<CitationStyle> {
+export async function fitStyle(
+  subject: TrialSubject,
+  model: CitationStyle,
+  localises: boolean,
+): Promise<CitationStyle> {
   let { families } = subject;
   const rejected = new Set<string>();
   const current = (): CitationStyle => {
@@ -127,7 +136,7 @@ export async function fitStyle(subject: Subject, model: CitationStyle, localises
 }
 
 /** The note with only the parameters that the wiki has, unless it lacks one that is essential. */
-export async function fitNote(subject: Subject, model: LinkNote, isTag: boolean): Promise<LinkNote | undefined> {
+export async function fitNote(subject: TrialSubject, model: LinkNote, isTag: boolean): Promise<LinkNote | undefined> {
   const essential = Object.keys(soundNote(model));
   const declared = new Set([...subject.families.flat(), ...(subject.opaque ? essential : [])]);
   if (!essential.every((name) => declared.has(name))) return undefined;

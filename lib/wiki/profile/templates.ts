@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { normalName } from '../../wikitext/parse/templates.ts';
-import type { Query } from '../client/rendering.ts';
+import type { RenderQuery } from '../client/rendering.ts';
 import { ApiError, accepted, envelope, inBatches, shaped } from '../client/replies.ts';
 
 /** What a wiki says of its templates. */
@@ -45,7 +45,7 @@ const pagesReply = z.object({
 
 type Pages = z.output<typeof pagesReply>['query'];
 
-async function* repliesTo(query: Query, params: Record<string, string>): AsyncGenerator<Pages> {
+async function* repliesTo(query: RenderQuery, params: Record<string, string>): AsyncGenerator<Pages> {
   for (let next: object | undefined = {}; next; ) {
     const reply = await query({ action: 'query', ...params, ...next });
     yield shaped(pagesReply, reply).query;
@@ -53,7 +53,7 @@ async function* repliesTo(query: Query, params: Record<string, string>): AsyncGe
   }
 }
 
-async function* pagesOf(query: Query, titles: string[], params: Record<string, string>): AsyncGenerator<Pages> {
+async function* pagesOf(query: RenderQuery, titles: string[], params: Record<string, string>): AsyncGenerator<Pages> {
   for (const batch of inBatches([...new Set(titles)])) yield* repliesTo(query, { titles: batch.join('|'), ...params });
 }
 
@@ -63,7 +63,7 @@ const isTitle = (name: string): boolean => !/[*#]/.test(name);
 const WITH_REDIRECTS = { prop: 'redirects', rdnamespace: '10', rdlimit: 'max' };
 
 /** Those of some names that exist, under the normal form of every name that leads to them. */
-export async function findTemplates(query: Query, names: string[]): Promise<Map<string, WikiTemplate>> {
+export async function findTemplates(query: RenderQuery, names: string[]): Promise<Map<string, WikiTemplate>> {
   const titles = names.filter(isTitle).map(titleOf);
   const byTitle = new Map<string, Set<string>>();
   for await (const { pages, redirects } of pagesOf(query, titles, { redirects: '1', ...WITH_REDIRECTS })) {
@@ -84,7 +84,7 @@ export async function findTemplates(query: Query, names: string[]): Promise<Map<
  * The redirects that `findTemplates` does not reach, by the normal name that they lead to: those to a redirect, which
  * the parser follows too, to a template that was never made, and to any that a final `*` stands for.
  */
-export async function findRedirects(query: Query, names: string[]): Promise<Map<string, string[]>> {
+export async function findRedirects(query: RenderQuery, names: string[]): Promise<Map<string, string[]>> {
   const sources = [
     pagesOf(query, names.filter(isTitle).map(titleOf), WITH_REDIRECTS),
     ...[...new Set(names.filter((name) => /^[^*#]+\*$/.test(name)))].map((name) => {
@@ -104,7 +104,7 @@ export async function findRedirects(query: Query, names: string[]): Promise<Map<
   return found;
 }
 
-export async function readSources(query: Query, titles: string[]): Promise<Map<string, string>> {
+export async function readSources(query: RenderQuery, titles: string[]): Promise<Map<string, string>> {
   const sources = new Map<string, string>();
   for await (const { pages } of pagesOf(query, titles, { prop: 'revisions', rvprop: 'content', rvslots: 'main' })) {
     for (const { title, revisions } of pages)
@@ -141,7 +141,7 @@ const described = z.object({
 });
 const templateDataReply = z.object({ pages: mapping(described).optional() });
 
-export async function readFacts(query: Query, names: string[]): Promise<Map<string, TemplateFacts>> {
+export async function readFacts(query: RenderQuery, names: string[]): Promise<Map<string, TemplateFacts>> {
   const titles = [...new Set(names)].map(titleOf);
   const sources = await readSources(query, titles);
   const data = new Map<string, z.output<typeof described>>();

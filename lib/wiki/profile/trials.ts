@@ -1,5 +1,4 @@
 import {
-  type Call,
   type Control,
   callOf,
   citationControl,
@@ -7,27 +6,28 @@ import {
   SOUND,
   soundCitation,
   soundNote,
+  type TemplateParams,
 } from '../../wikitext/edit/samples.ts';
 import type { CitationStyle, LinkNote } from '../../wikitext/profiles/profile.ts';
 import { addedError, textsOf } from '../client/render-errors.ts';
-import { type Query, type Rendering, SampleRenderer } from '../client/rendering.ts';
+import { type Rendering, type RenderQuery, SampleRenderer } from '../client/rendering.ts';
 import type { TemplateFacts, WikiTemplate } from './templates.ts';
 
 /** Tries a template's parameters out, since what a wiki says of a template may be silent or out of date. */
 
-export interface Subject extends WikiTemplate, TemplateFacts {
+export interface TrialSubject extends WikiTemplate, TemplateFacts {
   /** Without it nothing is tried, and every parameter is taken to work. */
-  query?: Query;
+  query?: RenderQuery;
   /** The date of `SOUND.copy`, in each of the wiki's formats. */
   dates: string[];
   /** The same date's month and year. */
   month: string;
 }
 
-export type Status = Pick<CitationStyle, 'status' | 'live' | 'dead' | 'usurped'>;
+export type StatusWords = Pick<CitationStyle, 'status' | 'live' | 'dead' | 'usurped'>;
 
-interface Outcome {
-  params: Call;
+interface TrialResult {
+  params: TemplateParams;
   shown: Rendering;
   isRejected: boolean;
   /** The parameters make a difference that a reader can see. */
@@ -39,12 +39,12 @@ const looks = ({ text, links }: Rendering): string => [text.replace(/\[\p{Nd}+\]
 
 /** What each set of parameters does when it is added to `base`, in one request. */
 async function tryOut(
-  subject: Subject,
-  base: Call,
-  trials: Call[],
+  subject: TrialSubject,
+  base: TemplateParams,
+  trials: TemplateParams[],
   control: Control,
   mayBeRed = false,
-): Promise<Outcome[]> {
+): Promise<TrialResult[]> {
   if (!subject.query) return [];
   const renderer = new SampleRenderer(subject.query, 'Sample');
   const before = callOf(subject.name, base);
@@ -63,52 +63,62 @@ async function tryOut(
 
 const shows = ({ text, links }: Rendering, value: string): boolean =>
   [text, ...links].some((part) => part.includes(value));
-const namesIn = (outcomes: Outcome[]): string[] => [...new Set(outcomes.flatMap(({ params }) => Object.keys(params)))];
+const namesIn = (results: TrialResult[]): string[] => [
+  ...new Set(results.flatMap(({ params }) => Object.keys(params))),
+];
 
 /** The parameters that failed in every trial that they were in. A date may be wrong in one format only. */
-function rejectedIn(outcomes: Outcome[]): string[] {
-  const accepted = namesIn(outcomes.filter(({ isRejected }) => !isRejected));
-  return namesIn(outcomes).filter((name) => !accepted.includes(name));
+function rejectedIn(results: TrialResult[]): string[] {
+  const accepted = namesIn(results.filter(({ isRejected }) => !isRejected));
+  return namesIn(results).filter((name) => !accepted.includes(name));
 }
 
 type Field = 'title' | 'author' | 'date' | 'accessDate' | 'site' | 'publisher';
 
-function fieldTrials({ dates }: Subject, field: Field, names: string[]): Call[] {
+function fieldTrials({ dates }: TrialSubject, field: Field, names: string[]): TemplateParams[] {
   const values = field === 'date' || field === 'accessDate' ? dates : [SOUND.word];
   return names.flatMap((name) => values.map((value) => ({ [name]: value })));
 }
 
-function archiveTrials({ dates }: Subject, pairs: (readonly [link: string, date: string | undefined])[]): Call[] {
+function archiveTrials(
+  { dates }: TrialSubject,
+  pairs: (readonly [link: string, date: string | undefined])[],
+): TemplateParams[] {
   return pairs.flatMap(([link, date]) =>
     dates.map((value) => ({ [link]: SOUND.copy, ...(date && { [date]: value }) })),
   );
 }
 
 /** Statuses are tried beside an archive, without which they mean nothing. */
-function statusTrials(subject: Subject, { status, live, dead }: Status): Call[] {
+function statusTrials(subject: TrialSubject, { status, live, dead }: StatusWords): TemplateParams[] {
   const words = [live, dead].filter(Boolean).map((word) => word.replace('$today', subject.dates[0] ?? ''));
   return status.flatMap((name) => words.map((word) => ({ [name]: word })));
 }
 
-function tryCitation(subject: Subject, style: CitationStyle, trials: Call[], beside: Call = {}): Promise<Outcome[]> {
+function tryCitation(
+  subject: TrialSubject,
+  style: CitationStyle,
+  trials: TemplateParams[],
+  beside: TemplateParams = {},
+): Promise<TrialResult[]> {
   const control = citationControl(subject.name, style, trials.flatMap(Object.keys));
   return tryOut(subject, { ...soundCitation(style), ...beside }, trials, control);
 }
 
 /** The parameters that the template shows, or heeds, without an error. */
 export async function discover(
-  subject: Subject,
+  subject: TrialSubject,
   model: CitationStyle,
-  wanted: { pairs: (readonly [string, string])[]; statuses: Status[]; fields: Field[] },
+  wanted: { pairs: (readonly [string, string])[]; statuses: StatusWords[]; fields: Field[] },
 ): Promise<string[]> {
   const fields = wanted.fields.flatMap((field) => fieldTrials(subject, field, model[field].slice(0, 2)));
   if (!subject.query) {
     const statuses = wanted.statuses.flatMap(({ status }) => status);
     return [...model.url.slice(0, 1), ...wanted.pairs.flat(), ...statuses, ...fields.flatMap(Object.keys)];
   }
-  const outcomes = await tryCitation(subject, model, [{}, ...archiveTrials(subject, wanted.pairs), ...fields]);
-  if (!outcomes[0] || !shows(outcomes[0].shown, SOUND.link)) return [];
-  const works = outcomes.filter(({ params, shown, isRejected }) => {
+  const results = await tryCitation(subject, model, [{}, ...archiveTrials(subject, wanted.pairs), ...fields]);
+  if (!results[0] || !shows(results[0].shown, SOUND.link)) return [];
+  const works = results.filter(({ params, shown, isRejected }) => {
     const [value = ''] = Object.values(params);
     return !isRejected && shows(shown, subject.dates.includes(value) ? SOUND.date.slice(0, 4) : value);
   });
@@ -121,7 +131,7 @@ export async function discover(
 }
 
 /** Those of the parameters that a style would write which the template complains of. */
-export async function rejectedParams(subject: Subject, style: CitationStyle): Promise<string[]> {
+export async function rejectedParams(subject: TrialSubject, style: CitationStyle): Promise<string[]> {
   const fields = (['author', 'date', 'site', 'publisher'] as const).flatMap((field) =>
     fieldTrials(subject, field, style[field].slice(0, 1)),
   );
@@ -133,8 +143,8 @@ export async function rejectedParams(subject: Subject, style: CitationStyle): Pr
   const statuses = archives.flatMap((archive) =>
     statusTrials(subject, style).map((status) => ({ ...archive, ...status })),
   );
-  const outcomes = await tryCitation(subject, style, [...fields, ...archives, ...signature, ...statuses]);
-  const rejected = rejectedIn(outcomes);
+  const results = await tryCitation(subject, style, [...fields, ...archives, ...signature, ...statuses]);
+  const rejected = rejectedIn(results);
   // A status is not to blame for the archive that it was tried with.
   return rejected.includes(style.archiveUrl[0] ?? '')
     ? rejected.filter((name) => !style.status.includes(name))
@@ -142,30 +152,30 @@ export async function rejectedParams(subject: Subject, style: CitationStyle): Pr
 }
 
 /** Without a status to set, an archive is harmless to a living link only if the link stays in front. */
-export async function keepsLinkFirst(subject: Subject, style: CitationStyle): Promise<boolean> {
+export async function keepsLinkFirst(subject: TrialSubject, style: CitationStyle): Promise<boolean> {
   const [archive = {}] = archiveTrials(subject, [[style.archiveUrl[0] ?? '', style.archiveDate[0]]]);
-  const [outcome] = await tryCitation(subject, style, [archive]);
-  const links = outcome?.shown.links ?? [];
+  const [result] = await tryCitation(subject, style, [archive]);
+  const links = result?.shown.links ?? [];
   return links.includes(SOUND.link) && links.indexOf(SOUND.link) < links.indexOf(SOUND.copy);
 }
 
 /** Whether a note shows its essential parameters, and which of the others it complains of. */
 export async function tryNote(
-  subject: Subject,
+  subject: TrialSubject,
   note: LinkNote,
   isTag: boolean,
 ): Promise<{ works: boolean; rejected: string[] }> {
   const base = soundNote(note);
   const valuesOf = (pattern: string): string[] =>
     subject.dates.map((date) => {
-      const values: Call = { date, today: date, month: subject.month, isoMonth: SOUND.date.slice(0, 7) };
+      const values: TemplateParams = { date, today: date, month: subject.month, isoMonth: SOUND.date.slice(0, 7) };
       return pattern.replace(/\$(\w+)/g, (_, name) => values[name] ?? SOUND.word);
     });
   const trials = Object.entries(note.write)
     .filter(([name]) => !(name in base))
     .flatMap(([name, pattern]) => valuesOf(pattern).map((value) => ({ [name]: value })));
-  const outcomes = await tryOut(subject, base, [{}, ...trials], noteControl(subject.name, note), isTag);
-  const isSound = ({ shown }: Outcome): boolean =>
+  const results = await tryOut(subject, base, [{}, ...trials], noteControl(subject.name, note), isTag);
+  const isSound = ({ shown }: TrialResult): boolean =>
     shown.errors.length === 0 && Object.values(base).every((value) => shows(shown, value));
-  return { works: !subject.query || outcomes.some(isSound), rejected: rejectedIn(outcomes) };
+  return { works: !subject.query || results.some(isSound), rejected: rejectedIn(results) };
 }

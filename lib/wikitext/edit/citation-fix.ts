@@ -1,4 +1,5 @@
 import { isArchiveUrl } from '../../core/archive-urls.ts';
+import type { Action } from '../changes.ts';
 import { isCatalogue } from '../parse/catalogues.ts';
 import { deadTagOf } from '../parse/facts.ts';
 import { textOf } from '../parse/markup.ts';
@@ -7,15 +8,15 @@ import { isBare, targetOf } from '../parse/target.ts';
 import { isOneOf } from '../parse/templates.ts';
 import { handwrittenCitation, templateCitation, webStyle } from './citation.ts';
 import { escapeText, escapeUrl } from './escape.ts';
-import type { Action, Archive, FixResult, FixTarget, Operation } from './fix-types.ts';
+import type { Archive, FixResult, FixTarget, Operation } from './fix-types.ts';
 import { operationIn } from './fix-types.ts';
-import { changeParams, type ParamChanges, type Setting } from './layout.ts';
-import type { Metadata } from './metadata.ts';
+import { changeParams, type ParamChanges, type ParamSetting } from './layout.ts';
+import type { CitationMetadata } from './metadata.ts';
 import { missingMetadata, publicationDate } from './metadata.ts';
 import { moveRefusal } from './moves.ts';
 import { addArchiveNote, addDeadTag, addressOf, fillIn, unwrapped } from './notes.ts';
 import { applySplices, removeNote, replace, type Splice, splicedText } from './splices.ts';
-import { archiveSettings, type Settings, switchSettings, tagSettings } from './template-fixes.ts';
+import { archiveSettings, type ParamFix, switchSettings, tagSettings } from './template-fixes.ts';
 
 /** Decides what some operations mean for one citation. */
 
@@ -25,7 +26,7 @@ class PendingChange {
   readonly params: Required<ParamChanges> = { set: [], rename: [], remove: [] };
   reason: string | undefined;
 
-  add(step: FixResult | Settings | undefined): void {
+  add(step: FixResult | ParamFix | undefined): void {
     if (typeof step === 'string') this.reason ??= step;
     else if (step && 'action' in step) {
       const { action, set = [], rename = [], remove = [] } = step;
@@ -58,7 +59,7 @@ function rewrite(target: FixTarget, text: string, rest: Operation[], actions: Ac
   };
 }
 
-function converted(target: FixTarget, metadata: Metadata): string {
+function converted(target: FixTarget, metadata: CitationMetadata): string {
   const { page, conventions, now } = target;
   const style = webStyle(page.profile);
   if (!style || conventions.writesByHand()) {
@@ -69,7 +70,7 @@ function converted(target: FixTarget, metadata: Metadata): string {
     );
   }
   const name = conventions.usesCs2() && isOneOf('citation', style.templates) ? 'citation' : (style.describes[0] ?? '');
-  const settings: Setting[] = [
+  const settings: ParamSetting[] = [
     [style.url, addressOf(target)],
     [style.title, escapeText(metadata.title ?? '')],
     [style.needsAccessDate ? style.accessDate : [], fillIn('$today', target)],
@@ -77,7 +78,7 @@ function converted(target: FixTarget, metadata: Metadata): string {
   return templateCitation(conventions.spelling(name), settings, conventions.layout());
 }
 
-function addArchive(target: FixTarget, archive: Archive): FixResult | Settings {
+function addArchive(target: FixTarget, archive: Archive): FixResult | ParamFix {
   const style = target.way === 'params' ? target.citation.template?.style : undefined;
   if (target.citation.archived)
     return (style && switchSettings(target, style, archive)) ?? 'the citation has an archive already';

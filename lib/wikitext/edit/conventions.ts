@@ -1,8 +1,8 @@
 import { countDates } from '../parse/dates.ts';
 import { fieldOf } from '../parse/facts.ts';
 import { textOf } from '../parse/markup.ts';
-import type { Citation, ParsedPage } from '../parse/page.ts';
-import type { Role } from '../parse/roles.ts';
+import type { ParsedCitation, ParsedPage } from '../parse/page.ts';
+import type { NodeRole } from '../parse/roles.ts';
 import { filled, isOneOf, normalName, paramsOf } from '../parse/templates.ts';
 import { DMY, ISO, MDY } from '../profiles/plain.ts';
 import { commonest, type Layout, layoutOf, USUAL_LAYOUT } from './layout.ts';
@@ -21,11 +21,11 @@ export function wordsOf(text: string): string[] {
   return text.toLowerCase().match(/[\p{L}\p{M}]{2,}/gu) ?? [];
 }
 
-/** How an article's authors write, so that our edits look like theirs. Each habit is worked out when first needed. */
+/** How an article's authors write, so that our edits look like theirs. Each convention is worked out when first needed. */
 export class PageConventions {
   constructor(private readonly page: ParsedPage) {}
 
-  private templates(wanted: (name: string) => boolean): Role[] {
+  private templates(wanted: (name: string) => boolean): NodeRole[] {
     return [...this.page.roles.values()].filter(({ name }) => wanted(name));
   }
 
@@ -58,7 +58,7 @@ export class PageConventions {
   });
 
   /** For a publication date, or for the access and archive dates, which share a format. */
-  dateFormat(field: 'date' | 'accessDate', citation?: Citation): string {
+  dateFormat(field: 'date' | 'accessDate', citation?: ParsedCitation): string {
     const { dateFormats } = this.page.profile;
     const [order = '', all] = (citation && filled(citation.params, ['df'])?.value.split('-')) ?? [];
     const forced = (all || field === 'date') && dateFormats.find((format) => format === DF[order]);
@@ -73,7 +73,7 @@ export class PageConventions {
   });
 
   /** The names for a citation's site, led by the one that the article uses in that template, such as `work`. */
-  siteNames({ template }: Citation): string[] {
+  siteNames({ template }: ParsedCitation): string[] {
     const usual = this.usualSiteNames().get(template?.name);
     return [...(usual ? [usual] : []), ...(template?.style?.site ?? [])];
   }
@@ -104,7 +104,7 @@ export class PageConventions {
 
   /** Articles whose references are written by hand keep that style. */
   readonly writesByHand: () => boolean = once(() => {
-    const isLabelled = ({ template, reference, urls: [{ brackets, end }] }: Citation): boolean =>
+    const isLabelled = ({ template, reference, urls: [{ brackets, end }] }: ParsedCitation): boolean =>
       reference && !template && brackets !== undefined && brackets.end > end + 2;
     return this.page.citations.filter(isLabelled).length >= 3 + 4 * this.styled().length;
   });

@@ -27,7 +27,7 @@ export function isAddress(text: string): boolean {
   return ADDRESS.test(name) || MACHINE.test(name) || (FILE_NAME.test(name) && !name.includes(' '));
 }
 
-/** Strangers' text, made to stay text in an article, a template's parameter or an edit summary. */
+/** Untrusted text, made to stay text in an article, a template's parameter or an edit summary. */
 export function escapeText(text: string): string {
   return oneLine(withModernLetters(visibleText(text).replaceAll('\ufffd', '')))
     .replace(/\s+/g, ' ')

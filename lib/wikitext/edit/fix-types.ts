@@ -1,8 +1,9 @@
-import type { Citation, ParsedPage } from '../parse/page.ts';
+import type { Action } from '../changes.ts';
+import type { ParsedCitation, ParsedPage } from '../parse/page.ts';
 import type { Target } from '../parse/target.ts';
 import type { PageConventions } from './conventions.ts';
-import type { Metadata } from './metadata.ts';
-import type { Splice, Trace } from './splices.ts';
+import type { CitationMetadata } from './metadata.ts';
+import type { Splice } from './splices.ts';
 
 export interface Archive {
   url: string;
@@ -23,9 +24,9 @@ export type Operation =
    * archive beside such a link. No other operation is done with it.
    */
   | { type: 'revive' }
-  | { type: 'add-metadata'; metadata: Metadata }
+  | { type: 'add-metadata'; metadata: CitationMetadata }
   /** Needs a title. */
-  | { type: 'convert-bare'; metadata: Metadata }
+  | { type: 'convert-bare'; metadata: CitationMetadata }
   /** The work has moved. Our dead-link tag goes, and no other operation is done with it. */
   | { type: 'replace-url'; url: string };
 
@@ -52,33 +53,10 @@ export function urlsWrittenBy(operation: Operation): string[] {
       : [];
 }
 
-/** What the operations came to. Summaries and statistics count these. */
-export type Action = 'archived' | 'rescued' | 'tagged' | 'untagged' | 'revived' | 'moved' | 'metadata' | 'converted';
-
-/** What was done to one citation. */
-export interface Change {
-  /** As it was before the change. */
-  url: string;
-  /** The address that took its place, by which the citation is found from then on. */
-  newUrl?: string;
-  actions: Action[];
-  /** Which of the link's citations it was after the edit, from 0, and how many the page had. */
-  place: [index: number, count: number];
-  /** For a move: a digest of the citation as we left it, and its place among those with the same text. */
-  written?: { digest: string; place: [index: number, count: number] };
-  /** Another citation of the link had an archive or a tag already, which could be mistaken for ours. */
-  lookalike?: true;
-  /** A rescue that would have to be changed if the link came back. */
-  revivable?: true;
-  /** A revival that took the archive away too. */
-  tookBack?: true;
-  traces: Trace[];
-}
-
 /** One citation, and all that is needed to fix it. */
 export interface FixTarget extends Target {
   page: ParsedPage;
-  citation: Citation;
+  citation: ParsedCitation;
   conventions: PageConventions;
   bot: string;
   now: number;

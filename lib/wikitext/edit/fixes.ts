@@ -1,20 +1,20 @@
 import { digest } from '../../core/text.ts';
-import { accessDateOf, dateOf, deadTagOf, readable, titleOf } from '../parse/facts.ts';
-import type { CitedLink } from '../parse/links.ts';
-import { type Citation, citationsByUrl, type ParsedPage } from '../parse/page.ts';
+import type { Change } from '../changes.ts';
+import type { CitedLink } from '../links.ts';
+import { accessDateOf, dateOf, deadTagOf, readable, titleOf, unfitLinks } from '../parse/facts.ts';
+import { citationsByUrl, type ParsedCitation, type ParsedPage } from '../parse/page.ts';
 import { targetOf } from '../parse/target.ts';
-import { unfitLinks } from '../parse/unfit.ts';
 import type { Profile } from '../profiles/profile.ts';
 import { fixCitation } from './citation-fix.ts';
 import { PageConventions } from './conventions.ts';
-import type { Change, Fix, FixResult } from './fix-types.ts';
-import { operationIn } from './fix-types.ts';
+import { type Fix, type FixResult, operationIn } from './fix-types.ts';
 import { asScanned, checkMoves } from './moves.ts';
 import { readOwnPage } from './own-changes.ts';
 import { revivalOf } from './revival.ts';
-import { applyEdits, type Edit } from './splices.ts';
+import { applyEdits, type SpliceGroup } from './splices.ts';
 
-export type { Action, Archive, Change, Fix, Operation } from './fix-types.ts';
+export type { Action, Change } from '../changes.ts';
+export type { Archive, Fix, Operation } from './fix-types.ts';
 
 export interface FixOptions {
   profile: Profile;
@@ -35,14 +35,14 @@ export interface Fixed {
 }
 
 /** What a fix would do to one citation. */
-export interface Proposal extends Edit {
+export interface ProposedChange extends SpliceGroup {
   fix: Fix;
-  citation: Citation;
+  citation: ParsedCitation;
   change: Change;
   /** The parameters that it writes, but that the citation would be right without. */
   optional: string[];
   /** The same with only some of those. Nothing, if nothing is then left to do. */
-  withOnly(kept: string[]): Proposal | undefined;
+  withOnly(kept: string[]): ProposedChange | undefined;
 }
 
 const keyOf = ({ url, work }: Pick<Fix, 'url' | 'work'>): string => `${work} ${url}`;
@@ -61,10 +61,10 @@ export function workKey({ title = '', date, accessDate }: Pick<CitedLink, 'title
 export class PageFixes {
   readonly page: ParsedPage;
   /** In the page's order. */
-  readonly proposals: Proposal[] = [];
+  readonly proposals: ProposedChange[] = [];
   private readonly conventions: PageConventions;
   private readonly isUnfit: (url: string) => boolean;
-  private readonly byUrl: Map<string, Citation[]>;
+  private readonly byUrl: Map<string, ParsedCitation[]>;
   /** The links that the fixes are for. */
   private readonly urls: Set<string>;
   private readonly wanted = new Map<string, Fix>();
@@ -114,11 +114,11 @@ export class PageFixes {
   }
 
   /** Gives the reason that is reported if nothing else comes of the proposal's fix. */
-  refuse({ fix }: Proposal, reason: string): void {
+  refuse({ fix }: ProposedChange, reason: string): void {
     this.reasons.set(fix, reason);
   }
 
-  apply(proposals: Proposal[] = this.proposals): Fixed {
+  apply(proposals: ProposedChange[] = this.proposals): Fixed {
     const { text, made } = applyEdits(this.page, proposals);
     const { misread, changes } = checkMoves(this.page, [...made], text);
     if (misread.length > 0) {
@@ -134,18 +134,18 @@ export class PageFixes {
   }
 
   private propose(
-    citation: Citation,
+    citation: ParsedCitation,
     fix: Fix,
     whereabouts: Pick<Change, 'place' | 'lookalike'>,
     kept?: string[],
-  ): Proposal | string {
+  ): ProposedChange | string {
     const optional = new Set<string>();
     const keeps = (name: string): boolean => (kept?.includes(name) ?? true) && Boolean(optional.add(name));
     const step = this.stepFor(citation, fix, keeps);
     if (typeof step === 'string') return step;
     const { splices, ...done } = step;
     const traces = splices.flatMap(({ trace }) => trace ?? []);
-    const withOnly = (some: string[]): Proposal | undefined => {
+    const withOnly = (some: string[]): ProposedChange | undefined => {
       const lesser = this.propose(citation, fix, whereabouts, some);
       return typeof lesser === 'string' ? undefined : lesser;
     };
@@ -162,7 +162,7 @@ export class PageFixes {
     return isTagged || this.isUnfit(url) ? 'the page has marked the new address as dead or unfit' : undefined;
   }
 
-  private stepFor(citation: Citation, fix: Fix, keeps: (name: string) => boolean): FixResult {
+  private stepFor(citation: ParsedCitation, fix: Fix, keeps: (name: string) => boolean): FixResult {
     const { page, conventions } = this;
     const { bot, now, links } = this.options;
     if (citation.ignored) return 'the citation asks bots to leave it';

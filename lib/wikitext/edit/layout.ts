@@ -1,4 +1,4 @@
-import { type Markup, type Span, textOf } from '../parse/markup.ts';
+import { type Markup, type TextSpan, textOf } from '../parse/markup.ts';
 import { type Param, rawValue } from '../parse/templates.ts';
 import type { Splice } from './splices.ts';
 
@@ -71,7 +71,7 @@ export function formatTemplate(name: string, fields: [string, string][], layout:
 }
 
 /** A field's names, of which the first is written, and its value. */
-export type Setting = [names: string[], value: string];
+export type ParamSetting = [names: string[], value: string];
 
 function refill(markup: Markup, param: Param, value: string, layout: Layout, isLast: boolean): string {
   const raw = rawValue(markup, param);
@@ -83,7 +83,7 @@ function refill(markup: Markup, param: Param, value: string, layout: Layout, isL
 }
 
 /** Sets fields in the author's layout. A parameter that is there already, under any of its names, is reused. */
-function setParams(markup: Markup, params: Param[], settings: Setting[]): Splice[] {
+function setParams(markup: Markup, params: Param[], settings: ParamSetting[]): Splice[] {
   const layout = layoutOf(markup, params);
   const last = params.findLast((param) => param.named && param.value !== '');
   const end = trimmedEnd(markup, last?.end ?? 0);
@@ -110,7 +110,7 @@ function setParams(markup: Markup, params: Param[], settings: Setting[]): Splice
 }
 
 /** Where a parameter's name is written. */
-export function nameSpan(markup: Markup, param: Param): Span {
+export function nameSpan(markup: Markup, param: Param): TextSpan {
   const end = trimmedEnd(markup, param.valueStart - 1);
   return { start: param.start + leading(textOf(markup, { start: param.start, end })).length, end };
 }
@@ -137,7 +137,7 @@ function dropParams(markup: Markup, params: Param[], unwanted: Set<Param>): Spli
 }
 
 export interface ParamChanges {
-  set?: Setting[];
+  set?: ParamSetting[];
   rename?: [param: Param, name: string][];
   remove?: Param[];
 }

@@ -1,13 +1,13 @@
 import { formatDate, parseDate } from '../parse/dates.ts';
 import { accessDateOf, dateOf, fieldOf, readable } from '../parse/facts.ts';
-import type { Citation, ParsedPage } from '../parse/page.ts';
+import type { ParsedCitation, ParsedPage } from '../parse/page.ts';
 import { isGuarded } from '../parse/templates.ts';
 import type { CitationStyle, Profile } from '../profiles/profile.ts';
 import { type PageConventions, wordsOf } from './conventions.ts';
 import { escapeText, isAddress } from './escape.ts';
-import type { Setting } from './layout.ts';
+import type { ParamSetting } from './layout.ts';
 
-export interface Metadata {
+export interface CitationMetadata {
   title?: string;
   authors?: string[];
   /** ISO: a day, a month or a year. */
@@ -34,10 +34,10 @@ function comparable(text: string): string {
 /** The parameters for some metadata, given what the citation says already. No name is said twice. */
 export function metadataSettings(
   style: CitationStyle,
-  metadata: Metadata,
+  metadata: CitationMetadata,
   date: string,
   said: string[] = [],
-): Setting[] {
+): ParamSetting[] {
   const taken = new Set(['', ...said.map(comparable)]);
   const isNew = (text = ''): boolean => taken.size < taken.add(comparable(text)).size;
   const [sourceNames, source] = metadata.site ? [style.site, metadata.site] : [style.publisher, metadata.publisher];
@@ -46,11 +46,11 @@ export function metadataSettings(
   const newSource = isNew(source) && !isAddress(source ?? '') ? source : '';
   const authors = (metadata.authors ?? []).filter(isNew).map(escapeText);
   const [author = ''] = style.author;
-  const authorSettings: Setting[] =
+  const authorSettings: ParamSetting[] =
     style.maxAuthors > 1 && authors.length > 1
       ? authors.map((name, index) => [index === 0 ? [`${author}1`, author] : [`${author}${index + 1}`], name])
       : [[style.author.filter((name) => name.replace(/1$/, '') === author), authors.join(', ')]];
-  const settings: Setting[] = [
+  const settings: ParamSetting[] = [
     [style.title.slice(0, 1), escapeText(title)],
     ...(author && authorSettings.length <= style.maxAuthors ? authorSettings : []),
     [style.date.slice(0, 1), date],
@@ -65,7 +65,7 @@ export function metadataSettings(
 }
 
 /** What a footnote says by hand around its template. */
-function wordsAround(page: ParsedPage, { footnote, start, end, limit }: Citation): string {
+function wordsAround(page: ParsedPage, { footnote, start, end, limit }: ParsedCitation): string {
   const before = page.text.slice(Math.max(footnote?.body.start ?? start, start - 200), start);
   const after = page.text.slice(end, Math.min(limit, end + 2000));
   return `${before.replace(/^.*\}\}/s, '')} ${after.replace(/\{\{[^{}]*\}\}/g, '')}`;
@@ -77,7 +77,7 @@ function spaced(text: string): string {
 }
 
 /** Whether the citation credits someone in any role, such as interviewer or translator. Roles are many, so all parameters are read. */
-function credits({ params }: Citation, style: CitationStyle, name: string): boolean {
+function credits({ params }: ParsedCitation, style: CitationStyle, name: string): boolean {
   const others = params.filter((param) => !style.title.includes(param.name) && !param.value.includes('//'));
   const said = spaced(others.map(({ value }) => value).join(' '));
   const words = spaced(name.replace(/,.*/, '')).trim().split(' ');
@@ -89,11 +89,11 @@ function credits({ params }: Citation, style: CitationStyle, name: string): bool
 /** Only what the person left out. `latest` is the last day on which the source can have appeared. */
 export function missingMetadata(
   page: ParsedPage,
-  citation: Citation,
-  metadata: Metadata,
-  habits: PageConventions,
+  citation: ParsedCitation,
+  metadata: CitationMetadata,
+  conventions: PageConventions,
   latest: number,
-): Setting[] {
+): ParamSetting[] {
   const style = citation.template?.style;
   if (!style) return [];
   const fields = ['title', 'author', 'date', 'site', 'publisher'] as const;
@@ -109,7 +109,7 @@ export function missingMetadata(
   const { title, authors = [], site, publisher } = metadata;
 
   // A short footnote finds its citation by surname and year, so neither may change.
-  const isAnchor = [...people, ...authors].flatMap(wordsOf).some((word) => habits.anchorWords().has(word));
+  const isAnchor = [...people, ...authors].flatMap(wordsOf).some((word) => conventions.anchorWords().has(word));
   const hasAuthor =
     has('author') ||
     people.length > 0 ||
@@ -121,7 +121,7 @@ export function missingMetadata(
     has('publisher') ||
     isSaid(site ?? publisher) ||
     people.some((name) => source.startsWith(comparable(name)));
-  const wanted: Metadata = {
+  const wanted: CitationMetadata = {
     title: has('title') || isSaid(title) ? undefined : title,
     authors: hasAuthor || isAnchor ? [] : authors,
     ...(!hasSource && { site, publisher }),
@@ -131,10 +131,10 @@ export function missingMetadata(
   );
   const takesDate = !has('date') && !isAnchor && !isSaid(metadata.date?.slice(0, 4));
   const date = takesDate
-    ? publicationDate(metadata.date, habits.dateFormat('date', citation), page.profile, Math.min(...seen))
+    ? publicationDate(metadata.date, conventions.dateFormat('date', citation), page.profile, Math.min(...seen))
     : '';
   return metadataSettings(
-    { ...style, site: habits.siteNames(citation) },
+    { ...style, site: conventions.siteNames(citation) },
     wanted,
     date,
     fields.map((field) => fieldOf(citation, field) ?? ''),

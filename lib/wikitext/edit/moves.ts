@@ -1,15 +1,16 @@
 import { isArchiveUrl } from '../../core/archive-urls.ts';
 import { digest } from '../../core/text.ts';
 import { identityOf, parseLink } from '../../core/url.ts';
+import type { Change } from '../changes.ts';
 import { looseUrl } from '../parse/binding.ts';
 import { deadTagOf, fieldOf, meansLiving, statusOf, titleOf } from '../parse/facts.ts';
 import { textOf } from '../parse/markup.ts';
-import { type Citation, citationsByUrl, type ParsedPage, readPage } from '../parse/page.ts';
+import { citationsByUrl, type ParsedCitation, type ParsedPage, readPage } from '../parse/page.ts';
 import { targetOf } from '../parse/target.ts';
 import { isGuarded } from '../parse/templates.ts';
 import { escapeUrl } from './escape.ts';
-import type { Change, FixTarget } from './fix-types.ts';
-import type { Edit } from './splices.ts';
+import type { FixTarget } from './fix-types.ts';
+import type { SpliceGroup } from './splices.ts';
 
 /** Replacing a link's address. An address carries no signature, so it takes more care to write and to find again. */
 
@@ -48,16 +49,16 @@ export function moveRefusal({ page, citation, found, bot, isUnfit }: FixTarget, 
   return status && !isLiving && !isOurTag ? 'a person has marked the link as dead' : undefined;
 }
 
-interface CitationEdit extends Edit {
-  citation: Citation;
+interface CitationEdit extends SpliceGroup {
+  citation: ParsedCitation;
   change: Change;
 }
 
 /** Where each edit's citation is in the page that the edits have made. */
-function follow<Each extends CitationEdit>(edits: Each[], after: ParsedPage): Map<Each, Citation | undefined> {
+function follow<Each extends CitationEdit>(edits: Each[], after: ParsedPage): Map<Each, ParsedCitation | undefined> {
   const byStart = new Map(after.citations.map((citation) => [citation.start, citation]));
   const splices = edits.flatMap((edit) => edit.splices).sort((a, b) => b.end - a.end);
-  const followed = new Map<Each, Citation | undefined>();
+  const followed = new Map<Each, ParsedCitation | undefined>();
   let shift = 0;
   for (const edit of edits.toSorted((a, b) => a.citation.start - b.citation.start)) {
     for (let last = splices.at(-1); last && last.end <= edit.citation.start; last = splices.at(-1)) {
@@ -70,8 +71,8 @@ function follow<Each extends CitationEdit>(edits: Each[], after: ParsedPage): Ma
 }
 
 /** Tells the citations of one address apart by their text. */
-export function byDigest(page: ParsedPage, citations: Citation[]): Map<string, Citation[]> {
-  const groups = new Map<string, Citation[]>();
+export function byDigest(page: ParsedPage, citations: ParsedCitation[]): Map<string, ParsedCitation[]> {
+  const groups = new Map<string, ParsedCitation[]>();
   for (const citation of citations) {
     const key = digestOf(page, citation);
     const group = groups.get(key) ?? [];
@@ -81,7 +82,7 @@ export function byDigest(page: ParsedPage, citations: Citation[]): Map<string, C
   return groups;
 }
 
-function digestOf(page: ParsedPage, citation: Citation): string {
+function digestOf(page: ParsedPage, citation: ParsedCitation): string {
   return digest(textOf(page, citation)).slice(0, 8);
 }
 
@@ -112,7 +113,10 @@ export function checkMoves<Each extends CitationEdit>(
     const [citation, { change }] = [followed.get(edit), edit];
     const group = groups.get(change.newUrl ?? change.url);
     if (!citation || !group) return change;
-    const placeIn = (citations: Citation[] = []): Change['place'] => [citations.indexOf(citation), citations.length];
+    const placeIn = (citations: ParsedCitation[] = []): Change['place'] => [
+      citations.indexOf(citation),
+      citations.length,
+    ];
     const placed = { ...change, place: placeIn(group.all) };
     const key = digestOf(page, citation);
     return change.newUrl ? { ...placed, written: { digest: key, place: placeIn(group.alike.get(key)) } } : placed;

@@ -34,20 +34,20 @@ function withoutLivingStatus({ page, citation }: FixTarget): Splice[] {
   return style ? changeParams(page, citation.params, { remove: livingStatuses(page, citation, style) }) : [];
 }
 
-export function fillIn(pattern: string, task: FixTarget, archive?: Archive): string {
-  const { page, citation, found, conventions, now } = task;
+export function fillIn(pattern: string, target: FixTarget, archive?: Archive): string {
+  const { page, citation, found, conventions, now } = target;
   const date = (time: number, format = conventions.dateFormat('accessDate', citation)): string =>
     formatDate(time, format, page.profile.months);
   const values: Record<string, () => string | undefined> = {
-    url: () => addressOf(task),
+    url: () => addressOf(target),
     label: () => labelOf(page, found),
     title: () => labelOf(page, found) || escapeText(looseUrl(found.url).replace(/[/?].*/, '')),
-    original: () => splicedText(page, citation, withoutLivingStatus(task)),
-    bot: () => escapeText(accountName(task.bot)),
+    original: () => splicedText(page, citation, withoutLivingStatus(target)),
+    bot: () => escapeText(accountName(target.bot)),
     today: () => date(now),
     month: () => date(now, 'MMMM YYYY'),
     isoMonth: () => date(now, 'YYYY-MM'),
-    archive: () => archive && archiveAddress(task, archive),
+    archive: () => archive && archiveAddress(target, archive),
     date: () => archive && date(archive.time),
     timestamp: () => archive && toTimestamp(archive.time),
   };
@@ -69,13 +69,13 @@ export function isEssential(pattern: string): boolean {
   return /\$(url|original|archive|timestamp|title|label)\b/.test(pattern);
 }
 
-function formatNote(note: LinkNote, task: FixTarget, archive?: Archive): string {
+function formatNote(note: LinkNote, target: FixTarget, archive?: Archive): string {
   const fields = Object.entries(note.write)
-    .filter(([name, pattern]) => isEssential(pattern) || task.keeps(name))
-    .map(([name, pattern]): [string, string] => [name, fillIn(pattern, task, archive)]);
-  const layout = { ...USUAL_LAYOUT, beforePipe: task.conventions.layout().beforePipe === '' ? '' : ' ' };
+    .filter(([name, pattern]) => isEssential(pattern) || target.keeps(name))
+    .map(([name, pattern]): [string, string] => [name, fillIn(pattern, target, archive)]);
+  const layout = { ...USUAL_LAYOUT, beforePipe: target.conventions.layout().beforePipe === '' ? '' : ' ' };
   return formatTemplate(
-    task.conventions.spelling(note.templates[0] ?? ''),
+    target.conventions.spelling(note.templates[0] ?? ''),
     fields.filter(([, value]) => value !== ''),
     layout,
   );
@@ -92,8 +92,8 @@ function follow({ page, citation }: FixTarget, text: string): Splice {
   return replace(page, { start: at, end: at }, text);
 }
 
-export function addArchiveNote(task: FixTarget, archive: Archive): FixResult {
-  const { page, citation, found } = task;
+export function addArchiveNote(target: FixTarget, archive: Archive): FixResult {
+  const { page, citation, found } = target;
   const note = page.profile.archiveLink;
   const done = (splice: Splice): FixResult => ({
     actions: [archive.status === 'live' ? 'archived' : 'rescued'],
@@ -104,18 +104,18 @@ export function addArchiveNote(task: FixTarget, archive: Archive): FixResult {
   const original = archive.url.includes(`/web/${toTimestamp(archive.time)}/`) && parseArchiveUrl(archive.url)?.original;
   const fits = !uses(note, '$timestamp') || (original && looseUrl(original) === looseUrl(found.url));
   if (canWrite(note) && fits) {
-    const text = formatNote(note, task, archive);
-    return done(note.replaces ? replace(page, citation, text) : follow(task, ` ${text}`));
+    const text = formatNote(note, target, archive);
+    return done(note.replaces ? replace(page, citation, text) : follow(target, ` ${text}`));
   }
-  const address = archiveAddress(task, archive);
+  const address = archiveAddress(target, archive);
   const inTemplate = (citation.template?.node ?? found).parent?.kind === 'template';
   return done(
-    follow(task, ` ([${inTemplate ? address.replaceAll('=', '&#61;') : address} ${page.profile.archivedLabel}])`),
+    follow(target, ` ([${inTemplate ? address.replaceAll('=', '&#61;') : address} ${page.profile.archivedLabel}])`),
   );
 }
 
-export function addDeadTag(task: FixTarget): FixResult {
-  const { page, citation, found } = task;
+export function addDeadTag(target: FixTarget): FixResult {
+  const { page, citation, found } = target;
   const note = page.profile.deadTag;
   if (!canWrite(note)) return 'the wiki has no dead-link template';
   const label = labelOf(page, found);
@@ -124,17 +124,17 @@ export function addDeadTag(task: FixTarget): FixResult {
     ? label !== undefined && !label.includes('&#124;')
     : !citation.template && label !== undefined;
   if (note.replaces && !canReplace) return 'the dead-link template cannot stand for this citation';
-  const text = formatNote(note, task);
+  const text = formatNote(note, target);
   const gap = citation.template || found.brackets ? '' : ' ';
   const splices = note.replaces
     ? [replace(page, citation, text)]
-    : [...withoutLivingStatus(task), follow(task, gap + text)];
+    : [...withoutLivingStatus(target), follow(target, gap + text)];
   return { actions: ['tagged'], splices };
 }
 
 /** The citation that a dead-link tag took the place of, unless something would be lost. */
-export function unwrapped(task: Pick<FixTarget, 'page' | 'citation' | 'found'>): string | undefined {
-  const { page, citation, found } = task;
+export function unwrapped(target: Pick<FixTarget, 'page' | 'citation' | 'found'>): string | undefined {
+  const { page, citation, found } = target;
   const { deadTag, revivedTag } = page.profile;
   const { params } = citation;
   const field = (placeholder: string): string | undefined => {
@@ -155,5 +155,5 @@ export function unwrapped(task: Pick<FixTarget, 'page' | 'citation' | 'found'>):
     return undefined;
   if (!found.param) return undefined;
   const canStandBare = !label && !/[,;.:!?)]$/.test(found.url) && /[\s<]/.test(page.text[citation.end] ?? ' ');
-  return canStandBare ? addressOf(task) : `[${[addressOf(task), label].join(' ').trim()}]`;
+  return canStandBare ? addressOf(target) : `[${[addressOf(target), label].join(' ').trim()}]`;
 }

@@ -1,30 +1,21 @@
+import type { Change, OwnChange, Trace } from '../changes.ts';
 import { meansLiving, statusOf } from '../parse/facts.ts';
 import { readMarkup } from '../parse/markup.ts';
-import { type Citation, citationsByUrl, type ParsedPage, readPage } from '../parse/page.ts';
+import { citationsByUrl, type ParsedCitation, type ParsedPage, readPage } from '../parse/page.ts';
 import { filled, paramsOf } from '../parse/templates.ts';
 import type { CitationStyle, Profile } from '../profiles/profile.ts';
-import type { Action, Change } from './fix-types.ts';
-import type { Trace } from './splices.ts';
 import { findChanges } from './undo.ts';
 
 /** Tells what we wrote from what people did, by our own record: a status carries no signature. */
 
-const STATES = ['rescued', 'revived', 'archived', 'tagged', 'untagged'] as const satisfies Action[];
-
-/** The last thing that we did to a citation's link, while it stands as we left it. */
-export interface OwnChange {
-  action: (typeof STATES)[number];
-  change: Change;
-  /** The citation's status is our word, or there is none. */
-  ownsStatus: boolean;
-}
+const STATES = ['rescued', 'revived', 'archived', 'tagged', 'untagged'] as const;
 
 function isSamePlace({ place: [index, count] }: Change, other: Change): boolean {
   return index === other.place[0] && count === other.place[1];
 }
 
 /** A person may reword a title or reformat a date, and leave our word on the link as it was. */
-function concernsLink(trace: Trace, { template }: Citation, change: Change): boolean {
+function concernsLink(trace: Trace, { template }: ParsedCitation, change: Change): boolean {
   if ('added' in trace) return trace.after === undefined;
   if (!('param' in trace)) return change.actions.includes('revived');
   const { archiveUrl = [], status = [], formerStatus = [], botMark = [] } = template?.style ?? {};
@@ -38,7 +29,7 @@ function valueIn(text: string, names: string[]): string | undefined {
 }
 
 /** Whether one of our changes wrote the status, and not over a person's word that the link had failed. */
-function ownsStatus(citation: Citation, style: CitationStyle, changes: Change[]): boolean {
+function ownsStatus(citation: ParsedCitation, style: CitationStyle, changes: Change[]): boolean {
   const status = statusOf(citation, style);
   if (!status) return true;
   const names = [...style.status, ...style.formerStatus];

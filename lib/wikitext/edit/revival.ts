@@ -2,7 +2,7 @@ import { fromTimestamp, parseArchiveUrl } from '../../core/archive-urls.ts';
 import { isCatalogue } from '../parse/catalogues.ts';
 import { statusOf } from '../parse/facts.ts';
 import { textOf } from '../parse/markup.ts';
-import { type Citation, type ParsedPage, readPage } from '../parse/page.ts';
+import { type ParsedCitation, type ParsedPage, readPage } from '../parse/page.ts';
 import { targetOf } from '../parse/target.ts';
 import { filled, isGuarded } from '../parse/templates.ts';
 import type { CitationStyle } from '../profiles/profile.ts';
@@ -20,13 +20,13 @@ export interface Revival {
   tookBack?: true;
 }
 
-export interface CitedCapture {
+export interface CitedSnapshot {
   url: string;
   time: number;
 }
 
-/** The capture that a citation shows. Some templates hold only its timestamp. */
-export function citedCapture(page: ParsedPage, citation: Citation, link: string): CitedCapture | undefined {
+/** The snapshot that a citation shows. Some templates hold only its timestamp. */
+export function citedSnapshot(page: ParsedPage, citation: ParsedCitation, link: string): CitedSnapshot | undefined {
   for (const { url } of citation.urls) {
     const time = parseArchiveUrl(url)?.time;
     if (time !== undefined) return { url: url.replace(/#.*/, ''), time };
@@ -37,7 +37,12 @@ export function citedCapture(page: ParsedPage, citation: Citation, link: string)
   return time ? { url: `https://web.archive.org/web/${stamp}/${link.replace(/#.*/, '')}`, time } : undefined;
 }
 
-function inParams(page: ParsedPage, citation: Citation, style: CitationStyle, mayStay: boolean): Revival | undefined {
+function inParams(
+  page: ParsedPage,
+  citation: ParsedCitation,
+  style: CitationStyle,
+  mayStay: boolean,
+): Revival | undefined {
   const { params } = citation;
   const marks = [...style.status, ...style.botMark];
   const names = [...marks, ...style.archiveUrl, ...style.archiveDate];
@@ -61,7 +66,7 @@ function plainForm({ profile }: ParsedPage, text: string): string | undefined {
   return target && unwrapped({ page, citation, found: target.found });
 }
 
-function inNote(page: ParsedPage, citation: Citation): Revival | undefined {
+function inNote(page: ParsedPage, citation: ParsedCitation): Revival | undefined {
   const trace = citation.ours?.change.traces.find((each) => 'added' in each && /\/\//.test(each.added));
   const undone = trace && 'added' in trace ? undoText(page, citation, trace) : undefined;
   const text = undone && plainForm(page, undone.text);
@@ -72,7 +77,7 @@ function inNote(page: ParsedPage, citation: Citation): Revival | undefined {
 }
 
 /** Nothing when the rescue is not ours to change, or looks the same as a living link's archive would. */
-export function revivalOf(page: ParsedPage, citation: Citation, url: string): Revival | undefined {
+export function revivalOf(page: ParsedPage, citation: ParsedCitation, url: string): Revival | undefined {
   const { ours, template, params, tags, ignored } = citation;
   if (ours?.action !== 'rescued' || ours.change.url !== url || !ours.ownsStatus || tags.length > 0 || ignored)
     return undefined;

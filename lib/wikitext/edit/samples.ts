@@ -1,16 +1,16 @@
 import { readMarkup } from '../parse/markup.ts';
 import type { ParsedPage } from '../parse/page.ts';
-import { type Role, readRoles } from '../parse/roles.ts';
+import { type NodeRole, readRoles } from '../parse/roles.ts';
 import { normalName, paramsOf, writtenName } from '../parse/templates.ts';
 import type { CitationStyle, LinkNote, Profile } from '../profiles/profile.ts';
-import type { Proposal } from './fixes.ts';
+import type { ProposedChange } from './fixes.ts';
 import { changeParams } from './layout.ts';
 import { isEssential } from './notes.ts';
 import { splicedText } from './splices.ts';
 
 /** Pieces of wikitext for a wiki to render, so that we see what it makes of a change. */
 
-export type Call = Record<string, string>;
+export type TemplateParams = Record<string, string>;
 
 /** Values that no template should object to. */
 export const SOUND = {
@@ -31,11 +31,11 @@ export interface Control {
   faulty: { param: string; text: string }[];
 }
 
-export function callOf(name: string, params: Call): string {
+export function callOf(name: string, params: TemplateParams): string {
   return `{{${[name, ...Object.entries(params).map((pair) => pair.join('='))].join('|')}}}`;
 }
 
-function controlOf(name: string, sound: Call, spoiled: string[]): Control {
+function controlOf(name: string, sound: TemplateParams, spoiled: string[]): Control {
   return {
     sound: callOf(name, sound),
     faulty: [UNKNOWN_PARAM, ...spoiled].map((param) => ({
@@ -45,7 +45,7 @@ function controlOf(name: string, sound: Call, spoiled: string[]): Control {
   };
 }
 
-export function soundCitation({ url, title, accessDate, needsAccessDate }: CitationStyle): Call {
+export function soundCitation({ url, title, accessDate, needsAccessDate }: CitationStyle): TemplateParams {
   const dated = needsAccessDate && accessDate[0] ? { [accessDate[0]]: SOUND.date } : {};
   return { [url[0] ?? 'url']: SOUND.link, [title[0] ?? 'title']: 'Sample', ...dated };
 }
@@ -57,10 +57,15 @@ export function citationControl(name: string, style: CitationStyle, used: string
   return controlOf(name, soundCitation(style), spoiled);
 }
 
-const NOTE_VALUES: Call = { url: SOUND.link, original: SOUND.link, archive: SOUND.copy, timestamp: SOUND.timestamp };
+const NOTE_VALUES: TemplateParams = {
+  url: SOUND.link,
+  original: SOUND.link,
+  archive: SOUND.copy,
+  timestamp: SOUND.timestamp,
+};
 
 /** A note with only the parameters that it cannot do without. */
-export function soundNote({ write }: LinkNote): Call {
+export function soundNote({ write }: LinkNote): TemplateParams {
   const essential = Object.entries(write).filter(([, pattern]) => isEssential(pattern));
   const fill = (pattern: string): string => pattern.replace(/\$(\w+)/g, (_, name) => NOTE_VALUES[name] ?? SOUND.word);
   return Object.fromEntries(essential.map(([param, pattern]) => [param, fill(pattern)]));
@@ -85,7 +90,7 @@ export interface Sample {
   tag?: { sound: string; source: string };
 }
 
-interface WrittenCall extends Pick<Role, 'name' | 'style'> {
+interface WrittenCall extends Pick<NodeRole, 'name' | 'style'> {
   /** The wiki minds the case of a name, which profiles do not. */
   spelled: string;
   params: string[][];
@@ -104,10 +109,10 @@ function callsIn(text: string, profile: Profile): WrittenCall[] {
 }
 
 /**
- * The citation without the parameters that the change answers for, lest an error that it mends hide one that it adds.
+ * The citation without the parameters that the change answers for, lest an error that it fixes hide one that it adds.
  * A living link's archive relies on its status, even if that was there already.
  */
-function baselineOf(page: ParsedPage, { citation, change }: Proposal): string {
+function baselineOf(page: ParsedPage, { citation, change }: ProposedChange): string {
   const relied = change.actions.includes('archived') ? (citation.template?.style?.status ?? []) : [];
   const touched = change.traces.flatMap((trace) =>
     'param' in trace ? trace.param : 'formerName' in trace ? trace.formerName : 'names' in trace ? trace.names : [],
@@ -117,7 +122,7 @@ function baselineOf(page: ParsedPage, { citation, change }: Proposal): string {
 }
 
 /** A citation by itself, before and after a change, with the notes that the change adds. */
-export function sampleOf(page: ParsedPage, proposal: Proposal): Sample {
+export function sampleOf(page: ParsedPage, proposal: ProposedChange): Sample {
   const { profile } = page;
   const { citation, splices } = proposal;
   const inside = splices.filter(({ start, end }) => start >= citation.start && end <= citation.end);
@@ -142,7 +147,7 @@ export function sampleOf(page: ParsedPage, proposal: Proposal): Sample {
 }
 
 /** Whether the citation's surroundings can make an error of a change that is sound by itself. */
-export function dependsOnPage(page: ParsedPage, { citation }: Proposal): boolean {
+export function dependsOnPage(page: ParsedPage, { citation }: ProposedChange): boolean {
   for (let node = (citation.template?.node ?? citation.urls[0]).parent; node; node = node.parent) {
     // A footnote's name may be defined a second time, even in a template, and the two must agree.
     if (node.kind === 'template' || /\bname\s*=/i.test(page.text.slice(node.start, node.body.start))) return true;

@@ -1,38 +1,23 @@
-import type { Node, Span } from '../parse/markup.ts';
+import type { Trace } from '../changes.ts';
+import type { Node, TextSpan } from '../parse/markup.ts';
 import { textOf } from '../parse/markup.ts';
 import type { ParsedPage } from '../parse/page.ts';
 import { normalName } from '../parse/templates.ts';
 
-/** What is needed to take a splice back. */
-export type Trace =
-  /** A parameter that we set. `was` is its text before, and is absent if we added it. */
-  | { param: string; value: string; was?: string }
-  /** A link's address that we replaced, both as they are written. */
-  | { address: string; formerAddress: string }
-  /** A parameter that took the place of a retired one. */
-  | { name: string; formerName: string }
-  /**
-   * Neighbouring parameters that we removed. They stood before the one named `next`, or before the closing braces if
-   * that is empty, or else straight after the last value.
-   */
-  | { dropped: string; names: string[]; next?: string }
-  /** `after` is the text before a removal, by which its place is found again. */
-  | { added: string; removed: string; after?: string };
-
-export interface Splice extends Span {
+export interface Splice extends TextSpan {
   text: string;
   trace?: Trace;
 }
 
 /** The splices for one citation, made all together or not at all. */
-export interface Edit {
+export interface SpliceGroup {
   splices: Splice[];
 }
 
 /** Long enough to reach past an archive's date into its address, which sets it apart from its neighbours. */
 const CONTEXT_LENGTH = 80;
 
-export function replace(page: ParsedPage, span: Span, text: string): Splice {
+export function replace(page: ParsedPage, span: TextSpan, text: string): Splice {
   return { start: span.start, end: span.end, text, trace: { added: text, removed: textOf(page, span) } };
 }
 
@@ -65,14 +50,14 @@ export function applySplices(text: string, splices: Splice[]): string {
 }
 
 /** A part of the text as it would be after some splices that lie within it. */
-export function splicedText(page: ParsedPage, span: Span, splices: Splice[]): string {
+export function splicedText(page: ParsedPage, span: TextSpan, splices: Splice[]): string {
   return applySplices(
     textOf(page, span),
     splices.map(({ start, end, text }) => ({ start: start - span.start, end: end - span.start, text })),
   );
 }
 
-function overlapping(edits: Edit[]): Edit[] {
+function overlapping(edits: SpliceGroup[]): SpliceGroup[] {
   const owners = new Map(edits.flatMap((edit) => edit.splices.map((splice) => [splice, edit] as const)));
   let reach = 0;
   return inOrder([...owners.keys()]).flatMap((splice) => {
@@ -98,7 +83,7 @@ function twins(page: ParsedPage): Node[][] {
 }
 
 /** Edits after which twin footnotes would differ, which the wiki shows as an error. */
-function partingTwins(page: ParsedPage, edits: Edit[]): Edit[] {
+function partingTwins(page: ParsedPage, edits: SpliceGroup[]): SpliceGroup[] {
   const placed = edits.flatMap((edit) => edit.splices.map((splice) => ({ edit, splice })));
   placed.sort((a, b) => a.splice.start - b.splice.start);
   const groups = twins(page);
@@ -120,7 +105,10 @@ function partingTwins(page: ParsedPage, edits: Edit[]): Edit[] {
 }
 
 /** Makes the edits that can stand together, and returns those. */
-export function applyEdits<Each extends Edit>(page: ParsedPage, edits: Each[]): { text: string; made: Set<Each> } {
+export function applyEdits<Each extends SpliceGroup>(
+  page: ParsedPage,
+  edits: Each[],
+): { text: string; made: Set<Each> } {
   const made = new Set(edits);
   for (const edit of overlapping(edits)) made.delete(edit as Each);
   for (const edit of partingTwins(page, [...made])) made.delete(edit as Each);

@@ -1,5 +1,5 @@
 import { livingStatuses } from '../parse/facts.ts';
-import type { Citation } from '../parse/page.ts';
+import type { ParsedCitation } from '../parse/page.ts';
 import { filled, isOneOf, normalName, type Param } from '../parse/templates.ts';
 import type { CitationStyle } from '../profiles/profile.ts';
 import type { Archive, FixTarget } from './fix-types.ts';
@@ -10,7 +10,7 @@ import { fillIn } from './notes.ts';
 
 const PLAINLY_DEAD = /^(yes|y|true|dead|1)$/i;
 
-function named({ params }: Citation, names: string[]): Param[] {
+function named({ params }: ParsedCitation, names: string[]): Param[] {
   return params.filter(({ name }) => names.includes(name));
 }
 
@@ -20,7 +20,7 @@ function oppositeOf({ name, value }: Param): string {
 }
 
 /** Sets the status. A retired parameter gives it its place, since the wiki shows one as an error. */
-export function withStatus(citation: Citation, style: CitationStyle, word: string): ParamChanges {
+export function withStatus(citation: ParsedCitation, style: CitationStyle, word: string): ParamChanges {
   const retired = named(citation, style.formerStatus);
   const [name = ''] = style.status;
   const [first, ...others] = retired;
@@ -30,26 +30,26 @@ export function withStatus(citation: Citation, style: CitationStyle, word: strin
     : { set, remove: retired };
 }
 
-export function statusChanges(task: FixTarget, style: CitationStyle, status: Archive['status']): ParamChanges {
-  const { citation } = task;
+export function statusChanges(target: FixTarget, style: CitationStyle, status: Archive['status']): ParamChanges {
+  const { citation } = target;
   const [name] = style.status;
   const hides = status === 'usurped' && style.usurped !== '';
-  const word = name ? fillIn(hides ? style.usurped : style[status === 'live' ? 'live' : 'dead'], task) : '';
+  const word = name ? fillIn(hides ? style.usurped : style[status === 'live' ? 'live' : 'dead'], target) : '';
   const stated = filled(citation.params, style.status);
   if (status === 'live') return word ? withStatus(citation, style, stated?.value ?? word) : {};
 
-  const living = livingStatuses(task.page, citation, style);
+  const living = livingStatuses(target.page, citation, style);
   const failure = [stated, filled(citation.params, style.formerStatus)].find((each) => each && !living.includes(each));
   // A person's word for how the link failed stands, but a hijacked link must be hidden.
   if (failure && failure === stated)
     return hides && word && PLAINLY_DEAD.test(stated.value) ? withStatus(citation, style, word) : { remove: living };
   if (failure && !PLAINLY_DEAD.test(failure.value)) {
-    const carriesOver = word && style.usurped && isOneOf(normalName(failure.value), task.page.profile.unfitWords);
+    const carriesOver = word && style.usurped && isOneOf(normalName(failure.value), target.page.profile.unfitWords);
     return carriesOver ? withStatus(citation, style, failure.value) : { remove: living };
   }
   // An archive alone means "dead", so that word can be done without.
   if (word)
-    return status === 'usurped' || task.keeps(name ?? '') ? withStatus(citation, style, word) : { remove: living };
+    return status === 'usurped' || target.keeps(name ?? '') ? withStatus(citation, style, word) : { remove: living };
   const turned = living.filter((param) => param === stated);
   return {
     set: turned.map((param) => [[param.name], oppositeOf(param)]),

@@ -1,26 +1,27 @@
 import { parseArchiveUrl } from '../../core/archive-urls.ts';
+import type { Action } from '../changes.ts';
 import { fieldOf, meansLiving, statusOf } from '../parse/facts.ts';
 import { isGuarded } from '../parse/templates.ts';
 import type { CitationStyle } from '../profiles/profile.ts';
-import type { Action, Archive, FixTarget } from './fix-types.ts';
-import type { ParamChanges, Setting } from './layout.ts';
+import type { Archive, FixTarget } from './fix-types.ts';
+import type { ParamChanges, ParamSetting } from './layout.ts';
 import { archiveAddress, fillIn } from './notes.ts';
 import { statusChanges } from './status.ts';
 
 /** Archives and tags that go in a citation template's own parameters. */
 
-export type Settings = ({ action: Action } & ParamChanges) | string;
+export type ParamFix = ({ action: Action } & ParamChanges) | string;
 
-function written(settings: Setting[]): Setting[] {
+function written(settings: ParamSetting[]): ParamSetting[] {
   return settings.filter(([names, value]) => names.length > 0 && value !== '');
 }
 
-function signature(task: FixTarget, { botMark }: CitationStyle): Setting {
-  return [botMark[0] && task.keeps(botMark[0]) ? botMark : [], fillIn('$today $bot', task)];
+function signature(target: FixTarget, { botMark }: CitationStyle): ParamSetting {
+  return [botMark[0] && target.keeps(botMark[0]) ? botMark : [], fillIn('$today $bot', target)];
 }
 
-export function archiveSettings(task: FixTarget, style: CitationStyle, archive: Archive): Settings {
-  const { page, citation } = task;
+export function archiveSettings(target: FixTarget, style: CitationStyle, archive: Archive): ParamFix {
+  const { page, citation } = target;
   const names = [...style.archiveUrl, ...style.archiveDate, ...style.status, ...style.formerStatus];
   if (isGuarded(page, citation.params, names)) return 'a comment guards the archive parameters';
   if (archive.status === 'usurped' && !style.archivesUsurped) return 'the template cannot hide a hijacked link';
@@ -29,32 +30,32 @@ export function archiveSettings(task: FixTarget, style: CitationStyle, archive: 
     const stated = statusOf(citation, style);
     if (stated && !meansLiving(stated.value, style.live)) return 'a person has marked the link as dead';
   }
-  const { set = [], ...rest } = statusChanges(task, style, archive.status);
+  const { set = [], ...rest } = statusChanges(target, style, archive.status);
   return {
     action: archive.status === 'live' ? 'archived' : 'rescued',
     ...rest,
-    // A date that stands with no archive is of no capture, and gives way to ours.
+    // A date that stands with no archive is of no snapshot, and gives way to ours.
     set: written([
-      [style.archiveUrl, archiveAddress(task, archive)],
-      [style.archiveDate, fillIn('$date', task, archive)],
+      [style.archiveUrl, archiveAddress(target, archive)],
+      [style.archiveDate, fillIn('$date', target, archive)],
       ...set,
-      signature(task, style),
+      signature(target, style),
     ]),
   };
 }
 
 /** Puts forward an archive that was added, or left in place, while the link worked. */
-export function switchSettings(task: FixTarget, style: CitationStyle, archive: Archive): Settings | undefined {
-  const { page, citation } = task;
+export function switchSettings(target: FixTarget, style: CitationStyle, archive: Archive): ParamFix | undefined {
+  const { page, citation } = target;
   const present = fieldOf(citation, 'archiveUrl') ?? '';
-  const isSame = present === archiveAddress(task, archive) || parseArchiveUrl(present)?.time === archive.time;
+  const isSame = present === archiveAddress(target, archive) || parseArchiveUrl(present)?.time === archive.time;
   const isShownAsLiving = isSame && style.live !== '' && fieldOf(citation, 'status') === style.live;
   if (archive.status === 'live' || !(isShownAsLiving || citation.ours?.action === 'revived')) return undefined;
   if (isGuarded(page, citation.params, [...style.status, ...style.formerStatus])) return undefined;
-  return { action: 'rescued', ...statusChanges(task, style, archive.status) };
+  return { action: 'rescued', ...statusChanges(target, style, archive.status) };
 }
 
-export function tagSettings(task: FixTarget, style: CitationStyle): Settings {
-  if (isGuarded(task.page, task.citation.params, style.status)) return 'a comment guards the link’s status';
-  return { action: 'tagged', set: written([[style.status, fillIn(style.dead, task)], signature(task, style)]) };
+export function tagSettings(target: FixTarget, style: CitationStyle): ParamFix {
+  if (isGuarded(target.page, target.citation.params, style.status)) return 'a comment guards the link’s status';
+  return { action: 'tagged', set: written([[style.status, fillIn(style.dead, target)], signature(target, style)]) };
 }

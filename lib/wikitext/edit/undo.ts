@@ -1,12 +1,12 @@
+import type { Change, Trace } from '../changes.ts';
 import { textOf } from '../parse/markup.ts';
-import { type Citation, citationsByUrl, type ParsedPage, readPage } from '../parse/page.ts';
+import { citationsByUrl, type ParsedCitation, type ParsedPage, readPage } from '../parse/page.ts';
 import { targetOf } from '../parse/target.ts';
 import { filled, rawValue } from '../parse/templates.ts';
 import type { Profile } from '../profiles/profile.ts';
-import type { Change } from './fix-types.ts';
 import { nameSpan, removeParam, trimmedEnd } from './layout.ts';
 import { byDigest } from './moves.ts';
-import { applyEdits, type Edit, type Splice, type Trace } from './splices.ts';
+import { applyEdits, type Splice, type SpliceGroup } from './splices.ts';
 
 export interface Undone {
   text: string;
@@ -15,7 +15,11 @@ export interface Undone {
   kept: Change[];
 }
 
-function undoParam(page: ParsedPage, citation: Citation, trace: Extract<Trace, { param: string }>): Splice | undefined {
+function undoParam(
+  page: ParsedPage,
+  citation: ParsedCitation,
+  trace: Extract<Trace, { param: string }>,
+): Splice | undefined {
   const param = citation.params.findLast(({ name }) => name === trace.param);
   if (!param || rawValue(page, param).trim() !== trace.value) return undefined;
   if (trace.was === undefined) return removeParam(page, param);
@@ -26,7 +30,7 @@ function undoParam(page: ParsedPage, citation: Citation, trace: Extract<Trace, {
 
 function undoAddress(
   page: ParsedPage,
-  citation: Citation,
+  citation: ParsedCitation,
   trace: Extract<Trace, { address: string }>,
 ): Splice | undefined {
   // A book and its chapter can have the same address, and ours was the one that we would edit.
@@ -37,7 +41,7 @@ function undoAddress(
 
 function undoRename(
   page: ParsedPage,
-  citation: Citation,
+  citation: ParsedCitation,
   trace: Extract<Trace, { formerName: string }>,
 ): Splice | undefined {
   const param = citation.params.findLast(({ name }) => name === trace.name);
@@ -46,7 +50,7 @@ function undoRename(
 
 function undoDrop(
   page: ParsedPage,
-  citation: Citation,
+  citation: ParsedCitation,
   trace: Extract<Trace, { dropped: string }>,
 ): Splice | undefined {
   const { params, template } = citation;
@@ -62,7 +66,7 @@ const TAG_REACH = 200;
 
 export function undoText(
   page: ParsedPage,
-  citation: Citation,
+  citation: ParsedCitation,
   trace: Extract<Trace, { added: string }>,
 ): Splice | undefined {
   const { added, removed, after } = trace;
@@ -83,14 +87,19 @@ export function undoText(
   return start < 0 ? undefined : { start, end: start + added.length, text: removed };
 }
 
-function undoTrace(page: ParsedPage, citation: Citation, trace: Trace): Splice | undefined {
+function undoTrace(page: ParsedPage, citation: ParsedCitation, trace: Trace): Splice | undefined {
   if ('param' in trace) return undoParam(page, citation, trace);
   if ('formerAddress' in trace) return undoAddress(page, citation, trace);
   if ('formerName' in trace) return undoRename(page, citation, trace);
   return 'dropped' in trace ? undoDrop(page, citation, trace) : undoText(page, citation, trace);
 }
 
-function undoIn(page: ParsedPage, citation: Citation, { tookBack }: Change, traces: Trace[]): Splice[] | undefined {
+function undoIn(
+  page: ParsedPage,
+  citation: ParsedCitation,
+  { tookBack }: Change,
+  traces: Trace[],
+): Splice[] | undefined {
   const splices = traces.map((trace) => undoTrace(page, citation, trace));
   const isPutBack =
     (tookBack && citation.archived) || splices.every((splice) => splice?.start === splice?.end && !splice?.text);
@@ -98,17 +107,21 @@ function undoIn(page: ParsedPage, citation: Citation, { tookBack }: Change, trac
 }
 
 /** A change that still stands, with the splices that would take it back. */
-export interface FoundChange extends Edit {
+export interface FoundChange extends SpliceGroup {
   change: Change;
-  citation: Citation;
+  citation: ParsedCitation;
 }
 
-function atPlace(citations: Citation[], [index, count]: Change['place']): Citation[] | undefined {
+function atPlace(citations: ParsedCitation[], [index, count]: Change['place']): ParsedCitation[] | undefined {
   return citations.length === count ? citations.slice(index, index + 1) : undefined;
 }
 
 /** Those of a link's citations that a change may have been made to. */
-function candidatesFor(change: Change, citations: Citation[], alike: () => Map<string, Citation[]>): Citation[] {
+function candidatesFor(
+  change: Change,
+  citations: ParsedCitation[],
+  alike: () => Map<string, ParsedCitation[]>,
+): ParsedCitation[] {
   const { place, written, lookalike } = change;
   if (!written) return atPlace(citations, place) ?? (lookalike ? [] : citations);
   // Anyone may cite the address that we moved a link to, so the address alone does not make a citation ours.
@@ -120,16 +133,16 @@ function candidatesFor(change: Change, citations: Citation[], alike: () => Map<s
 export function findChanges(
   page: ParsedPage,
   changes: Change[],
-  matters: (trace: Trace, citation: Citation, change: Change) => boolean = () => true,
+  matters: (trace: Trace, citation: ParsedCitation, change: Change) => boolean = () => true,
 ): FoundChange[] {
   const byUrl = citationsByUrl(page);
-  const digests = new Map<string, Map<string, Citation[]>>();
-  const alikeAt = (url: string): Map<string, Citation[]> => {
+  const digests = new Map<string, Map<string, ParsedCitation[]>>();
+  const alikeAt = (url: string): Map<string, ParsedCitation[]> => {
     const alike = digests.get(url) ?? byDigest(page, byUrl.get(url) ?? []);
     digests.set(url, alike);
     return alike;
   };
-  const claimed = new Set<Citation>();
+  const claimed = new Set<ParsedCitation>();
   const found: FoundChange[] = [];
   for (const change of changes) {
     const url = change.newUrl ?? change.url;

@@ -1,7 +1,7 @@
 import { isArchiveUrl, parseArchiveUrl } from '../../core/archive-urls.ts';
 import { type Node, textOf } from './markup.ts';
-import type { Citation, ParsedPage } from './page.ts';
-import type { Role } from './roles.ts';
+import type { ParsedCitation, ParsedPage } from './page.ts';
+import type { NodeRole } from './roles.ts';
 import { filled, paramsOf } from './templates.ts';
 
 /** Works out which citation each archive link, dead-link tag and `{{cbignore}}` is about. */
@@ -9,7 +9,7 @@ import { filled, paramsOf } from './templates.ts';
 /** A footnote, or outside the footnotes a line. Notes never reach beyond theirs. */
 interface Scope {
   end: number;
-  citations: Citation[];
+  citations: ParsedCitation[];
   /** The links that its archives are copies of. */
   copied: Set<string>;
   ignored: boolean;
@@ -30,7 +30,7 @@ function hostOf(url: string): string | undefined {
   return looseUrl(url).split('/', 1)[0];
 }
 
-function holdsArchive({ template, params, urls }: Citation): boolean {
+function holdsArchive({ template, params, urls }: ParsedCitation): boolean {
   if (template?.meaning === 'archive' || (template?.style && filled(params, template.style.archiveUrl))) return true;
   if (urls.some(({ url }) => parseArchiveUrl(url))) return true;
   return params.some(({ name, value }) => value !== '' && ARCHIVE_PARAM.test(name));
@@ -66,20 +66,20 @@ class Binder {
   }
 
   /** Whether an archive link is a copy of the citation before it, rather than a source of its own. */
-  private isCopyOf(previous: Citation, copy: Citation, original: string | undefined): boolean {
+  private isCopyOf(previous: ParsedCitation, copy: ParsedCitation, original: string | undefined): boolean {
     if (!original || hostOf(original) === hostOf(previous.urls[0].url)) return true;
     if (copy.start - previous.end > 12) return false;
     const gap = textOf(this.page, { start: previous.end, end: copy.start });
     return copy.template ? !/[\p{L}\n;]/u.test(gap) : gap.endsWith('(');
   }
 
-  private isOurPlainArchive(citation: Citation): boolean {
+  private isOurPlainArchive(citation: ParsedCitation): boolean {
     const { text, profile } = this.page;
     return text[citation.start - 1] === '(' && text.endsWith(` ${profile.archivedLabel}]`, citation.end);
   }
 
   /** A dead-link tag that holds a label, or a whole citation, stands for a source of its own. */
-  private hasLabel({ params, urls }: Citation): boolean {
+  private hasLabel({ params, urls }: ParsedCitation): boolean {
     const { write } = this.page.profile.deadTag;
     return params.some(
       (param) =>
@@ -87,7 +87,7 @@ class Binder {
     );
   }
 
-  addCitation(citation: Citation): void {
+  addCitation(citation: ParsedCitation): void {
     const scope = this.scopeOf(citation.footnote, citation.start, citation.end);
     const previous = scope.citations.at(-1);
     const [{ url }] = citation.urls;
@@ -116,7 +116,7 @@ class Binder {
     else scope.citations.push(citation);
   }
 
-  addNode({ node, meaning, footnote }: Role, holdsLinks: boolean): void {
+  addNode({ node, meaning, footnote }: NodeRole, holdsLinks: boolean): void {
     if (meaning === 'footnote') this.afterFootnote.set(node.end, node);
     if (meaning === 'footnote' || holdsLinks) return;
     let before = node.start;
@@ -140,10 +140,10 @@ class Binder {
 }
 
 /** Returns the citations that are sources. The others have become notes of these. */
-export function bindNotes(page: ParsedPage, found: Citation[]): Citation[] {
+export function bindNotes(page: ParsedPage, found: ParsedCitation[]): ParsedCitation[] {
   const binder = new Binder(page);
   let next = 0;
-  const addUpTo = (at: number): Citation | undefined => {
+  const addUpTo = (at: number): ParsedCitation | undefined => {
     for (let citation = found[next]; citation && citation.start <= at; citation = found[++next]) {
       binder.addCitation(citation);
     }

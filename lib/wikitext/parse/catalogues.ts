@@ -1,5 +1,5 @@
 import { literal } from './dates.ts';
-import type { Citation, ParsedPage } from './page.ts';
+import type { ParsedCitation, ParsedPage } from './page.ts';
 
 /** Links that editors want no archive for while they work: catalogues, resolvers, sister projects and the wiki itself. */
 
@@ -27,14 +27,14 @@ function isUnder(url: URL, address: string): boolean {
 const REACH = 4000;
 
 /** As a parameter, a template or plain words: `pmid=1`, `{{JSTOR|1}}`, `PMID 1`. */
-function givesIdentifier({ text }: ParsedPage, { start, limit }: Citation, name: string): boolean {
+function givesIdentifier({ text }: ParsedPage, { start, limit }: ParsedCitation, name: string): boolean {
   const words = text.slice(start, Math.min(limit, start + REACH)).replace(/\/\/[^\s|\]}]*/g, '');
   return [...words.matchAll(/(?<![\w-])(\w+)[ \t]*[=|: ]\s*(?:id=)?[\w./-]{0,40}\d/g)].some(
     ([, word = '']) => word.toLowerCase() === name.toLowerCase(),
   );
 }
 
-export function isCatalogue(page: ParsedPage, citation: Citation, address: string): boolean {
+export function isCatalogue(page: ParsedPage, citation: ParsedCitation, address: string): boolean {
   const { catalogues, identifiers, ownAddresses } = page.profile;
   const url = URL.parse(address);
   if (!url) return false;

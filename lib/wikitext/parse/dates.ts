@@ -47,7 +47,7 @@ export function literal(text: string): string {
 export function countDates(text: string, format: string, months: string[]): number {
   const name = `(?:${months.map(literal).join('|')})`;
   const fields: Record<string, string> = { YYYY: '\\d{4}', MMMM: name, MM: '\\d\\d', DD: '\\d\\d', D: '\\d\\d?' };
-  // A date inside a link's address says nothing of the author's habits.
+  // A date inside a link's address says nothing of the page's conventions.
   const date = literal(format).replace(FIELD, (field) => fields[field] ?? field);
   const pattern = `(?<![\\w/-])${date.replaceAll(' ', '(?:[ \u00a0]|&nbsp;)')}(?!\\d)`;
   return text.match(new RegExp(pattern, 'g'))?.length ?? 0;

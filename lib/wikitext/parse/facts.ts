@@ -1,9 +1,11 @@
+import { parseArchiveUrl } from '../../core/archive-urls.ts';
 import type { CitationStyle } from '../profiles/profile.ts';
+import { looseUrl } from './binding.ts';
 import { parseDate } from './dates.ts';
 import { accountName } from './marks.ts';
 import { textOf } from './markup.ts';
-import type { Citation, ParsedPage } from './page.ts';
-import { filled, isGuarded, normalName, type Param, paramsOf } from './templates.ts';
+import type { ParsedCitation, ParsedPage } from './page.ts';
+import { filled, isGuarded, isOneOf, normalName, type Param, paramsOf } from './templates.ts';
 
 /** What a citation says of its source. */
 
@@ -17,20 +19,20 @@ const USUAL_NAMES: Partial<Record<Field, string[]>> = {
   site: ['website', 'work'],
 };
 
-export function fieldOf({ template, params }: Citation, field: Field): string | undefined {
+export function fieldOf({ template, params }: ParsedCitation, field: Field): string | undefined {
   const names = template?.style?.[field];
   return names && filled(params, names.length > 0 ? names : (USUAL_NAMES[field] ?? []))?.value;
 }
 
 /** The status parameter that counts. A word of failure in a retired one outweighs the "live" that tools fill in. */
-export function statusOf({ params }: Citation, { status, formerStatus, live }: CitationStyle): Param | undefined {
+export function statusOf({ params }: ParsedCitation, { status, formerStatus, live }: CitationStyle): Param | undefined {
   const given = [filled(params, status), filled(params, formerStatus)].filter((param) => param !== undefined);
   return given.find(({ value }) => !meansLiving(value, live)) ?? given[0];
 }
 
 export function dateOf(
   page: ParsedPage,
-  citation: Citation,
+  citation: ParsedCitation,
   field: 'accessDate' | 'date' | 'archiveDate',
 ): number | undefined {
   const written = fieldOf(citation, field);
@@ -38,7 +40,7 @@ export function dateOf(
 }
 
 /** From its parameter, or from words such as "Retrieved on" after the link. */
-export function accessDateOf(page: ParsedPage, citation: Citation): number | undefined {
+export function accessDateOf(page: ParsedPage, citation: ParsedCitation): number | undefined {
   const { accessWords, months } = page.profile;
   const stated = fieldOf(citation, 'accessDate') ?? filled(citation.params, ['access-date', 'accessdate'])?.value;
   if (stated) return parseDate(stated, months);
@@ -58,7 +60,7 @@ export function meansLiving(status: string, live: string): boolean {
 }
 
 /** The status parameters that say that the link works. Editors' tools put one in every new citation, so it is no claim. */
-export function livingStatuses(page: ParsedPage, { params }: Citation, style: CitationStyle): Param[] {
+export function livingStatuses(page: ParsedPage, { params }: ParsedCitation, style: CitationStyle): Param[] {
   const names = [...style.status, ...style.formerStatus];
   if (isGuarded(page, params, names)) return [];
   return params.filter(({ name, value }) => names.includes(name) && value !== '' && meansLiving(value, style.live));
@@ -71,7 +73,7 @@ function isSignedBy(params: Param[], bot: string): boolean {
   );
 }
 
-export function deadTagOf(page: ParsedPage, citation: Citation, bot: string): 'ours' | 'theirs' | undefined {
+export function deadTagOf(page: ParsedPage, citation: ParsedCitation, bot: string): 'ours' | 'theirs' | undefined {
   const { tags, template, params, archived } = citation;
   const status = template?.style?.statusTags && !archived ? fieldOf(citation, 'status') : undefined;
   const isOwnTag = template?.meaning === 'dead' || (status && !meansLiving(status, template?.style?.live ?? ''));
@@ -93,8 +95,30 @@ export function readable(wikitext: string): string {
     .trim();
 }
 
-export function titleOf(page: ParsedPage, citation: Citation): string | undefined {
+export function titleOf(page: ParsedPage, citation: ParsedCitation): string | undefined {
   const [{ brackets, end }] = citation.urls;
   if (citation.template || !brackets) return fieldOf(citation, 'title');
   return textOf(page, { start: end, end: Math.min(brackets.end - 1, end + 1000) }).trim();
+}
+
+/** Also in templates whose parameters the profile does not know. */
+const USUAL_STATUS = /^(url[-_ ]?status|dead-?url)$/i;
+
+function isMarked({ profile, roles }: ParsedPage, { template, params, urls, ours, unfit }: ParsedCitation): boolean {
+  if (unfit || urls.some(({ parent }) => roles.get(parent)?.unfit)) return true;
+  if (ours?.action === 'rescued' && ours.ownsStatus && template?.style?.archiveUrl.length) return false;
+  const style = template?.style;
+  return params.some(
+    ({ name, value }) =>
+      value !== '' &&
+      (USUAL_STATUS.test(name) || style?.status.includes(name) || style?.formerStatus.includes(name)) &&
+      (isOneOf(normalName(value), profile.unfitWords) || (value === style?.usurped && value !== style.dead)),
+  );
+}
+
+/** Tells whether a person has said, at any use of a link, that its address no longer shows the work. */
+export function unfitLinks(page: ParsedPage): (url: string) => boolean {
+  const marked = page.citations.filter((citation) => isMarked(page, citation)).flatMap(({ urls }) => urls);
+  const unfit = new Set(marked.map(({ url }) => looseUrl(parseArchiveUrl(url)?.original ?? url)));
+  return (url) => unfit.size > 0 && unfit.has(looseUrl(url));
 }

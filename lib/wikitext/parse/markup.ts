@@ -1,12 +1,12 @@
 /** The structure of wikitext, found in one pass by the rules of MediaWiki's preprocessor. */
 
-export interface Span {
+export interface TextSpan {
   start: number;
   end: number;
 }
 
 /** Its span runs from after its pipe to the next pipe or the closing braces. */
-export interface Param extends Span {
+export interface Param extends TextSpan {
   /** A number for an unnamed one. */
   name: string;
   named: boolean;
@@ -15,11 +15,11 @@ export interface Param extends Span {
   value: string;
 }
 
-export interface Node extends Span {
+export interface Node extends TextSpan {
   /** `hidden` is a comment, or a tag such as `nowiki` whose content is not wikitext. */
   kind: 'template' | 'argument' | 'ref' | 'tag' | 'hidden';
   /** What stands between the braces or the tags. */
-  body: Span;
+  body: TextSpan;
   parent: Node | undefined;
   /** Something in this tag is never closed, so its author meant something other than what we read. */
   broken: boolean;
@@ -60,7 +60,7 @@ class Region {
 
   constructor(
     private readonly markup: Markup,
-    private readonly span: Span,
+    private readonly span: TextSpan,
   ) {
     this.text = markup.text.slice(span.start, span.end);
   }
@@ -170,7 +170,7 @@ export function enclosing(latest: Node | undefined, at: number): Node | undefine
   return node;
 }
 
-export function textOf({ text }: Pick<Markup, 'text'>, span: Span): string {
+export function textOf({ text }: Pick<Markup, 'text'>, span: TextSpan): string {
   return text.slice(span.start, span.end);
 }
 

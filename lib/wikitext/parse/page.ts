@@ -1,15 +1,15 @@
-import type { OwnChange } from '../edit/own-changes.ts';
+import type { OwnChange } from '../changes.ts';
 import type { Profile } from '../profiles/profile.ts';
 import { bindNotes } from './binding.ts';
-import { type Markup, type Node, readMarkup, type Span } from './markup.ts';
-import { type Role, readRoles } from './roles.ts';
+import { type Markup, type Node, readMarkup, type TextSpan } from './markup.ts';
+import { type NodeRole, readRoles } from './roles.ts';
 import { isOneOf, normalName, type Param, paramsOf } from './templates.ts';
 import { type FoundUrl, findUrls } from './urls.ts';
 
 /** One source as the article gives it: a template or a plain link, with the notes that stand by it. */
-export interface Citation extends Span {
+export interface ParsedCitation extends TextSpan {
   /** Absent for a plain link. */
-  template: Role | undefined;
+  template: NodeRole | undefined;
   params: Param[];
   /** Its own links, then those of its notes. */
   urls: [FoundUrl, ...FoundUrl[]];
@@ -30,13 +30,13 @@ export interface Citation extends Span {
 
 export interface ParsedPage extends Markup {
   profile: Profile;
-  roles: Map<Node | undefined, Role>;
-  citations: Citation[];
+  roles: Map<Node | undefined, NodeRole>;
+  citations: ParsedCitation[];
 }
 
 /** Sections such as "External links", with their subsections, in order. */
-function externalSections({ text, profile }: ParsedPage): Span[] {
-  const sections: (Span & { level: number })[] = [];
+function externalSections({ text, profile }: ParsedPage): TextSpan[] {
+  const sections: (TextSpan & { level: number })[] = [];
   for (const { 0: line, 1: marks = '', index } of text.matchAll(/^(={1,6}).*/gm)) {
     const last = sections.at(-1);
     if (last?.end === text.length) {
@@ -52,7 +52,7 @@ function externalSections({ text, profile }: ParsedPage): Span[] {
 
 /** A citation template outside the footnotes is part of a bibliography, unless it is listed as an external link. */
 function markBibliography(page: ParsedPage): void {
-  let sections: Span[] | undefined;
+  let sections: TextSpan[] | undefined;
   for (const citation of page.citations) {
     const role = citation.template ?? page.roles.get(citation.urls[0].parent);
     if (citation.footnote || !role || !(role.style || isOneOf(role.name, page.profile.otherCitations))) continue;
@@ -62,8 +62,8 @@ function markBibliography(page: ParsedPage): void {
   }
 }
 
-function gather(page: ParsedPage): Citation[] {
-  const citations = new Map<Span, Citation>();
+function findCitations(page: ParsedPage): ParsedCitation[] {
+  const citations = new Map<TextSpan, ParsedCitation>();
   for (const found of findUrls(page)) {
     const around = page.roles.get(found.parent);
     const template = around?.holder ?? (found.param && around?.meaning !== 'footnote' ? around : undefined);
@@ -96,13 +96,13 @@ function gather(page: ParsedPage): Citation[] {
 export function readPage(text: string, profile: Profile): ParsedPage {
   const markup = readMarkup(text);
   const page: ParsedPage = { ...markup, profile, roles: readRoles(markup, profile), citations: [] };
-  page.citations = bindNotes(page, gather(page));
+  page.citations = bindNotes(page, findCitations(page));
   markBibliography(page);
   return page;
 }
 
-export function citationsByUrl(page: ParsedPage): Map<string, Citation[]> {
-  const byUrl = new Map<string, Citation[]>();
+export function citationsByUrl(page: ParsedPage): Map<string, ParsedCitation[]> {
+  const byUrl = new Map<string, ParsedCitation[]>();
   for (const citation of page.citations) {
     for (const { url } of citation.urls) {
       const citations = byUrl.get(url) ?? [];

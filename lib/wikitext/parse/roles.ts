@@ -5,7 +5,7 @@ import { isOneOf, templateName, writtenName } from './templates.ts';
 type Meaning = 'citation' | 'archive' | 'dead' | 'ignore' | 'bare' | 'unfit' | 'footnote' | 'prose' | 'other';
 
 /** What a template or tag means on this wiki, and where it stands. */
-export interface Role {
+export interface NodeRole {
   node: Node;
   name: string;
   meaning: Meaning;
@@ -13,12 +13,12 @@ export interface Role {
   /** The innermost footnote, which may be the node itself. */
   footnote: Node | undefined;
   /** The citation, archive or dead-link template that speaks for the links in here. */
-  holder: Role | undefined;
+  holder: NodeRole | undefined;
   /** It is, or stands in, a template such as `{{usurped}}`. */
   unfit: boolean;
 }
 
-type Known = Pick<Role, 'name' | 'meaning' | 'style'>;
+type Known = Pick<NodeRole, 'name' | 'meaning' | 'style'>;
 
 function lookUp(written: string, profile: Profile): Known {
   const name = templateName(written, profile.namespaces);
@@ -40,8 +40,8 @@ function lookUp(written: string, profile: Profile): Known {
   };
 }
 
-export function readRoles(markup: Markup, profile: Profile): Map<Node | undefined, Role> {
-  const roles = new Map<Node | undefined, Role>();
+export function readRoles(markup: Markup, profile: Profile): Map<Node | undefined, NodeRole> {
+  const roles = new Map<Node | undefined, NodeRole>();
   const known = new Map<string, Known>();
   for (const node of markup.nodes) {
     const written = node.kind === 'template' ? writtenName(markup, node) : '';
@@ -53,7 +53,7 @@ export function readRoles(markup: Markup, profile: Profile): Map<Node | undefine
     const { name, style, meaning } = entry;
     const outer = roles.get(node.parent);
     const unfit = meaning === 'unfit' || (outer?.unfit ?? false);
-    const role: Role = { node, name, meaning, style, footnote: outer?.footnote, holder: outer?.holder, unfit };
+    const role: NodeRole = { node, name, meaning, style, footnote: outer?.footnote, holder: outer?.holder, unfit };
     if (node.kind === 'ref' || meaning === 'footnote') {
       role.meaning = 'footnote';
       role.footnote = node;

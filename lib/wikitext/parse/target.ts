@@ -1,10 +1,10 @@
 import { isArchiveUrl } from '../../core/archive-urls.ts';
 import { type Node, textOf, withoutComments } from './markup.ts';
-import type { Citation, ParsedPage } from './page.ts';
+import type { ParsedCitation, ParsedPage } from './page.ts';
 import { filled, paramAt, paramsOf } from './templates.ts';
 import type { FoundUrl } from './urls.ts';
 
-/** The one link of a citation that we know how to mend, and how. */
+/** The one link of a citation that we know how to fix, and how. */
 export interface Target {
   found: FoundUrl;
   /** By the template's parameters, by a note after or around it, or by taking it out of a dead-link tag. */
@@ -26,7 +26,7 @@ export function labelOf(page: ParsedPage, { brackets, end }: FoundUrl): string |
   return rest === label ? label.replaceAll('|', '&#124;') : undefined;
 }
 
-function isSoundLink(page: ParsedPage, citation: Citation): boolean {
+function isSoundLink(page: ParsedPage, citation: ParsedCitation): boolean {
   const { text } = page;
   const [found] = citation.urls;
   const before = text.slice(Math.max(0, citation.start - 2), citation.start);
@@ -52,7 +52,7 @@ function isInName(page: ParsedPage, template: Node, found: FoundUrl): boolean {
   return found.start < (paramAt(paramsOf(page, template), found.start)?.valueStart ?? Infinity);
 }
 
-function templateTarget(page: ParsedPage, citation: Citation): Target | undefined {
+function templateTarget(page: ParsedPage, citation: ParsedCitation): Target | undefined {
   const { template, params, urls, footnote } = citation;
   const style = template?.style;
   if (style?.archiveUrl.length) {
@@ -74,7 +74,7 @@ function templateTarget(page: ParsedPage, citation: Citation): Target | undefine
   return takesNote && holdsLink ? { found, way: 'note' } : undefined;
 }
 
-export function targetOf(page: ParsedPage, citation: Citation): Target | undefined {
+export function targetOf(page: ParsedPage, citation: ParsedCitation): Target | undefined {
   if (citation.footnote?.broken) return undefined;
   const target: Target | undefined = citation.template
     ? templateTarget(page, citation)
@@ -85,7 +85,7 @@ export function targetOf(page: ParsedPage, citation: Citation): Target | undefin
 }
 
 /** Whether the footnote is only an address, tags aside. */
-export function isBare(page: ParsedPage, citation: Citation): boolean {
+export function isBare(page: ParsedPage, citation: ParsedCitation): boolean {
   const { footnote, template, urls, tags, bareTag } = citation;
   const [{ brackets, end }] = urls;
   if (template || footnote?.kind !== 'ref' || citation.limit !== footnote.body.end) return false;

@@ -1,14 +1,14 @@
 import { decodeHTMLStrict } from 'entities/decode';
-import { enclosing, type Markup, type Node, type Span, textOf, withoutComments } from './markup.ts';
+import { enclosing, type Markup, type Node, type TextSpan, textOf, withoutComments } from './markup.ts';
 import { type Param, paramAt, paramsOf } from './templates.ts';
 
-export interface FoundUrl extends Span {
+export interface FoundUrl extends TextSpan {
   /** As a reader's browser would get it. */
   url: string;
   /** The innermost template or tag around it. */
   parent: Node | undefined;
   /** The whole `[url label]`. */
-  brackets: Span | undefined;
+  brackets: TextSpan | undefined;
   /** The parameter whose whole value it is. */
   param: Param | undefined;
 }
@@ -77,7 +77,7 @@ function resolve(raw: string): string {
   return url.startsWith('//') ? `https:${url}` : url;
 }
 
-function wholeParam(markup: Markup, template: Node, span: Span): Param | undefined {
+function wholeParam(markup: Markup, template: Node, span: TextSpan): Param | undefined {
   const param = paramAt(paramsOf(markup, template), span.start);
   return param && span.start >= param.valueStart && param.value === textOf(markup, span) ? param : undefined;
 }

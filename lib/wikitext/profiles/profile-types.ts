@@ -63,7 +63,7 @@ export interface Profile {
   /** The citation template with the same parameters as the dead-link tag, if there is one. */
   revivedTag: string;
   footnotes: string[];
-  /** Templates that show their parameters as running text, where a link can be mended in place. */
+  /** Templates that show their parameters as running text, where a link can be fixed in place. */
   prose: string[];
   shortFootnotes: string[];
   ignore: string[];

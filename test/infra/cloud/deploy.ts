@@ -12,7 +12,7 @@ import { REGION, resolver } from './intrinsics.ts';
 import { LocalLambda } from './lambda.ts';
 import { type Assembly, STACK } from './synthesize.ts';
 
-/** A clock that the test, the stand-ins and the functions' threads share. */
+/** A clock that the test, the fakes and the functions' threads share. */
 export class SharedClock {
   readonly time = new Float64Array(new SharedArrayBuffer(8));
 

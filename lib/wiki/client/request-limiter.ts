@@ -12,7 +12,7 @@ const SLOW_REQUEST = SECOND;
 const PAUSE = 5 * SECOND;
 
 /** Holds requests to what a wiki's host allows. */
-export class Pace {
+export class RequestLimiter {
   private readonly all: LimitFunction;
   private readonly anonymous = pLimit(CONCURRENCY.anonymous);
   /** When each pause that is still owed ends. */

@@ -1,16 +1,15 @@
-import { isArchiveUrl } from '../../core/archive-urls.ts';
-import type { Change } from '../edit/fix-types.ts';
-import { readOwnPage } from '../edit/own-changes.ts';
-import { type CitedCapture, citedCapture, revivalOf } from '../edit/revival.ts';
-import type { Profile } from '../profiles/profile.ts';
-import { isCatalogue } from './catalogues.ts';
-import { accessDateOf, dateOf, deadTagOf, fieldOf, readable, titleOf } from './facts.ts';
-import { readMarkup } from './markup.ts';
-import { type Citation, type ParsedPage, readPage } from './page.ts';
-import { isBare, targetOf } from './target.ts';
-import { isOneOf } from './templates.ts';
-import { unfitLinks } from './unfit.ts';
-import { findUrls } from './urls.ts';
+import { isArchiveUrl } from '../core/archive-urls.ts';
+import type { Change } from './changes.ts';
+import { readOwnPage } from './edit/own-changes.ts';
+import { type CitedSnapshot, citedSnapshot, revivalOf } from './edit/revival.ts';
+import { isCatalogue } from './parse/catalogues.ts';
+import { accessDateOf, dateOf, deadTagOf, fieldOf, readable, titleOf, unfitLinks } from './parse/facts.ts';
+import { readMarkup } from './parse/markup.ts';
+import { type ParsedCitation, type ParsedPage, readPage } from './parse/page.ts';
+import { isBare, targetOf } from './parse/target.ts';
+import { isOneOf } from './parse/templates.ts';
+import { findUrls } from './parse/urls.ts';
+import type { Profile } from './profiles/profile.ts';
 
 export interface ListedLink {
   /** As a reader's browser would get it: entities, `{{!}}` and `{{=}}` resolved, nothing decoded or re-encoded. */
@@ -39,10 +38,10 @@ export interface CitedLink extends ListedLink {
   catalogue?: true;
   /** A person has said, at one of its uses, that it no longer shows the work. */
   unfit?: true;
-  /** The capture of a rescue of ours that stands, and that would have to change if the link came back. */
-  rescued?: CitedCapture;
-  /** The capture that we left in place when the link came back. */
-  revived?: CitedCapture;
+  /** The snapshot of a rescue of ours that stands, and that would have to change if the link came back. */
+  rescued?: CitedSnapshot;
+  /** The snapshot that we left in place when the link came back. */
+  revived?: CitedSnapshot;
   accessDate?: number;
   date?: number;
   title?: string;
@@ -50,14 +49,14 @@ export interface CitedLink extends ListedLink {
   publisher?: string;
 }
 
-function listed({ urls, reference, archived }: Citation): ListedLink[] {
+function listed({ urls, reference, archived }: ParsedCitation): ListedLink[] {
   return urls.map(({ url, start, end }) => {
     const isArchive = isArchiveUrl(url);
     return { url, start, end, reference, isArchive, archived: archived || isArchive };
   });
 }
 
-function lacksMetadata(citation: Citation): boolean {
+function lacksMetadata(citation: ParsedCitation): boolean {
   const { name = '', style } = citation.template ?? {};
   if (!style || !isOneOf(name, style.describes)) return false;
   const lacks = (field: 'title' | 'author' | 'date' | 'site'): boolean =>
@@ -65,15 +64,20 @@ function lacksMetadata(citation: Citation): boolean {
   return lacks('title') || lacks('author') || lacks('date') || (lacks('site') && !fieldOf(citation, 'publisher'));
 }
 
-function ownCapture(page: ParsedPage, citation: Citation, url: string): Pick<CitedLink, 'rescued' | 'revived'> {
+function ownSnapshot(page: ParsedPage, citation: ParsedCitation, url: string): Pick<CitedLink, 'rescued' | 'revived'> {
   const { ours } = citation;
-  const capture = ours?.change.url === url && citation.archived && citedCapture(page, citation, url);
-  if (!capture) return {};
-  if (ours.action === 'revived') return { revived: capture };
-  return revivalOf(page, citation, url) ? { rescued: capture } : {};
+  const snapshot = ours?.change.url === url && citation.archived && citedSnapshot(page, citation, url);
+  if (!snapshot) return {};
+  if (ours.action === 'revived') return { revived: snapshot };
+  return revivalOf(page, citation, url) ? { rescued: snapshot } : {};
 }
 
-function cited(page: ParsedPage, citation: Citation, bot: string, isUnfit: (url: string) => boolean): CitedLink[] {
+function cited(
+  page: ParsedPage,
+  citation: ParsedCitation,
+  bot: string,
+  isUnfit: (url: string) => boolean,
+): CitedLink[] {
   const target = targetOf(page, citation)?.found;
   const deadTag = deadTagOf(page, citation, bot);
   const accessDate = accessDateOf(page, citation);
@@ -101,7 +105,7 @@ function cited(page: ParsedPage, citation: Citation, bot: string, isUnfit: (url:
     if (deadTag) link.deadTag = deadTag;
     if (editable && isCatalogue(page, citation, url)) link.catalogue = true;
     if (isUnfit(url)) link.unfit = true;
-    if (citation.ours) Object.assign(link, ownCapture(page, citation, url));
+    if (citation.ours) Object.assign(link, ownSnapshot(page, citation, url));
     if (accessDate !== undefined) link.accessDate = accessDate;
     if (date !== undefined) link.date = date;
     if (title) link.title = readable(title);
