@@ -39,6 +39,14 @@ export class Wiki {
     this.api.outages.reporting(
       params.action === 'parse' ? askToRender(this.api, this.id, params) : this.api.read(params),
     );
+  /** Whether its links may be sent to a public archive. What a private wiki cites is private too. */
+  readonly sharesLinks = (): Promise<boolean> =>
+    this.cached.sharesLinks.share(
+      this.id,
+      async () =>
+        this.config.shareLinks ||
+        (!isPrivateHost(new URL((await this.site()).server)) && (await this.api.isReadableByAll())),
+    );
   private readonly cached: {
     site: Cache<Promise<SiteInfo>>;
     profile: Cache<Promise<Dated<Profile>>>;
@@ -73,16 +81,6 @@ export class Wiki {
     const load = (): Promise<Dated<Profile>> =>
       this.loadProfile().catch((error: unknown) => this.untriedProfile(error));
     return (await this.cached.profile.share(this.id, load, ({ until }) => until)).value;
-  }
-
-  /** Whether its links may be sent to a public archive. What a private wiki cites is private too. */
-  sharesLinks(): Promise<boolean> {
-    return this.cached.sharesLinks.share(
-      this.id,
-      async () =>
-        this.config.shareLinks ||
-        (!isPrivateHost(new URL((await this.site()).server)) && (await this.api.isReadableByAll())),
-    );
   }
 
   /** Whether it marks every kind of revert with a change tag. */
