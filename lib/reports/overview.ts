@@ -11,7 +11,7 @@ import type { JobContext } from '../jobs/context.ts';
 import { POOLS, type Pool } from '../jobs/job.ts';
 import { pausedUntil } from '../limits/circuit-breaker.ts';
 import { MEDIA_QUEUES, mediaNotices } from '../media/status.ts';
-import { feedStatus } from '../wiki/changes/feed-status.ts';
+import { feedStatus } from '../wiki/changes/poll.ts';
 import { limitsOf } from '../wiki/limits.ts';
 import { type DayTotals, recentDays, sumDays } from './totals.ts';
 

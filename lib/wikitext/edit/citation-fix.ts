@@ -1,4 +1,5 @@
 import { isArchiveUrl } from '../../core/archive-urls.ts';
+import type { Action } from '../changes.ts';
 import { isCatalogue } from '../parse/catalogues.ts';
 import { deadTagOf } from '../parse/facts.ts';
 import { textOf } from '../parse/markup.ts';
@@ -7,14 +8,15 @@ import { isBare, targetOf } from '../parse/target.ts';
 import { isOneOf } from '../parse/templates.ts';
 import { handwrittenCitation, templateCitation, webStyle } from './citation.ts';
 import { escapeText, escapeUrl } from './escape.ts';
-import type { Action, Archive, FixResult, FixTarget, Operation } from './fix-types.ts';
+import type { Archive, FixResult, FixTarget, Operation } from './fix-types.ts';
 import { operationIn } from './fix-types.ts';
-import { changeParams, type ParamChanges, type Setting } from './layout.ts';
-import type { Metadata } from './metadata.ts';
+import { changeParams, type ParamChanges, type ParamSetting } from './layout.ts';
+import type { CitationMetadata } from './metadata.ts';
 import { missingMetadata, publicationDate } from './metadata.ts';
+import { moveRefusal } from './moves.ts';
 import { addArchiveNote, addDeadTag, addressOf, fillIn, unwrapped } from './notes.ts';
 import { applySplices, removeNote, replace, type Splice, splicedText } from './splices.ts';
-import { archiveSettings, type Settings, switchSettings, tagSettings } from './template-fixes.ts';
+import { archiveSettings, type ParamFix, switchSettings, tagSettings } from './template-fixes.ts';
 
 /** Decides what some operations mean for one citation. */
 
@@ -24,7 +26,7 @@ class PendingChange {
   readonly params: Required<ParamChanges> = { set: [], rename: [], remove: [] };
   reason: string | undefined;
 
-  add(step: FixResult | Settings | undefined): void {
+  add(step: FixResult | ParamFix | undefined): void {
     if (typeof step === 'string') this.reason ??= step;
     else if (step && 'action' in step) {
       const { action, set = [], rename = [], remove = [] } = step;
@@ -47,15 +49,17 @@ function rewrite(target: FixTarget, text: string, rest: Operation[], actions: Ac
   if (!inner || another || inner.way === 'unwrap' || inner.found.url !== target.found.url)
     return 'the citation cannot be rewritten safely';
   const step = fixCitation({ ...target, ...inner, page, citation }, rest);
+  // A dead link that is not moved after all must keep its tag.
+  const standsAlone = actions.length > 0 && !operationIn(rest, 'replace-url');
   if (typeof step === 'string')
-    return actions.length > 0 ? { actions, splices: [replace(target.page, target.citation, text)] } : step;
+    return standsAlone ? { actions, splices: [replace(target.page, target.citation, text)] } : step;
   return {
     actions: [...actions, ...step.actions],
     splices: [replace(target.page, target.citation, applySplices(text, step.splices))],
   };
 }
 
-function converted(target: FixTarget, metadata: Metadata): string {
+function converted(target: FixTarget, metadata: CitationMetadata): string {
   const { page, conventions, now } = target;
   const style = webStyle(page.profile);
   if (!style || conventions.writesByHand()) {
@@ -66,7 +70,7 @@ function converted(target: FixTarget, metadata: Metadata): string {
     );
   }
   const name = conventions.usesCs2() && isOneOf('citation', style.templates) ? 'citation' : (style.describes[0] ?? '');
-  const settings: Setting[] = [
+  const settings: ParamSetting[] = [
     [style.url, addressOf(target)],
     [style.title, escapeText(metadata.title ?? '')],
     [style.needsAccessDate ? style.accessDate : [], fillIn('$today', target)],
@@ -74,7 +78,7 @@ function converted(target: FixTarget, metadata: Metadata): string {
   return templateCitation(conventions.spelling(name), settings, conventions.layout());
 }
 
-function addArchive(target: FixTarget, archive: Archive): FixResult | Settings {
+function addArchive(target: FixTarget, archive: Archive): FixResult | ParamFix {
   const style = target.way === 'params' ? target.citation.template?.style : undefined;
   if (target.citation.archived)
     return (style && switchSettings(target, style, archive)) ?? 'the citation has an archive already';
@@ -124,10 +128,9 @@ function allowed(target: FixTarget, asked: Operation[], change: PendingChange): 
   const tag = deadTagOf(page, citation, bot);
   const moved = operationIn(asked, 'replace-url');
   if (moved) {
-    const isSound = /^https?:\/\//i.test(moved.url) && moved.url !== found.url && tag !== 'theirs';
-    if (!isSound)
-      change.add(tag === 'theirs' ? 'the dead-link tag is not ours' : 'there is no other web address to write');
-    return isSound ? [moved, ...(tag ? [{ type: 'untag' } as const] : [])] : [];
+    const refusal = moveRefusal(target, moved.url);
+    change.add(refusal);
+    return refusal ? [] : [moved, ...(tag ? [{ type: 'untag' } as const] : [])];
   }
   const archive = operationIn(asked, 'add-archive')?.archive;
   const [tags, untags] = [operationIn(asked, 'tag-dead'), operationIn(asked, 'untag')];
@@ -186,7 +189,8 @@ export function fixCitation(target: FixTarget, asked: Operation[]): FixResult {
 
   // With two links in one citation, we cannot tell which a person's tag is about.
   const isOurLink = citation.urls.every(({ url }) => url === target.found.url || isArchiveUrl(url));
-  if (tags.length > 0 && (untags || (change.actions.includes('rescued') && isOurLink))) {
+  const staysDead = operationIn(operations, 'replace-url') && !change.actions.includes('moved');
+  if (tags.length > 0 && !staysDead && (untags || (change.actions.includes('rescued') && isOurLink))) {
     change.add({ actions: untagged, splices: tags.map((tag) => removeNote(page, tag, citation.end)) });
   }
   return change.splices.length > 0

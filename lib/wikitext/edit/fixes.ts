@@ -1,19 +1,20 @@
 import { digest } from '../../core/text.ts';
-import { accessDateOf, dateOf, deadTagOf, readable, titleOf } from '../parse/facts.ts';
-import type { CitedLink } from '../parse/links.ts';
-import { type Citation, citationsByUrl, type ParsedPage } from '../parse/page.ts';
+import type { Change } from '../changes.ts';
+import type { CitedLink } from '../links.ts';
+import { accessDateOf, dateOf, deadTagOf, readable, titleOf, unfitLinks } from '../parse/facts.ts';
+import { citationsByUrl, type ParsedCitation, type ParsedPage } from '../parse/page.ts';
 import { targetOf } from '../parse/target.ts';
-import { unfitLinks } from '../parse/unfit.ts';
 import type { Profile } from '../profiles/profile.ts';
 import { fixCitation } from './citation-fix.ts';
 import { PageConventions } from './conventions.ts';
-import type { Change, Fix, FixResult } from './fix-types.ts';
-import { operationIn } from './fix-types.ts';
+import { type Fix, type FixResult, operationIn } from './fix-types.ts';
+import { asScanned, checkMoves } from './moves.ts';
 import { readOwnPage } from './own-changes.ts';
 import { revivalOf } from './revival.ts';
-import { applyEdits, type Edit } from './splices.ts';
+import { applyEdits, type SpliceGroup } from './splices.ts';
 
-export type { Action, Archive, Change, Fix, Operation } from './fix-types.ts';
+export type { Action, Change } from '../changes.ts';
+export type { Archive, Fix, Operation } from './fix-types.ts';
 
 export interface FixOptions {
   profile: Profile;
@@ -34,17 +35,22 @@ export interface Fixed {
 }
 
 /** What a fix would do to one citation. */
-export interface Proposal extends Edit {
+export interface ProposedChange extends SpliceGroup {
   fix: Fix;
-  citation: Citation;
+  citation: ParsedCitation;
   change: Change;
   /** The parameters that it writes, but that the citation would be right without. */
   optional: string[];
   /** The same with only some of those. Nothing, if nothing is then left to do. */
-  withOnly(kept: string[]): Proposal | undefined;
+  withOnly(kept: string[]): ProposedChange | undefined;
 }
 
 const keyOf = ({ url, work }: Pick<Fix, 'url' | 'work'>): string => `${work} ${url}`;
+
+function newUrlOf({ operations }: Fix): string | undefined {
+  const move = operationIn(operations, 'replace-url');
+  return move && asScanned(move.url);
+}
 
 /** Tells apart the works that one address is cited for, and the days. A page's number makes no other work. */
 export function workKey({ title = '', date, accessDate }: Pick<CitedLink, 'title' | 'date' | 'accessDate'>): string {
@@ -55,9 +61,12 @@ export function workKey({ title = '', date, accessDate }: Pick<CitedLink, 'title
 export class PageFixes {
   readonly page: ParsedPage;
   /** In the page's order. */
-  readonly proposals: Proposal[] = [];
+  readonly proposals: ProposedChange[] = [];
   private readonly conventions: PageConventions;
   private readonly isUnfit: (url: string) => boolean;
+  private readonly byUrl: Map<string, ParsedCitation[]>;
+  /** The links that the fixes are for. */
+  private readonly urls: Set<string>;
   private readonly wanted = new Map<string, Fix>();
   private readonly reasons = new Map<Fix, string>();
 
@@ -77,9 +86,10 @@ export class PageFixes {
         operations: [...fix.operations, ...(wanted.get(keyOf(fix))?.operations ?? [])],
       });
 
-    const urls = new Set(fixes.map(({ url }) => url));
-    for (const [url, citations] of citationsByUrl(page)) {
-      if (!urls.has(url)) continue;
+    this.urls = new Set(fixes.map(({ url }) => url));
+    this.byUrl = citationsByUrl(page);
+    for (const [url, citations] of this.byUrl) {
+      if (!this.urls.has(url)) continue;
       const marked = citations.filter((each) => each.archived || deadTagOf(page, each, options.bot));
       citations.forEach((citation, index) => {
         const accessDate = accessDateOf(page, citation);
@@ -104,41 +114,55 @@ export class PageFixes {
   }
 
   /** Gives the reason that is reported if nothing else comes of the proposal's fix. */
-  refuse({ fix }: Proposal, reason: string): void {
+  refuse({ fix }: ProposedChange, reason: string): void {
     this.reasons.set(fix, reason);
   }
 
-  apply(proposals: Proposal[] = this.proposals): Fixed {
+  apply(proposals: ProposedChange[] = this.proposals): Fixed {
     const { text, made } = applyEdits(this.page, proposals);
+    const { misread, changes } = checkMoves(this.page, [...made], text);
+    if (misread.length > 0) {
+      for (const proposal of misread) this.refuse(proposal, 'the new address would not be read back as it was written');
+      const dropped = new Set(misread);
+      return this.apply(proposals.filter((proposal) => !dropped.has(proposal)));
+    }
     const used = new Set([...made].map(({ fix }) => fix));
     const skipped = [...this.wanted.values()]
       .filter((fix) => !used.has(fix))
       .map((fix) => ({ url: fix.url, reason: this.reasons.get(fix) ?? 'the page no longer has this citation' }));
-    return { text, changes: [...made].map(({ change }) => change), skipped };
+    return { text, changes, skipped };
   }
 
   private propose(
-    citation: Citation,
+    citation: ParsedCitation,
     fix: Fix,
     whereabouts: Pick<Change, 'place' | 'lookalike'>,
     kept?: string[],
-  ): Proposal | string {
+  ): ProposedChange | string {
     const optional = new Set<string>();
     const keeps = (name: string): boolean => (kept?.includes(name) ?? true) && Boolean(optional.add(name));
     const step = this.stepFor(citation, fix, keeps);
     if (typeof step === 'string') return step;
     const { splices, ...done } = step;
     const traces = splices.flatMap(({ trace }) => trace ?? []);
-    const withOnly = (some: string[]): Proposal | undefined => {
+    const withOnly = (some: string[]): ProposedChange | undefined => {
       const lesser = this.propose(citation, fix, whereabouts, some);
       return typeof lesser === 'string' ? undefined : lesser;
     };
-    const newUrl = done.actions.includes('moved') && operationIn(fix.operations, 'replace-url')?.url;
+    const newUrl = done.actions.includes('moved') && newUrlOf(fix);
     const change = { url: fix.url, ...(newUrl && { newUrl }), ...done, ...whereabouts, traces };
     return { fix, citation, splices, change, optional: [...optional], withOnly };
   }
 
-  private stepFor(citation: Citation, fix: Fix, keeps: (name: string) => boolean): FixResult {
+  /** What the rest of the page and the other fixes have against a move to this address. */
+  private objectionTo(url: string): string | undefined {
+    // The moved citation would get that fix too, the next time that these are applied.
+    if (this.urls.has(url)) return 'the new address is being fixed itself';
+    const isTagged = this.byUrl.get(url)?.some((citation) => deadTagOf(this.page, citation, this.options.bot));
+    return isTagged || this.isUnfit(url) ? 'the page has marked the new address as dead or unfit' : undefined;
+  }
+
+  private stepFor(citation: ParsedCitation, fix: Fix, keeps: (name: string) => boolean): FixResult {
     const { page, conventions } = this;
     const { bot, now, links } = this.options;
     if (citation.ignored) return 'the citation asks bots to leave it';
@@ -148,6 +172,9 @@ export class PageFixes {
       const revival = isUnfit ? undefined : revivalOf(page, citation, fix.url);
       return revival ? { actions: ['revived'], ...revival } : 'the citation has no rescue of ours to take back';
     }
+    const newUrl = newUrlOf(fix);
+    const objection = newUrl && newUrl !== fix.url && this.objectionTo(newUrl);
+    if (objection) return objection;
     const target = targetOf(page, citation);
     if (target?.found.url === fix.url)
       return fixCitation({ ...target, page, citation, conventions, bot, now, isUnfit, keeps }, fix.operations);

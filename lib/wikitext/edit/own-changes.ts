@@ -1,30 +1,21 @@
+import type { Change, OwnChange, Trace } from '../changes.ts';
 import { meansLiving, statusOf } from '../parse/facts.ts';
 import { readMarkup } from '../parse/markup.ts';
-import { type Citation, type ParsedPage, readPage } from '../parse/page.ts';
+import { citationsByUrl, type ParsedCitation, type ParsedPage, readPage } from '../parse/page.ts';
 import { filled, paramsOf } from '../parse/templates.ts';
 import type { CitationStyle, Profile } from '../profiles/profile.ts';
-import type { Action, Change } from './fix-types.ts';
-import type { Trace } from './splices.ts';
 import { findChanges } from './undo.ts';
 
 /** Tells what we wrote from what people did, by our own record: a status carries no signature. */
 
-const STATES = ['rescued', 'revived', 'archived', 'tagged', 'untagged'] as const satisfies Action[];
-
-/** The last thing that we did to a citation's link, while it stands as we left it. */
-export interface OwnChange {
-  action: (typeof STATES)[number];
-  change: Change;
-  /** The citation's status is our word, or there is none. */
-  ownsStatus: boolean;
-}
+const STATES = ['rescued', 'revived', 'archived', 'tagged', 'untagged'] as const;
 
 function isSamePlace({ place: [index, count] }: Change, other: Change): boolean {
   return index === other.place[0] && count === other.place[1];
 }
 
 /** A person may reword a title or reformat a date, and leave our word on the link as it was. */
-function concernsLink(trace: Trace, { template }: Citation, change: Change): boolean {
+function concernsLink(trace: Trace, { template }: ParsedCitation, change: Change): boolean {
   if ('added' in trace) return trace.after === undefined;
   if (!('param' in trace)) return change.actions.includes('revived');
   const { archiveUrl = [], status = [], formerStatus = [], botMark = [] } = template?.style ?? {};
@@ -38,7 +29,7 @@ function valueIn(text: string, names: string[]): string | undefined {
 }
 
 /** Whether one of our changes wrote the status, and not over a person's word that the link had failed. */
-function ownsStatus(citation: Citation, style: CitationStyle, changes: Change[]): boolean {
+function ownsStatus(citation: ParsedCitation, style: CitationStyle, changes: Change[]): boolean {
   const status = statusOf(citation, style);
   if (!status) return true;
   const names = [...style.status, ...style.formerStatus];
@@ -56,7 +47,8 @@ export function readOwnPage(text: string, profile: Profile, past: Change[] = [])
   const stateOf = ({ actions }: Change): OwnChange['action'] | undefined =>
     STATES.find((state) => actions.includes(state));
   const byUrl = new Map<string, Change[]>();
-  for (const change of past.filter(stateOf)) byUrl.set(change.url, [...(byUrl.get(change.url) ?? []), change]);
+  const urlOf = ({ url, newUrl }: Change): string => newUrl ?? url;
+  for (const change of past.filter(stateOf)) byUrl.set(urlOf(change), [...(byUrl.get(urlOf(change)) ?? []), change]);
   // Once a link's citations have been renumbered, a later change may have been to any of them.
   const latest = [...byUrl.values()].flatMap((changes) =>
     changes.filter(
@@ -65,11 +57,15 @@ export function readOwnPage(text: string, profile: Profile, past: Change[] = [])
     ),
   );
   if (latest.length === 0) return page;
-  for (const { change, citation } of findChanges(page, latest, concernsLink)) {
+  // A citation that we moved has taken our change with it, which must not be found again in one that stayed behind.
+  const left = new Set(past.flatMap(({ url, newUrl }) => (newUrl ? url : [])));
+  const cited = left.size > 0 ? citationsByUrl(page) : undefined;
+  const current = latest.filter(({ url, place }) => !left.has(url) || cited?.get(url)?.length === place[1]);
+  for (const { change, citation } of findChanges(page, current, concernsLink)) {
     const action = stateOf(change);
     const style = citation.template?.style;
     if (!action) continue;
-    const history = (byUrl.get(change.url) ?? []).filter((each) => isSamePlace(change, each));
+    const history = (byUrl.get(urlOf(change)) ?? []).filter((each) => isSamePlace(change, each));
     citation.ours = { action, change, ownsStatus: !style || ownsStatus(citation, style, history) };
   }
   return page;
