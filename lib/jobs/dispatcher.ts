@@ -35,6 +35,8 @@ export interface DispatchOptions {
   horizon: number;
   /** Which partitions the workers can do. The default is all. */
   accepts?: (partition: Partition) => boolean;
+  /** Hands a job that is due now to a worker in this process, which saves a write. Says whether one took it. */
+  start?: (row: Row<Job>) => Promise<boolean>;
 }
 
 /** What a queue could hand out now. */
@@ -189,14 +191,13 @@ export class Dispatcher {
       : costs.map(() => from);
     const options = { concurrency: WRITES_AT_ONCE };
     await pMap(stale.slice(0, starts.length * REFRESHED_PER_JOB), (row) => this.refresh(row), options);
-    const marked = await pMap(
+    const handed = await pMap(
       fresh.slice(0, starts.length),
-      (row, at) => this.markQueued(row, starts[at] ?? now),
+      (row, at) => this.handOut(row, starts[at] ?? now),
       options,
     );
-    const sent = marked.filter((message) => message !== undefined);
-    await messages.send(sent);
-    return sent.length;
+    await messages.send(handed.filter((message) => typeof message === 'object'));
+    return handed.filter(Boolean).length;
   }
 
   /** The jobs that are next in a queue, in the order of service. */
@@ -222,11 +223,14 @@ export class Dispatcher {
     return cursor;
   }
 
-  private async markQueued({ data: job, version }: Row<Job>, start: number): Promise<Message | undefined> {
+  /** Gives the message to send, or else whether the job has been started. */
+  private async handOut(row: Row<Job>, start: number): Promise<Message | boolean> {
     const { table, jobs, clock } = this.context;
+    const { data: job, version } = row;
     const at = Math.max(start, job.dueAt);
+    if (this.options.start && Math.floor(at) <= clock.now()) return this.options.start(row);
     const written = await table.put(jobRow(jobs.store.queued(job, at, 0)), version);
-    return written && { job: job.id, delay: at - clock.now() };
+    return written ? { job: job.id, delay: at - clock.now() } : false;
   }
 
   private async refresh(row: Row<Job>): Promise<void> {

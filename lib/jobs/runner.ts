@@ -2,11 +2,12 @@ import { setImmediate } from 'node:timers/promises';
 import { messageOf, StoreDamagedError, StoreFullError } from '../core/errors.ts';
 import { SECOND } from '../core/time.ts';
 import { MemoryQueue } from '../storage/local/memory-queue.ts';
+import type { Row } from '../storage/table.ts';
 import type { JobContext } from './context.ts';
 import { Dispatcher } from './dispatcher.ts';
 import { combine, type Feature } from './feature.ts';
 import type { Partition } from './index-keys.ts';
-import type { Pool } from './job.ts';
+import type { Job, Pool } from './job.ts';
 import { ownerIsGone } from './owner.ts';
 import { StepRunner } from './step-runner.ts';
 import { runTask, type Task, TICK } from './tasks.ts';
@@ -76,7 +77,13 @@ class Runner {
     }));
     const accepts = (partition: Partition): boolean =>
       kinds.has(partition.kind) && (options.accepts?.(partition) ?? true);
-    this.dispatcher = new Dispatcher(context, { queues, workers, horizon: HORIZON, accepts });
+    this.dispatcher = new Dispatcher(context, {
+      queues,
+      workers,
+      horizon: HORIZON,
+      accepts,
+      start: (row) => this.start(row),
+    });
     this.steps = new StepRunner(context, workers);
   }
 
@@ -92,6 +99,7 @@ class Runner {
     } finally {
       this.finish();
       await Promise.all([...consumers, ...this.runningTasks.values()]);
+      await Promise.all(this.workerPools.flatMap(({ working }) => [...working]));
       await this.feature.close();
       stopListening();
       this.options.stop?.removeEventListener('abort', stop);
@@ -169,20 +177,28 @@ class Runner {
     return nextAt;
   }
 
-  private async consume({ pool, queue, working }: WorkerPool): Promise<void> {
+  private async start(waiting: Row<Job>): Promise<boolean> {
+    const workers = this.workerPools.find(({ pool }) => pool === waiting.data.pool);
+    const row = workers && !this.over.signal.aborted && (await this.steps.claim(waiting));
+    if (row) this.track(workers, this.steps.run(row, this.over.signal));
+    return Boolean(row);
+  }
+
+  private async consume(workers: WorkerPool): Promise<void> {
     while (!this.over.signal.aborted) {
-      for (const { job } of await queue.receive(Number.POSITIVE_INFINITY, this.over.signal)) {
-        const work: Promise<void> = this.steps
-          .work(pool, job, this.over.signal)
-          .catch((error: unknown) => this.report(error))
-          .finally(() => {
-            working.delete(work);
-            this.wake();
-          });
-        working.add(work);
-      }
+      for (const { job } of await workers.queue.receive(Number.POSITIVE_INFINITY, this.over.signal))
+        this.track(workers, this.steps.work(workers.pool, job, this.over.signal));
     }
-    await Promise.all(working);
+  }
+
+  private track({ working }: WorkerPool, step: Promise<void>): void {
+    const work: Promise<void> = step
+      .catch((error: unknown) => this.report(error))
+      .finally(() => {
+        working.delete(work);
+        this.wake();
+      });
+    working.add(work);
   }
 
   /** Jobs that were queued here and never begun go back to their queues, for whoever runs next. */

@@ -4,9 +4,10 @@ import { MINUTE, SECOND } from '../core/time.ts';
 import { newVersion, type Row } from '../storage/table.ts';
 import { isQueueClear } from './backlog.ts';
 import type { JobContext } from './context.ts';
+import { jobRow } from './index-keys.ts';
 import type { ActiveJob, Job, Pool, StepResult, Subject, Worker } from './job.ts';
 import { triesOf } from './job.ts';
-import { advanced, noted, requeued, USUAL_BACK_OFF, woken } from './transitions.ts';
+import { advanced, noted, requeued, setBack, USUAL_BACK_OFF, woken } from './transitions.ts';
 
 const DEFAULT_LEASE = 10 * MINUTE;
 const DEFAULT_TRIES = 8;
@@ -65,7 +66,21 @@ export class StepRunner {
       const wanted = job?.state === 'queued' && job.pool === pool && job.dueAt <= now + CLOCK_SKEW;
       return wanted ? this.running(job, worker) : undefined;
     });
-    if (!row) return;
+    if (row) await this.run(row, stop);
+  }
+
+  /** Takes a waiting job with no message, unless it has changed since it was read. Pass the result to `run`. */
+  async claim({ data: job, version }: Row<Job>): Promise<Row<Job> | undefined> {
+    const { table, jobs, clock } = this.context;
+    const worker = this.workers.get(job.kind);
+    const now = clock.now();
+    const queued = { ...jobs.store.queued(setBack(job, now), now, 0), writtenAt: now };
+    return worker && table.put(jobRow(this.running(queued, worker)), version);
+  }
+
+  /** Works a claimed job. */
+  async run(row: Row<Job>, stop: AbortSignal): Promise<void> {
+    const worker = this.workers.get(row.data.kind) as Worker;
     const claim = new Claim(row, this.context);
     try {
       do await this.step(claim, worker, stop);
