@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { withAlarmWebhook } from '../app/alarm-webhook.ts';
 import { createContext } from '../app/context.ts';
 import type { Store } from '../app/local-backend.ts';
@@ -7,6 +8,9 @@ import { systemClock } from '../core/time.ts';
 import type { GlobalOptions } from './action.ts';
 import { type Needs, openBackend } from './backend.ts';
 import { say, terminalReporter } from './output.ts';
+
+// On a machine with much memory, V8 would let the heap reach four times its live size before collecting it.
+setFlagsFromString('--heap-growing-percent=120');
 
 export async function withContext<Result>(
   options: GlobalOptions,
