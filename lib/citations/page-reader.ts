@@ -30,6 +30,7 @@ export interface Ineligible {
 /** A page that may be worked on now. */
 export class EditablePage {
   private readonly uses: Map<string, CitedLink[]>;
+  private readonly judged = new Map<string, { cited: Cited } | { reason: string }>();
 
   constructor(
     readonly wiki: Wiki,
@@ -42,7 +43,9 @@ export class EditablePage {
   }
 
   about(url: string, origin: Origin): { cited: Cited } | Ineligible {
-    const found = this.eligibilityOf(url, origin);
+    const key = `${origin} ${url}`;
+    const found = this.judged.get(key) ?? this.eligibilityOf(url, origin);
+    this.judged.set(key, found);
     if ('cited' in found) return found;
     const uses = this.uses.get(url);
     const isSettled = (link: CitedLink): boolean => link.archived && !link.ignored && !link.rescued && !link.revived;

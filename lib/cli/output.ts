@@ -7,6 +7,11 @@ export function print(text: string): void {
 }
 
 export function printJson(value: unknown): void {
+  // The lines of one turn of the event loop go out in one write.
+  if (!process.stdout.writableCorked) {
+    process.stdout.cork();
+    setImmediate(() => process.stdout.uncork());
+  }
   process.stdout.write(`${JSON.stringify(value)}\n`);
 }
 

@@ -43,21 +43,22 @@ export function byUrl(links: CitedLink[]): Map<string, CitedLink[]> {
   return grouped;
 }
 
+const FILTERS: [(link: CitedLink, scope: 'references' | 'all') => boolean, string][] = [
+  [() => true, 'The link has been removed from the page'],
+  [(link) => link.url.length <= MAX_URL_LENGTH, `The address is longer than ${MAX_URL_LENGTH} characters`],
+  [(link) => /^(https?:)?\/\//i.test(link.url), 'It is not a web address'],
+  [(link) => !link.isArchive, 'The link is itself an archive'],
+  [(link, scope) => link.reference || scope === 'all', 'It is an external link, not a reference'],
+  [(link) => !link.archived, 'The citation already has an archive'],
+  [(link) => !link.ignored, 'The citation is marked to be left alone by bots'],
+  [(link) => link.editable, 'The link stands where no archive can safely be added'],
+];
+
 /** Given every use of one URL on a page, either what there is to work on or why there is nothing. */
 export function eligibility(uses: CitedLink[], scope: 'references' | 'all'): { cited: Cited } | { reason: string } {
-  const filters: [(link: CitedLink) => boolean, string][] = [
-    [() => true, 'The link has been removed from the page'],
-    [(link) => link.url.length <= MAX_URL_LENGTH, `The address is longer than ${MAX_URL_LENGTH} characters`],
-    [(link) => /^(https?:)?\/\//i.test(link.url), 'It is not a web address'],
-    [(link) => !link.isArchive, 'The link is itself an archive'],
-    [(link) => link.reference || scope === 'all', 'It is an external link, not a reference'],
-    [(link) => !link.archived, 'The citation already has an archive'],
-    [(link) => !link.ignored, 'The citation is marked to be left alone by bots'],
-    [(link) => link.editable, 'The link stands where no archive can safely be added'],
-  ];
   let left = uses;
-  for (const [keeps, reason] of filters) {
-    left = left.filter(keeps);
+  for (const [keeps, reason] of FILTERS) {
+    left = left.filter((link) => keeps(link, scope));
     if (left.length === 0) return { reason };
   }
   const tags = left.map((link) => link.deadTag);

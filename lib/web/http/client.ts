@@ -161,7 +161,7 @@ export class Http {
         path: url.pathname + (url.search || (url.href.split('#')[0]?.endsWith('?') ? '?' : '')),
         method: request.method ?? (form ? 'POST' : 'GET'),
         headers: Object.assign(headers, request.headers),
-        body: form ? new URLSearchParams(form).toString() : request.body,
+        body: form ? encodeForm(form) : request.body,
         signal: deadline,
       });
       reply.body.on('error', () => {}).once('close', () => deadline.clear());
@@ -175,6 +175,13 @@ export class Http {
       throw error;
     }
   }
+}
+
+/** Several times faster than `URLSearchParams` on a page's text. */
+export function encodeForm(form: Record<string, string>): string {
+  return Object.entries(form)
+    .map((pair) => pair.map((text) => encodeURIComponent(text.toWellFormed())).join('='))
+    .join('&');
 }
 
 export function redirectTarget(location: string, base: URL): URL {

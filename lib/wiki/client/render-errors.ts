@@ -31,12 +31,17 @@ function gained(before: string[], after: string[]): string[] {
 
 /** A message that is new, or that says more than it did, as a list of unknown parameters does when it grows. */
 export function newMessage(before: string[], after: string[]): string | undefined {
+  if (after.length === 0) return undefined;
   const grew = after.length > before.length || gained(wordsOf(before.join(' ')), wordsOf(after.join(' '))).length > 0;
   return grew ? gained(before, after)[0] : undefined;
 }
 
-function mentions({ text }: Rendering, param: string): number {
-  return ` ${wordsOf(text).join('  ')} `.split(` ${wordsOf(param).join('  ')} `).length - 1;
+const spacedWords = new WeakMap<Rendering, string>();
+
+function mentions(rendering: Rendering, param: string): number {
+  const words = spacedWords.get(rendering) ?? ` ${wordsOf(rendering.text).join('  ')} `;
+  spacedWords.set(rendering, words);
+  return words.split(` ${wordsOf(param).join('  ')} `).length - 1;
 }
 
 /** Every text that must be rendered before a sample can be judged. */
@@ -73,7 +78,6 @@ export function addedError(renderer: SampleRenderer, sample: Sample, mayBeRed = 
   const named = sample.written.find(
     (param) => wordsOf(param).length > 0 && mentions(after, param) > mentions(before, param),
   );
-  const shown = new Set(wordsOf(after.text));
   for (const control of sample.controls) {
     const sound = renderer.get(control.sound);
     for (const { param, text } of control.faulty) {
@@ -83,6 +87,7 @@ export function addedError(renderer: SampleRenderer, sample: Sample, mayBeRed = 
       // A citation has no cause to print a parameter's name, except in a complaint.
       if (!named || mentions(faulty, param) <= mentions(sound, param)) continue;
       const complaint = gained(wordsOf(`${sound.text} ${param} ${NONSENSE}`), wordsOf(faulty.text));
+      const shown = new Set(wordsOf(after.text));
       if (complaint.every((word) => word === NONSENSE || wordsOf(param).includes(word) || shown.has(word)))
         return [...complaint, named].join(' ');
     }

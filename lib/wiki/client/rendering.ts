@@ -64,6 +64,7 @@ const ERROR_CLASS = /error|erreur|fehler|warning/i;
 const OMITTED = /WARNING: template omitted/;
 
 function isRed({ style = '', color = '' }: Record<string, string>): boolean {
+  if (!style && !color) return false;
   const value = (/(?:^|;)\s*color\s*:([^;!]+)/i.exec(style)?.[1] ?? color).trim().toLowerCase();
   const hex = /^#([\da-f]{3}|[\da-f]{6})$/.exec(value)?.[1]?.replace(/^(.)(.)(.)$/, '$1$1$2$2$3$3');
   const channels = hex ? [...Buffer.from(hex, 'hex')] : value.startsWith('rgb') ? value.match(/\d+/g) : undefined;
@@ -73,9 +74,12 @@ function isRed({ style = '', color = '' }: Record<string, string>): boolean {
   );
 }
 
+/** Loaded at first use, which spares most Lambdas' cold starts. */
+let htmlParser: Promise<typeof import('htmlparser2')> | undefined;
+
 async function readHtml(html: string, missing: Set<string>): Promise<Omit<Rendering, 'categories'>> {
-  // Loaded at first use, which spares most Lambdas' cold starts.
-  const { Parser } = await import('htmlparser2');
+  htmlParser ??= import('htmlparser2');
+  const { Parser } = await htmlParser;
   const read: Omit<Rendering, 'categories'> = { text: '', links: [], errors: [], marked: [], red: [] };
   const open: { tag: string; from: number; list?: string[] }[] = [];
   new Parser({

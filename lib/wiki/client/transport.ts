@@ -3,7 +3,7 @@ import type { WikiConfig } from '../../config/wikis.ts';
 import { messageOf } from '../../core/errors.ts';
 import { HOUR, isoDay, MINUTE, SECOND } from '../../core/time.ts';
 import { hasLeaptPast } from '../../storage/wrong-clock.ts';
-import type { HttpRequest } from '../../web/http/client.ts';
+import { encodeForm, type HttpRequest } from '../../web/http/client.ts';
 import { apiCandidates, isWikimedia } from '../address.ts';
 import type { WikiContext } from '../wiki.ts';
 import { WikiUnavailableError } from './outages.ts';
@@ -163,7 +163,7 @@ export class Transport {
   ): Promise<{ reply: ApiReply; url: URL }> {
     const { http, clock } = this.context;
     const form = encode(params);
-    const query = writes ? '' : new URLSearchParams(form).toString();
+    const query = writes ? '' : encodeForm(form);
     const posts = writes || query.length > MAX_QUERY_LENGTH;
     const headers = bearer ? { authorization: `Bearer ${bearer}` } : undefined;
     const request: HttpRequest = { trusted: true, cookies, headers, timeout, ...(posts && { form, redirects: 0 }) };

@@ -11,16 +11,16 @@ function patternOf(place: string): string {
   return literal(bare).replace('\\.\\*/', '(?:\\.com?)?\\.[a-z]+/');
 }
 
-function isAtAny(url: URL, places: string[]): boolean {
-  const pattern = patterns.get(places) ?? new RegExp(`^(?:[^/]*\\.)?(?:${places.map(patternOf).join('|')})`, 'i');
-  patterns.set(places, pattern);
-  return places.length > 0 && pattern.test(url.host + url.pathname);
+function isAtAny(url: string, places: string[]): boolean {
+  if (!patterns.has(places))
+    patterns.set(places, new RegExp(`^(?:[^/]*\\.)?(?:${places.map(patternOf).join('|')})`, 'i'));
+  return places.length > 0 && patterns.get(places)?.test(url) === true;
 }
 
 /** A wiki's neighbours on its domain are other sites, so no subdomain is covered. */
-function isUnder(url: URL, address: string): boolean {
+function isUnder(url: string, address: string): boolean {
   const bare = (text: string): string => text.replace(/^(https?:)?(\/\/)?(www\.)?/i, '');
-  return bare(url.host + url.pathname).startsWith(bare(address).replace(/^[^/]*$/, '$&/'));
+  return bare(url).startsWith(bare(address).replace(/^[^/]*$/, '$&/'));
 }
 
 /** How far a citation's text is read for an identifier. */
@@ -36,8 +36,9 @@ function givesIdentifier({ text }: ParsedPage, { start, limit }: ParsedCitation,
 
 export function isCatalogue(page: ParsedPage, citation: ParsedCitation, address: string): boolean {
   const { catalogues, identifiers, ownAddresses } = page.profile;
-  const url = URL.parse(address);
-  if (!url) return false;
+  const parsed = URL.parse(address);
+  if (!parsed) return false;
+  const url = parsed.host + parsed.pathname;
   return (
     isAtAny(url, catalogues) ||
     ownAddresses.some((own) => isUnder(url, own)) ||
