@@ -14,8 +14,3 @@ export const viewerSchema = section({
   /** What the public viewer's HTTP API lets through. */
   requestsPerSecond: z.int().min(1).max(1000).default(2),
 }).prefault({});
-
-/** The start of every link to the viewer, without a final slash. */
-export function viewerUrl({ url, port }: z.output<typeof viewerSchema>): string {
-  return url ?? `http://127.0.0.1:${port}`;
-}

@@ -186,7 +186,7 @@ class Runner {
 
   private async consume(workers: WorkerPool): Promise<void> {
     while (!this.over.signal.aborted) {
-      for (const { job } of await workers.queue.receive(Number.POSITIVE_INFINITY, this.over.signal))
+      for (const job of await workers.queue.receive(this.over.signal))
         this.track(workers, this.steps.work(workers.pool, job, this.over.signal));
     }
   }

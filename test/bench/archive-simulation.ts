@@ -43,7 +43,6 @@ async function deploy(home: HomeName, settings: object, options: Partial<Wayback
   let lambdas: StepRunner[] = [];
   // SQS rounds a delay up to whole seconds, and a delivery takes a moment more.
   const queue: Queue = {
-    receive: async () => [],
     async send(messages) {
       for (const { job, delay } of messages) {
         const lambda = lambdas[Math.floor(random() * WORKERS)]!;

@@ -47,7 +47,7 @@ async function measure(store: string, table: Table, sizes: number[]) {
   const url = 'https://example.org/news/2027/a-story';
   await changeLinks(context, page, [url], () => ({ url, state: { is: 'waiting', until: 0 }, origin: 'edit' }));
   const model = (await context.jobs.get(pageJobId(page)))!;
-  const queue = { send: async () => {}, receive: async () => [] };
+  const queue = { send: async () => {} };
   const dispatcher = new Dispatcher(context, { queues, workers, horizon: MINUTE });
   const work = {
     poll: () => tasks.find(({ name }) => name === 'poll test')!.run(new AbortController().signal),

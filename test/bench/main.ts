@@ -20,6 +20,7 @@ const BENCHMARKS: Record<string, boolean> = {
   feed: false,
   commands: false,
   backlog: false,
+  waiting: false,
   archives: false,
   cost: false,
   'bundle-load': false,

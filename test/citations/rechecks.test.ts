@@ -19,7 +19,7 @@ async function starve(service: string, pool: 'archive' | 'edit') {
     workers: combine(pipelineFeatures(context)).workers,
     horizon: 0,
   });
-  const queue = { send: async () => {}, receive: async () => [] };
+  const queue = { send: async () => {} };
   for (let day = 0; day < 40; day++) {
     await context.rateLimiter.postpone(service, world.clock.now() + DAY);
     await world.watch();

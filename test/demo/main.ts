@@ -6,7 +6,6 @@ import { openLocalStore } from '../../lib/app/local-backend.ts';
 import { serve } from '../../lib/cli/commands/serve.ts';
 import { print, say } from '../../lib/cli/output.ts';
 import { showEdit, showEvent } from '../../lib/cli/show-work.ts';
-import { viewerUrl } from '../../lib/config/viewer.ts';
 import { DAY, HOUR, MINUTE, readableTime } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
 import { updateLogs } from '../../lib/reports/roll-up.ts';
@@ -97,5 +96,5 @@ if (process.stdout.isTTY) {
   await serve([], { config: configFile, port: 0 });
 } else {
   print(`npm run citekeeper -- serve --config ${configFile}`);
-  print(`${viewerUrl(context.config.viewer)}/`);
+  print(`http://127.0.0.1:${context.config.viewer.port}/`);
 }

@@ -26,7 +26,7 @@ const untilIdle = { untilIdleFor: 100 * DAY, lookEvery: HOUR };
 
 function recordingQueue() {
   const sent: Message[] = [];
-  return { sent, send: async (messages: Message[]) => void sent.push(...messages), receive: async () => [] };
+  return { sent, send: async (messages: Message[]) => void sent.push(...messages) };
 }
 
 function pacedFeature(context: ReturnType<typeof testContext>, queue = service) {

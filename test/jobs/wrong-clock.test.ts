@@ -117,7 +117,7 @@ describe('the machinery', () => {
     await jobs.enqueue(kind, 'honest', {}, { at: START + 2 * YEAR });
     clock.advance(YEAR);
     await jobs.enqueue(kind, 'leased', {});
-    const lost = { send: async () => {}, receive: async () => [] };
+    const lost = { send: async () => {} };
     await new Dispatcher(context, { queues: [], horizon: 0 }).dispatch('validate', lost, 9);
     for (let n = 0; n < 600; n++) await jobs.enqueue(kind, `${n}`, { since: clock.now() }, { at: clock.now() + DAY });
     clock.advance(-YEAR);

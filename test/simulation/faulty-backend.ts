@@ -62,7 +62,6 @@ export function faultyQueue(
   deliver: (job: string) => void,
 ) {
   return {
-    receive: async () => [],
     async send(messages: Message[]) {
       for (const { job, delay } of messages) {
         const copies = random() < rates.loseMessage ? 0 : random() < rates.repeatMessage ? 2 : 1;

@@ -44,11 +44,11 @@ it('refuses every call to a DynamoDB table that is closed', async () => {
 describe.each([
   ['one machine', local],
   ['AWS', aws],
-])('storage on %s', (_, home) => {
+])('storage on %s', (_, backend) => {
   const key = { pk: 'a', sk: '1' };
 
   it('writes only when the expectation holds', async () => {
-    const table = await home.newTable();
+    const table = await backend.newTable();
     expect(await table.put({ ...key, data: 0 }, 'no such version')).toBeUndefined();
     const first = await table.put({ ...key, data: { n: 1 }, expiresAt: 5000 }, null);
     expect(await table.put({ ...key, data: 2 }, null)).toBeUndefined();
@@ -61,13 +61,13 @@ describe.each([
   });
 
   it('loses no concurrent update', async () => {
-    const table = await home.newTable();
+    const table = await backend.newTable();
     await Promise.all(Array.from({ length: 10 }, () => updateRow<number>(table, key, (n = 0) => ({ data: n + 1 }))));
     expect((await table.get(key))?.data).toBe(10);
   });
 
   it('queries in byte order, within bounds', async () => {
-    const table = await home.newTable();
+    const table = await backend.newTable();
     for (const sk of ['b#é', 'b#Z', 'b#a', 'a#1', 'c#1']) await table.put({ pk: 'p', sk, data: 0 });
     const keys = async (range: object) => (await table.query('p', { limit: 9, ...range })).map(({ sk }) => sk);
     expect(await keys(withPrefix('b#'))).toEqual(['b#Z', 'b#a', 'b#é']);
@@ -76,7 +76,7 @@ describe.each([
   });
 
   it('moves a row in the index, and out of it', async () => {
-    const table = await home.newTable();
+    const table = await backend.newTable();
     await table.put({ ...key, data: 0, index: { pk: 'x', sk: '1' } });
     await table.put({ ...key, data: 0, index: { pk: 'y', sk: '2' } });
     expect(await table.queryIndex('x', { limit: 9 })).toEqual([]);
@@ -86,36 +86,30 @@ describe.each([
   });
 
   it('pages through a long partition', async () => {
-    const table = await home.newTable();
+    const table = await backend.newTable();
     await Promise.all(Array.from({ length: 520 }, (_, n) => table.put({ pk: 'p', sk: String(n), data: n })));
     expect(new Set((await gather(allRows(table, 'p'))).map(({ data }) => data)).size).toBe(520);
     expect(await gather(table.scan())).toHaveLength(520);
   });
 
   it('refuses a row that DynamoDB would, and data from a newer release', async () => {
-    const table = await home.newTable();
+    const table = await backend.newTable();
     await expect(table.put({ ...key, data: 'é'.repeat(200_000) })).rejects.toThrow(/larger than/);
     await table.put({ ...Rows.format(), data: { version: 99 } });
     await expect(readFormat(table, 'The data')).rejects.toThrow(/format 99.*Upgrade/);
   });
 
   it('delivers messages, the delayed ones last', async () => {
-    const queue = await home.newQueue();
+    const queue = await backend.newQueue();
     const prompt = Array.from({ length: 12 }, (_, n) => `job:${n}`);
     await queue.send([{ job: 'job:late', delay: 2000 }, ...prompt.map((job) => ({ job, delay: 0 }))]);
     const received: string[] = [];
-    while (received.length < 13) {
-      for (const delivery of await queue.receive(10, new AbortController().signal)) {
-        received.push(delivery.job);
-        await delivery.acknowledge();
-      }
-    }
+    while (received.length < 13) received.push(...(await queue.receive(new AbortController().signal)));
     expect(received.toSorted()).toEqual([...prompt, 'job:late'].sort());
-    expect(await queue.receive(10, AbortSignal.timeout(50))).toEqual([]);
   });
 
   it('stores, lists, slices and deletes files', async () => {
-    const blobs = await home.newBlobs();
+    const blobs = await backend.newBlobs();
     const large = Buffer.alloc(6_000_000, 'citekeeper');
     await blobs.put('a/b/one.txt', 'hello');
     await blobs.put('a/two.bin', Readable.from([large]));

@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
 import { CreateTableCommand, DynamoDBClient, waitUntilTableExists } from '@aws-sdk/client-dynamodb';
 import { CreateBucketCommand, S3Client } from '@aws-sdk/client-s3';
-import { CreateQueueCommand, SQSClient } from '@aws-sdk/client-sqs';
+import { CreateQueueCommand, ReceiveMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import dynalite from 'dynalite';
 import { buildApp } from 'fauxqs';
 import { DynamoTable } from '../../lib/storage/aws/dynamo-table.ts';
 import { S3Blobs } from '../../lib/storage/aws/s3-blobs.ts';
-import { SqsQueue } from '../../lib/storage/aws/sqs-queue.ts';
+import { jobOfMessage, SqsQueue } from '../../lib/storage/aws/sqs-queue.ts';
 import { TABLE_SCHEMA } from '../../lib/storage/aws/table-schema.ts';
 
 const keySchema = ({ partitionKey, sortKey }: { partitionKey: string; sortKey: string }) => [
@@ -51,7 +51,13 @@ export async function startAwsEmulators() {
       return new DynamoTable(dynamo, TableName);
     },
     async newQueue(QueueName = `queue${names++}`) {
-      return new SqsQueue(sqs, (await sqs.send(new CreateQueueCommand({ QueueName }))).QueueUrl!);
+      const { QueueUrl } = await sqs.send(new CreateQueueCommand({ QueueName }));
+      async function receive() {
+        const request = { QueueUrl, MaxNumberOfMessages: 10, WaitTimeSeconds: 5, VisibilityTimeout: 600 };
+        const { Messages = [] } = await sqs.send(new ReceiveMessageCommand(request));
+        return Messages.map(({ Body }) => jobOfMessage(Body!));
+      }
+      return Object.assign(new SqsQueue(sqs, QueueUrl!), { receive });
     },
     async newBlobs(Bucket = `bucket${names++}`) {
       await s3.send(new CreateBucketCommand({ Bucket }));

@@ -1,11 +1,6 @@
-import {
-  DeleteMessageCommand,
-  ReceiveMessageCommand,
-  SendMessageBatchCommand,
-  type SQSClient,
-} from '@aws-sdk/client-sqs';
+import { SendMessageBatchCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import { z } from 'zod';
-import type { Delivery, Message, Queue } from '../queue.ts';
+import type { Message, Queue } from '../queue.ts';
 
 const BATCH = 10;
 /** A longer id could not be a row's key. */
@@ -16,6 +11,7 @@ export function jobOfMessage(text: string): string {
   return body.parse(JSON.parse(text)).job;
 }
 
+/** Lambda's event source receives the messages. */
 export class SqsQueue implements Queue {
   constructor(
     private readonly client: SQSClient,
@@ -32,27 +28,5 @@ export class SqsQueue implements Queue {
       const { Failed } = await this.client.send(new SendMessageBatchCommand({ QueueUrl: this.url, Entries }));
       if (Failed?.[0]) throw new Error(`SQS refused ${Failed.length} of ${Entries.length} messages: ${Failed[0].Code}`);
     }
-  }
-
-  async receive(max: number, signal: AbortSignal): Promise<Delivery[]> {
-    const command = new ReceiveMessageCommand({
-      QueueUrl: this.url,
-      MaxNumberOfMessages: Math.min(max, BATCH),
-      WaitTimeSeconds: 20,
-    });
-    const reply = await this.client.send(command, { abortSignal: signal }).catch((error: unknown) => {
-      if (!signal.aborted) throw error;
-    });
-    return (reply?.Messages ?? []).flatMap(({ Body = '', ReceiptHandle }) => {
-      const acknowledge = async (): Promise<void> => {
-        await this.client.send(new DeleteMessageCommand({ QueueUrl: this.url, ReceiptHandle }));
-      };
-      try {
-        return [{ job: jobOfMessage(Body), acknowledge }];
-      } catch {
-        // Left unacknowledged, a message that is not ours ends in the dead-letter queue.
-        return [];
-      }
-    });
   }
 }

@@ -1,8 +1,6 @@
 import { EventEmitter, once } from 'node:events';
 import type { Clock } from '../../core/time.ts';
-import type { Delivery, Message, Queue } from '../queue.ts';
-
-const acknowledge = async (): Promise<void> => {};
+import type { Message, Queue } from '../queue.ts';
 
 /** Messages die with the process. Their jobs stay in the table, and the next run takes them back. */
 export class MemoryQueue implements Queue {
@@ -31,9 +29,10 @@ export class MemoryQueue implements Queue {
     }
   }
 
-  async receive(max: number, signal: AbortSignal): Promise<Delivery[]> {
+  /** Waits for messages, and gives their jobs. Gives none once the signal aborts. */
+  async receive(signal: AbortSignal): Promise<string[]> {
     if (this.ready.length === 0) await once(this.events, 'message', { signal }).catch(() => {});
-    return signal.aborted ? [] : this.ready.splice(0, max).map((job) => ({ job, acknowledge }));
+    return signal.aborted ? [] : this.ready.splice(0);
   }
 
   private deliver(job: string): void {
