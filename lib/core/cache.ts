@@ -10,8 +10,8 @@ export class Cache<Value extends NonNullable<unknown>> extends LRUCache<string, 
     ttl: number,
     max: number = MAX_ENTRIES,
   ) {
-    // A size in place of a count spares allocating every entry at once.
-    super({ maxSize: max, sizeCalculation: () => 1, ttl, ttlResolution: 0, perf: { now: () => clock.now() } });
+    // A size in place of a count spares allocating every entry at once. Its `ttl` includes the last millisecond.
+    super({ maxSize: max, sizeCalculation: () => 1, ttl: ttl - 1, ttlResolution: 0, perf: { now: () => clock.now() } });
   }
 
   /**
@@ -36,7 +36,7 @@ export class Cache<Value extends NonNullable<unknown>> extends LRUCache<string, 
   }
 
   private keepUntil(key: string, value: Value, until: number): void {
-    // To lru-cache an entry is still fresh in its last millisecond, and a lifetime of 0 has no end.
+    // To lru-cache a lifetime of 0 has no end.
     const ttl = until - this.clock.now() - 1;
     if (ttl > 0) this.set(key, value, { ttl });
     else this.delete(key);
