@@ -87,7 +87,7 @@ async function release({ jobs, table, clock }: Context, row: Row<number>, reason
     // Its worker may be about to block more.
     released =
       job?.state === 'running' ? undefined : (data?.links.filter((link) => isBlockedBy(link, reason)).length ?? 0);
-    if (!data || !released) return undefined;
+    if (!data || released === undefined || (released === 0 && !data.listedAsBlocked?.[reason])) return undefined;
     const state = { is: 'waiting', until: clock.now() } as const;
     const links = data.links.map((link) => (isBlockedBy(link, reason) ? { ...link, state, note: undefined } : link));
     return { ...data, links, listedAsBlocked: { ...data.listedAsBlocked, [reason]: undefined } };

@@ -23,7 +23,7 @@ export type LinkState =
   /** Its host or an archive cannot be asked before this time. */
   | { is: 'rate-limited'; until: number }
   /** In the Wayback Machine's queue for a look-up. */
-  | { is: 'queued'; service: string; checkedAt: number }
+  | { is: 'awaiting-lookup'; service: string; checkedAt: number }
   /** Dead at its last check, but not yet often enough. A plan is only for previews. */
   | { is: 'failing'; until: number; plan?: Plan }
   /** Neither we nor the archive could tell. */
@@ -61,7 +61,7 @@ export interface Link {
   queuedSince?: number;
   /** The citation had a tag or a status of ours when the page was last read. */
   hasOurMark?: true;
-  /** How often it has been `watched`. Nothing else would take such a link up again, so it never expires. */
+  /** How often it has been `watched`. Nothing else would take such a link up again, so no queue drops it. */
   rechecks?: number;
   retries?: Retries;
   /** The defaults are normal, and the wiki. */
@@ -130,7 +130,7 @@ function fromPage(it: Case): Decision {
   if (isAhead(waitEnds, now)) return to(link, { is: 'waiting', until: waitEnds });
   if (!facts.page) return ask({ about: 'page' });
   const { found, wikiTime } = facts.page;
-  // What we set comes back with its page or its text, however long those were closed or away.
+  // Our marks are rechecked even while the page is closed or the link is away, since both can come back.
   const isRecheck = link.rechecks !== undefined || link.hasOurMark;
   // The wait began by the wiki's clock, so a leap of ours does not end it.
   if (origin === 'edit' && !isRecheck && isAhead(waitEnds, wikiTime))
@@ -168,8 +168,8 @@ function fromCheck(it: Case, cited: Cited): Decision {
   if (link.origin === 'old' && verdict !== 'dead' && !link.hasOurMark)
     return to(link, { is: 'done', at: now, as: 'settled' });
   if (verdict !== 'dead') return fromPlan({ ...it, cited, check });
-  const isShownEarly = link.origin === 'request' || link.rechecks !== undefined || it.mode !== 'edit';
-  if (!isShownEarly && !isConfirmedDead(check, it.dead))
+  const plansBeforeConfirmed = link.origin === 'request' || link.rechecks !== undefined || it.mode !== 'edit';
+  if (!plansBeforeConfirmed && !isConfirmedDead(check, it.dead))
     return to(link, { is: 'failing', until: check.nextFailureAt ?? now }, reason);
   return fromPlan({ ...it, link: { ...link, priority: link.priority ?? Priority.dead }, cited, check });
 }
@@ -206,7 +206,7 @@ function whenUnknown(it: Checked): Decision {
 /** A link counts as dead once it has failed often enough, and the archive cannot get it either. */
 function whenDead(it: Checked, plan: Plan): Decision {
   const { link, facts, cited, now, dead } = it;
-  if (link.request?.reviewed && now - link.request.at < REVIEW_LASTS) return ready(it, plan);
+  if (link.request?.reviewed && now - link.request.at < REVIEW_LASTS) return finishPlan(it, plan);
   const check = asFailure(it.check, dead.spacing);
   const { failures, nextFailureAt: until = now } = check;
   if (!isConfirmedDead(check, dead)) {
@@ -214,26 +214,26 @@ function whenDead(it: Checked, plan: Plan): Decision {
     const note = `${describeFailures(check, dead)}, to be confirmed on ${readableTime(confirmedAt)}`;
     return to({ ...link, checkFrom: until }, { is: 'failing', until, plan }, note);
   }
-  if (now - (check.archiveAgreedAt ?? 0) < AGREEMENT_LASTS) return ready(it, plan);
+  if (now - (check.archiveAgreedAt ?? 0) < AGREEMENT_LASTS) return finishPlan(it, plan);
   // Even without keys, the archive may have got the page while it was failing for us.
   const newerThan = Math.max(now - FRESH_SNAPSHOT, failures?.first ?? now);
   if (facts.recentSnapshot === undefined) return ask({ about: 'recent-snapshot', cited, check, newerThan });
   if (facts.recentSnapshot) return ask({ about: 'overrule', by: facts.recentSnapshot });
   // A squatter's page is nothing to preserve.
-  if (it.mode === 'preview' || check.cause === 'taken-over' || !it.canSnapshot) return ready(it, plan);
+  if (it.mode === 'preview' || check.cause === 'taken-over' || !it.canSnapshot) return finishPlan(it, plan);
   const request = { newerThan: failures?.last ?? check.checkedAt, unlike: check.fingerprint };
   return bySnapshot(it, { works: cited.works, plan }, { request });
 }
 
 function whenAlive(it: Checked, plan: Plan): Decision {
   const { link, cited, check } = it;
-  if (!needsSnapshot(plan)) return ready(it, plan);
+  if (!needsSnapshot(plan)) return finishPlan(it, plan);
   if (it.mode === 'preview') return block(link, 'preview', plan);
   if (it.canSnapshot) {
     const request = { newerThan: check.checkedAt - CHECK_LASTS, fingerprint: check.fingerprint, unlike: check.barrier };
     return bySnapshot(it, { works: cited.works, plan }, { request });
   }
-  const { link: next } = plan.operations.length > 0 ? toEdit(it, plan) : block(link, 'keys');
+  const { link: next } = plan.operations.length > 0 ? toEditOrBlock(it, plan) : block(link, 'keys');
   return { link: next, event: { name: 'no-keys', reason: NO_KEYS, url: link.url } };
 }
 
@@ -250,12 +250,12 @@ function bySnapshot(
   if (!result) {
     const untags = plan?.operations.some(({ type }) => type === 'untag');
     const until = untags ? requestedAt + TAG_WAITS : now + SNAPSHOT_TIMEOUT;
-    if (plan && until <= now) return toEdit(it, { ...withoutSnapshot(plan), isPartial: true });
+    if (plan && until <= now) return toEditOrBlock(it, { ...withoutSnapshot(plan), isPartial: true });
     return to(link, { is: 'awaiting-snapshot', until, job, isImminent, works, plan });
   }
   if ('snapshot' in result) {
     if (plan?.verdict !== 'alive') return ask({ about: 'overrule', by: result.snapshot });
-    return toEdit(it, withSnapshot(plan, link.url, result.snapshot, result.works));
+    return toEditOrBlock(it, withSnapshot(plan, link.url, result.snapshot, result.works));
   }
   const { cause, failure } = result;
   if (cause === 'no-allowance') return expire(it, failure, { is: 'waiting', until: now + ASK_ARCHIVE_AGAIN });
@@ -264,10 +264,10 @@ function bySnapshot(
   if (plan.verdict === 'dead') {
     // The archive's own outage says nothing about the link.
     if (cause === 'gave-up') return inconclusive(it, failure);
-    return facts.archiveAgrees ? toEdit(it, plan, agreement) : ask({ about: 'agreement' });
+    return facts.archiveAgrees ? toEditOrBlock(it, plan, agreement) : ask({ about: 'agreement' });
   }
   const reason = `It could not be captured: ${failure}`;
-  return plan.operations.length > 0 ? toEdit(it, withoutSnapshot(plan), reason) : nothingToWrite(it, reason);
+  return plan.operations.length > 0 ? toEditOrBlock(it, withoutSnapshot(plan), reason) : nothingToWrite(it, reason);
 }
 
 /** 5. What did the page's edit do with it? */
@@ -286,7 +286,9 @@ function afterSave(it: Case, save: SaveResult): Decision {
     case 'saved':
       if (save.mayBeTakenBack) return watch(it);
       if (plan?.isPartial) return to(link, { is: 'waiting', until: now });
-      return plan && needsSnapshot(plan) ? block(link, 'keys') : to(link, { is: 'done', at: now, as: 'settled' });
+      if (plan && needsSnapshot(plan)) return block(link, 'keys');
+      // Another citation of it may still have our mark. The next recheck ends the link if none has.
+      return link.hasOurMark ? watch(it) : to(link, { is: 'done', at: now, as: 'settled' });
   }
 }
 
@@ -295,7 +297,7 @@ function afterInterruption(it: Case, interruption: Interruption): Decision {
   const { link, facts, now } = it;
   const { state, queuedSince } = link;
   const keepingPlace = (decision: Settled, since = queuedSince): Decision => ({
-    link: { ...decision.link, queuedSince: since },
+    link: { ...decision.link, queuedSince: since, retries: link.retries },
   });
   switch (interruption.is) {
     case 'rate-limited':
@@ -304,11 +306,11 @@ function afterInterruption(it: Case, interruption: Interruption): Decision {
       return keepingPlace(to(link, { is: 'waiting', until: now }));
     case 'queued': {
       const { service, reason } = interruption;
-      const isNewQueue = state.is === 'queued' && state.service !== service;
+      const isNewQueue = state.is === 'awaiting-lookup' && state.service !== service;
       const priority = link.priority ?? (facts.check?.verdict === 'dead' ? Priority.dead : undefined);
       const queued = to(
         { ...link, priority },
-        { is: 'queued', service, checkedAt: facts.check?.checkedAt ?? now },
+        { is: 'awaiting-lookup', service, checkedAt: facts.check?.checkedAt ?? now },
         reason,
       );
       return keepingPlace(queued, isNewQueue ? now : (queuedSince ?? now));
@@ -355,14 +357,14 @@ function block(link: Link, reason: BlockedReason, plan?: Plan, note = `Blocked $
   return to(link, { is: 'blocked', reason, plan }, note);
 }
 
-function toEdit({ link, mode }: Case, plan: Plan, note?: string): Settled {
+function toEditOrBlock({ link, mode }: Case, plan: Plan, note?: string): Settled {
   return mode === 'edit' ? to(link, { is: 'ready', plan }, note) : block(link, mode, plan);
 }
 
 /** For a plan that needs nothing more. */
-function ready(it: Case, plan: Plan): Decision {
+function finishPlan(it: Case, plan: Plan): Decision {
   const event = citesSnapshot(plan) ? ({ name: 'reused', reason: plan.reason, url: it.link.url } as const) : undefined;
-  return { ...toEdit(it, plan), event };
+  return { ...toEditOrBlock(it, plan), event };
 }
 
 function inconclusive(it: Case, reason: string): Decision {

@@ -5,6 +5,7 @@ import { defineWorker } from '../jobs/job.ts';
 import type { EditObserver } from '../wiki/changes/feed.ts';
 import { releaseTask } from './blocked-links.ts';
 import type { ShownEdit } from './drafts.ts';
+import { listFailedLinks } from './failed-links.ts';
 import { LinkRunner } from './link-runner.ts';
 import { takeNewLinks } from './new-links.ts';
 import { refreshPreview } from './on-demand/previews.ts';
@@ -61,14 +62,14 @@ export function citationsFeature(context: Context, { onEdit, repairs }: Citation
         },
         {
           onExpired: (job, reason, cutoff) => expireLinks(context, job, reason, cutoff),
-          onFailed: async (job, reason) => failLinks(context, job, reason),
+          onFailed: (job, reason) => failLinks(context, job, reason),
         },
       ),
       defineWorker(sweepKind, { open: (job) => openNextPages(context, reader, job) }),
       ...requests.workers,
     ],
     tasks: [...wikis.map((wiki) => releaseTask(context, wiki)), ...requests.tasks],
-    // The setting counts links, so that pages with many do not fill the memory.
+    // `network.concurrency` counts links, so that pages with many do not fill the memory.
     concurrency: { validate: () => network.concurrency - checker.extraLinks },
   };
 }
@@ -87,12 +88,17 @@ function expireLinks(context: Context, job: PageJob, reason: string, cutoff: num
 }
 
 /** Only the links that the step was for fail. An edit that was sent is still looked for in the page's history. */
-function failLinks(context: Context, job: PageJob, reason: string): PageResult {
+async function failLinks(context: Context, job: PageJob, reason: string): Promise<PageResult> {
   const now = context.clock.now();
   const links = job.step === 'save' ? job.data.links.filter(isReady) : job.step === 'preview' ? [] : linksFor(job, now);
-  const { events, update } = tellLinks(context, job.data, links, () => ({
+  const {
+    events,
+    update,
+    links: failed,
+  } = tellLinks(context, job.data, links, () => ({
     interruption: { is: 'error', reason, isFinal: true },
   }));
+  await listFailedLinks(context, job.id, failed);
   return {
     events: events.length > 0 ? events : [{ name: 'failed', reason }],
     note: reason,

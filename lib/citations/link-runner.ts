@@ -19,7 +19,7 @@ import type { Planner } from './repairs/plan.ts';
 import { type CitedWork, citationOf } from './safety/eligibility.ts';
 
 /** What differs between a page's job, `fix` and the first look. */
-export interface Setting extends Pick<Subject, 'wiki' | 'page'> {
+export interface LinkEnvironment extends Pick<Subject, 'wiki' | 'page'> {
   policy: Omit<Policy, 'now'>;
   tasksFor(link: Link): readonly TaskName[];
   read(link: Link): Promise<NonNullable<Facts['page']>>;
@@ -68,11 +68,11 @@ export class LinkRunner {
   /** For links of one page. Those that a host has no time for get appointments in a row, so one step serves several. */
   async runAll(
     links: Link[],
-    setting: Setting,
+    environment: LinkEnvironment,
     onError: (error: unknown, link: Link) => Interruption,
   ): Promise<LinkResult[]> {
     const { config, rateLimiter } = this.context;
-    const results = await pMap(links, (link) => this.run(link, setting, (error) => onError(error, link)), {
+    const results = await pMap(links, (link) => this.run(link, environment, (error) => onError(error, link)), {
       concurrency: LINKS_AT_ONCE,
     });
     const refused = results.flatMap(({ link, facts: { interruption } }) =>
@@ -95,54 +95,59 @@ export class LinkRunner {
   }
 
   /** Gives an unexpected error to `onError`, which may throw it on. */
-  async run(link: Link, setting: Setting, onError: (error: unknown) => Interruption): Promise<LinkResult> {
+  async run(link: Link, environment: LinkEnvironment, onError: (error: unknown) => Interruption): Promise<LinkResult> {
     const events: NewEvent[] = [];
     for (let facts: Facts = {}; ; ) {
-      const decision = decide(link, facts, { ...setting.policy, now: this.context.clock.now() });
+      const decision = decide(link, facts, { ...environment.policy, now: this.context.clock.now() });
       if ('link' in decision)
         return { link: decision.link, events: [...events, ...(decision.event ? [decision.event] : [])], facts };
       try {
-        facts = { ...facts, ...(await this.answer(decision.question, link, setting, events)) };
+        facts = { ...facts, ...(await this.answer(decision.question, link, environment, events)) };
       } catch (error) {
         facts = { ...facts, interruption: this.interruptionBy(error) ?? onError(error) };
       }
     }
   }
 
-  private async answer(question: Question, link: Link, setting: Setting, events: NewEvent[]): Promise<Facts> {
+  private async answer(
+    question: Question,
+    link: Link,
+    environment: LinkEnvironment,
+    events: NewEvent[],
+  ): Promise<Facts> {
     const { url } = link;
     switch (question.about) {
       case 'page':
-        return { page: await setting.read(link) };
+        return { page: await environment.read(link) };
       case 'check': {
         const secrecy = await secrecyOf(this.context, absolute(url));
-        if (secrecy && !setting.policy.isAttended) return { secrecy };
-        const { record, event } = await this.check(url, question, setting);
+        if (secrecy && !environment.policy.isAttended) return { secrecy };
+        const { record, event } = await this.check(url, question, environment);
         if (event) events.push(event);
         return { check: record, secrecy };
       }
       case 'sharing':
-        return { mayShare: await setting.mayShare() };
+        return { mayShare: await environment.mayShare() };
       case 'added-at':
-        return { addedAt: (await setting.whenAdded(url)) ?? null };
+        return { addedAt: (await environment.whenAdded(url)) ?? null };
       case 'plan': {
         const request = {
           ...question,
-          ...setting.policy,
+          ...environment.policy,
           url,
-          tasks: setting.tasksFor(link),
-          archives: setting.archives,
+          tasks: environment.tasksFor(link),
+          archives: environment.archives,
         };
-        return { plan: await this.inTime(this.lookingUp, setting, () => this.planner.plan(request)) };
+        return { plan: await this.inTime(this.lookingUp, environment, () => this.planner.plan(request)) };
       }
       case 'recent-snapshot':
         return {
-          recentSnapshot: await this.inTime(this.lookingUp, setting, () =>
-            this.recentSnapshot(link, question, setting),
+          recentSnapshot: await this.inTime(this.lookingUp, environment, () =>
+            this.recentSnapshot(link, question, environment),
           ),
         };
       case 'snapshot':
-        return { snapshot: await this.snapshot(link, question, setting) };
+        return { snapshot: await this.snapshot(link, question, environment) };
       case 'overrule': {
         const check = await this.checks.overrule(url, `The archive got the real page: ${question.by.url}`);
         if (link.origin !== 'old' || link.hasOurMark) events.push({ name: 'alive', reason: check.reason, url });
@@ -157,16 +162,20 @@ export class LinkRunner {
   private async check(
     url: string,
     question: Extract<Question, { about: 'check' }>,
-    setting: Setting,
+    environment: LinkEnvironment,
   ): ReturnType<Checks['check']> {
-    if (!setting.makesNoChecks)
-      return this.checks.check(url, question, (work) => this.inTime(this.checking, setting, work));
+    if (!environment.makesNoChecks)
+      return this.checks.check(url, question, (work) => this.inTime(this.checking, environment, work));
     const record = await this.checks.stored(url, question);
     if (!record) throw new Deferred();
     return { record };
   }
 
-  private inTime<Result>(limit: LimitFunction, { deadline }: Setting, work: () => Promise<Result>): Promise<Result> {
+  private inTime<Result>(
+    limit: LimitFunction,
+    { deadline }: LinkEnvironment,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
     return limit(() => {
       if (deadline !== undefined && this.context.clock.now() > deadline) throw new Deferred();
       return work();
@@ -176,7 +185,7 @@ export class LinkRunner {
   private async recentSnapshot(
     { url, addedAt }: Link,
     { cited, check, newerThan }: Extract<Question, { about: 'recent-snapshot' }>,
-    { archives }: Setting,
+    { archives }: LinkEnvironment,
   ): Promise<NonNullable<Facts['recentSnapshot']> | null> {
     await archives.admit(PLAYBACK);
     const citation = citationOf(url, latestOf(cited.works), addedAt);
@@ -188,17 +197,18 @@ export class LinkRunner {
   private async snapshot(
     link: Link,
     question: Extract<Question, { about: 'snapshot' }>,
-    setting: Setting,
+    environment: LinkEnvironment,
   ): Promise<Facts['snapshot']> {
     const { jobs, archives, clock } = this.context;
     const { url, addedAt, priority = Priority.normal, state } = link;
-    const { wiki, page } = setting;
+    const { wiki, page } = environment;
     const place = { priority, group: link.group ?? wiki ?? '', wiki, page };
     const id =
       'job' in question
         ? question.job
         : await requestSnapshot(this.context, absolute(url), { ...question.request, ...place });
-    if (!('job' in question) || ('until' in state && state.until <= clock.now())) await setting.subscribe?.(id, link);
+    if (!('job' in question) || ('until' in state && state.until <= clock.now()))
+      await environment.subscribe?.(id, link);
     const job = await jobs.get(id);
     const known = {
       job: id,

@@ -83,7 +83,7 @@ async function resumeLinks(context: JobContext, edit: SeenEdit, restored: string
     // A revert can also make a reference of an address that never left, by repairing the markup around it.
     const wasAway = restored.includes(url) || (edit.isRevert && state.is === 'done' && state.as !== 'settled');
     const isBeingRead =
-      job.state === 'running' && (state.is === 'queued' || dueAt(link, job.data) <= context.clock.now());
+      job.state === 'running' && (state.is === 'awaiting-lookup' || dueAt(link, job.data) <= context.clock.now());
     const mayHaveMissed = state.is === 'done' || isReady(link) || isBeingRead;
     if (!wasAway || !mayHaveMissed || (link.revisionId ?? 0) >= revisionId) return undefined;
     return { url, state: { is: 'waiting', until }, origin, addedAt, rechecks, revisionId, waitsFrom: time, note };

@@ -12,7 +12,8 @@ import { urlsIn } from '../wikitext/links.ts';
 import { listBlockedLinks } from './blocked-links.ts';
 import { type Link, planOf, SNAPSHOT_TIMEOUT } from './decide.ts';
 import type { Interruption } from './facts.ts';
-import { Deferred, LINKS_AT_ONCE, type LinkResult, type LinkRunner, type Setting } from './link-runner.ts';
+import { listFailedLinks } from './failed-links.ts';
+import { Deferred, LINKS_AT_ONCE, type LinkEnvironment, type LinkResult, type LinkRunner } from './link-runner.ts';
 import { linksFor, type PageData, type PageJob, type PageResult, pageKind } from './page-job.ts';
 import { changeLinks, withResults } from './page-links.ts';
 import { EditablePage, type Ineligible, type PageReader } from './page-reader.ts';
@@ -54,8 +55,8 @@ export class PageChecker {
       return { update: (data) => ({ ...data, links: [], lapsesAt: clock.now() }) };
     const needsPage = due.some(({ state }) => state.is !== 'awaiting-snapshot');
     const reading = needsPage ? await this.read(wiki, job) : undefined;
-    const setting = await this.settingFor(job, wiki, reading);
-    const results = await this.runner.runAll(due, setting, (error, { url }) => this.failure(job, url, error));
+    const environment = await this.environmentFor(job, wiki, reading);
+    const results = await this.runner.runAll(due, environment, (error, { url }) => this.failure(job, url, error));
     const open = reading instanceof EditablePage ? reading : undefined;
     if (open) await this.addOlderLinks(job, open, results);
     this.reportFailures(job, results);
@@ -63,6 +64,7 @@ export class PageChecker {
     const changesPreview = mode !== 'edit' && !isDeepStrictEqual(due.map(planOf), links.map(planOf));
     const page = open?.page.title ?? job.data.page;
     const listedAsBlocked = await listBlockedLinks(this.context, job, links);
+    await listFailedLinks(this.context, job.id, links);
     const lastEditAt = open?.lastEditAt(clock.now());
     return {
       events: results.flatMap(({ events }) =>
@@ -88,7 +90,11 @@ export class PageChecker {
     }
   }
 
-  private async settingFor(job: PageJob, wiki: Wiki, reading: EditablePage | Ineligible | undefined): Promise<Setting> {
+  private async environmentFor(
+    job: PageJob,
+    wiki: Wiki,
+    reading: EditablePage | Ineligible | undefined,
+  ): Promise<LinkEnvironment> {
     const { config, clock, archives, jobs } = this.context;
     const { id, step, data } = job;
     return {

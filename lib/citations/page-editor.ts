@@ -15,8 +15,9 @@ import { readCheck, USABLE_FOR } from './check-record.ts';
 import { decide, type Link, planOf } from './decide.ts';
 import { diffOf, draftEdit, type ShownEdit } from './drafts.ts';
 import type { Facts, SaveResult } from './facts.ts';
+import { hasFailed } from './failed-links.ts';
 import { dropPreview } from './on-demand/previews.ts';
-import { type EditIntent, isAttended, isReady, type PageData, type PageResult } from './page-job.ts';
+import { type EditIntent, isReady, isRequested, type PageData, type PageResult } from './page-job.ts';
 import { withResults } from './page-links.ts';
 import { EditablePage, type PageReader } from './page-reader.ts';
 import { recordEdit } from './safety/edit-records.ts';
@@ -64,7 +65,7 @@ export class PageEditor {
       return await this.prepare(job, wiki);
     } catch (error) {
       if (!(error instanceof RetryLater) || error.service !== readService(wiki.id)) throw error;
-      // While the wiki cannot be read, the job waits in that queue, which costs nothing.
+      // It goes to `check` only to stand in the wiki's read queue, where waiting costs nothing.
       return { next: 'check', at: job.dueAt, note: error.message };
     }
   }
@@ -87,22 +88,17 @@ export class PageEditor {
       return this.notSaved(job, wiki, stale, { is: 'outdated', reason: 'Its check is too old to act on' });
     const open = await this.reader.open(wiki, await wiki.pageById(pageId));
     if (!(open instanceof EditablePage)) {
-      const { reason, putOff } = open;
-      return this.notSaved(
-        job,
-        wiki,
-        ready,
-        putOff ? { is: 'outdated', reason, wait: putOff.span } : { is: 'refused', reason },
-      );
+      // The next check tells whether its links are put off, or absent.
+      return this.notSaved(job, wiki, ready, { is: 'outdated', reason: open.reason, wait: open.putOff?.span });
     }
     if (open.page.canEdit === false)
       return this.notSaved(job, wiki, ready, { is: 'refused', reason: 'The page is protected' });
-    const reworded = ready.filter((link) => isReworded(link, open));
-    if (reworded.length > 0)
-      return this.notSaved(job, wiki, reworded, { is: 'outdated', reason: 'Its citation has changed' });
+    const changed = ready.filter((link) => hasChanged(link, open));
+    if (changed.length > 0)
+      return this.notSaved(job, wiki, changed, { is: 'outdated', reason: 'Its citation has changed' });
     // Another part of the page's job may have edited it since.
     const gapEndsAt = (open.lastEditAt(clock.now()) ?? Number.NEGATIVE_INFINITY) + pageGap;
-    if (gapEndsAt > clock.now() && !intent && !ready.some(isAttended))
+    if (gapEndsAt > clock.now() && !intent && !ready.some(isRequested))
       return { update: (data) => ({ ...data, gapEndsAt }) };
     return this.send(job, open, ready);
   }
@@ -185,7 +181,8 @@ export class PageEditor {
     });
     const saved: NewEvent = { name: 'saved', reason: describeChanges(changes), details: { revisionId } };
     await events.record({ ...sourceOf(job), page }, `edit#${revisionId}`, [...edited, saved]);
-    const links = job.data.links.filter((link) => isReady(link) && intent.urls.includes(link.url));
+    // A step that gave up has failed its links, though their edit had been saved.
+    const links = job.data.links.filter((link) => (isReady(link) || hasFailed(link)) && intent.urls.includes(link.url));
     const after = { page, gapEndsAt: at + wiki.config.pageGap, readySince: undefined };
     return this.finish(job, links, ({ url }) => resultFor(url, intent), after);
   }
@@ -257,7 +254,7 @@ function refusalOf(
   };
 }
 
-function isReworded(link: Link, open: EditablePage): boolean {
+function hasChanged(link: Link, open: EditablePage): boolean {
   const found = open.about(link.url, link.origin);
-  return 'cited' in found && planOf(link)?.works !== worksKey(found.cited);
+  return !('cited' in found) || planOf(link)?.works !== worksKey(found.cited);
 }

@@ -78,7 +78,7 @@ const SNAPSHOT_POLL = 45 * SECOND;
 const LEAST_TIME_IN_QUEUE = 2 * MINUTE;
 /** A check that is this old when its link nears the head of a queue is repeated. */
 const REFRESH_AFTER = 2 * CHECK_LASTS;
-/** A link that failed is tried again with the page's other work, or by itself if it is watched. */
+/** After this long, a link that failed is tried again: with the page's other work, or by itself if it is watched. */
 const FAILED_RESTS = 7 * DAY;
 /** Vandalism can stand for months, and only the ended link tells that the one it removed was never looked after. */
 const KEEP_ABSENT = 365 * DAY;
@@ -113,17 +113,19 @@ export function dueAt({ state, rechecks }: Link, { dryRunIn }: Pick<PageData, 'd
 }
 
 function staleAt({ state }: Link): number {
-  const checkedAt = state.is === 'queued' ? state.checkedAt : state.is === 'ready' ? state.plan.checkedAt : NEVER;
+  const checkedAt =
+    state.is === 'awaiting-lookup' ? state.checkedAt : state.is === 'ready' ? state.plan.checkedAt : NEVER;
   return checkedAt + REFRESH_AFTER;
 }
 
 /** The links that a step which runs now takes on. */
-export function linksFor({ step, data, isRetried }: Pick<PageJob, 'step' | 'data' | 'isRetried'>, now: number): Link[] {
+export function linksFor({ step, data }: Pick<PageJob, 'step' | 'data'>, now: number): Link[] {
   const isTaken = (link: Link): boolean => {
     const { state } = link;
     if (step === 'collect') return state.is === 'awaiting-snapshot';
-    if (step !== 'check') return state.is === 'queued' && state.service === (step === 'lookup' ? PLAYBACK : INDEX);
-    if (state.is === 'failed') return isRetried === true || state.at + FAILED_RESTS <= now;
+    if (step !== 'check')
+      return state.is === 'awaiting-lookup' && state.service === (step === 'lookup' ? PLAYBACK : INDEX);
+    if (state.is === 'failed') return state.at + FAILED_RESTS <= now;
     // Sleeping for a token that is near costs less than another step.
     const reach = state.is === 'rate-limited' ? MAX_WAIT - SECOND : 0;
     return state.is === 'awaiting-snapshot' || Math.min(dueAt(link, data) - reach, staleAt(link)) <= now;
@@ -136,13 +138,13 @@ export function linksFor({ step, data, isRetried }: Pick<PageJob, 'step' | 'data
 export function isUnderWay(link: Link, data: Pick<PageData, 'dryRunIn'>, now: number): boolean {
   const { state } = link;
   if (state.is === 'awaiting-snapshot' && state.isImminent) return true;
-  return state.is === 'queued' || dueAt(link, data) <= now + MINUTE;
+  return state.is === 'awaiting-lookup' || dueAt(link, data) <= now + MINUTE;
 }
 
 export const isReady = ({ state }: Link): boolean => state.is === 'ready';
 
 /** A person waits for this edit. */
-export const isAttended = (link: Link): boolean => isReady(link) && link.priority === Priority.request;
+export const isRequested = (link: Link): boolean => isReady(link) && link.priority === Priority.request;
 
 const earliest = (links: Link[], timeOf: (link: Link) => number | undefined): number =>
   Math.min(...links.map((link) => timeOf(link) ?? NEVER));
@@ -159,12 +161,16 @@ function urgencyOf(links: Link[], { wiki }: PageRef): { priority: number; group:
   };
 }
 
-/** A job stands in one queue at a time. This chooses which, and says when the job must leave it for another. */
+/**
+ * A job stands in one queue at a time. This chooses which, and says when the job must leave it for another. In order:
+ * an edit that was not answered, links that are due, look-ups, waiting for links that could join the edit, the edit,
+ * the preview, the next link that comes due, and the end.
+ */
 function schedule(data: PageData, now: number): Move<PageStep> {
   const { intent, readySince = now, gapEndsAt = 0, retryAt = 0, previewAt = NEVER, lapsesAt = NEVER } = data;
   const links = data.links.filter(({ url }) => !intent?.urls.includes(url));
   const ready = data.links.filter(isReady);
-  const queued = links.filter(({ state }) => state.is === 'queued');
+  const queued = links.filter(({ state }) => state.is === 'awaiting-lookup');
   const checkAt = earliest(links, (link) => dueAt(link, data));
   const check = (at: number, those: Link[]): Move<PageStep> => ({ next: 'check', at, ...urgencyOf(those, data) });
   const dueBy = (time: number): Link[] => links.filter((link) => dueAt(link, data) <= time);
@@ -183,7 +189,7 @@ function schedule(data: PageData, now: number): Move<PageStep> {
 
   if (intent) return save(retryAt);
   const batchingEnds = readySince + LONGEST_BATCHING;
-  const saveAt = ready.length > 0 ? Math.max(now, retryAt, ready.some(isAttended) ? 0 : gapEndsAt) : NEVER;
+  const saveAt = ready.length > 0 ? Math.max(now, retryAt, ready.some(isRequested) ? 0 : gapEndsAt) : NEVER;
   const isOverdue = saveAt <= now && batchingEnds <= now;
   if (dueBy(now).some(({ state }) => !isOverdue || state.is !== 'rate-limited')) return check(checkAt, dueBy(now));
 
@@ -192,7 +198,7 @@ function schedule(data: PageData, now: number): Move<PageStep> {
   // Each look-up has its time in the queue, even if the edit has long been due.
   const lookupsEnd = Math.max(saveAt, lastQueuedAt + LONGEST_BATCHING);
   if (queued.length > 0 && lookupsEnd > now && (previewAt > now || lastQueuedAt + LONGEST_BATCHING > now)) {
-    const inPlayback = queued.filter(({ state }) => state.is === 'queued' && state.service === PLAYBACK);
+    const inPlayback = queued.filter(({ state }) => state.is === 'awaiting-lookup' && state.service === PLAYBACK);
     const those = inPlayback.length > 0 ? inPlayback : queued;
     return {
       next: inPlayback.length > 0 ? 'lookup' : 'search',
@@ -204,7 +210,7 @@ function schedule(data: PageData, now: number): Move<PageStep> {
     };
   }
 
-  const underWay = links.filter((link) => link.state.is !== 'queued' && isUnderWay(link, data, now));
+  const underWay = links.filter((link) => link.state.is !== 'awaiting-lookup' && isUnderWay(link, data, now));
   const batchedUntil = Math.max(saveAt <= now ? batchingEnds : 0, previewAt <= now ? previewAt + LONGEST_BATCHING : 0);
   if (underWay.length > 0 && batchedUntil > now) {
     const at = Math.min(checkAt, now + SNAPSHOT_POLL, batchedUntil);

@@ -58,6 +58,8 @@ export async function changeLinks(
         return changed.links && withLinks({ ...data, page: page.page }, changed.links, store.clock.now());
       });
     }
+    // A link that has expired in its part is new to any other.
+    for (const url of overflow) partOf.delete(url);
     left = [...elsewhere, ...overflow];
   }
 }

@@ -82,8 +82,6 @@ export interface Job<Data extends Subject = Subject, Step extends string = strin
   wakePending?: Wake;
   /** It was asked for anew while it was under way, so it starts again once it ends. */
   rerunRequested?: true;
-  /** The operator has asked for a retry, and no step has ended since. */
-  isRetried?: true;
   awaited?: true;
   permanent?: true;
   times?: string[];

@@ -217,7 +217,6 @@ export class Jobs {
       ...requeued(job, now),
       retries: undefined,
       result: undefined,
-      isRetried: true,
     });
     const note = 'The operator asked for a retry';
     return Boolean(

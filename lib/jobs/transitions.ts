@@ -75,7 +75,7 @@ export function advanced(before: Job, kind: AnyKind, result: StepResult<Subject,
   // A job with a schedule has many subjects, and its history would grow with them.
   const notes = [result.note, ...((kind.schedule ? [] : result.events) ?? []).map(({ reason }) => reason)];
   const retries = ownRetries(result.retries ?? before.retries);
-  let job: Job = { ...before, data, retries, stepCount: before.stepCount + 1, isRetried: undefined };
+  let job: Job = { ...before, data, retries, stepCount: before.stepCount + 1 };
   for (const note of notes) job = noted(job, now, note);
   job = moved(job, kind, move, now);
   return job.wakePending ? woken(job, job.wakePending, now) : job;

@@ -95,6 +95,7 @@ export const Rows = {
 
   /** How many of a page job's links are blocked for a reason. */
   blockedLinks: (wiki: string, reason: string, job: string): Key<number> => row(`blocked-links#${wiki}:${reason}`, job),
+  failedLinks: (job: string): Key<0> => row('failed-links', job),
   edit: (page: string, revisionId: number): Key<EditRecord> => row(`edit#${page}`, sortable(revisionId)),
   undoIntent: (page: string): Key<UndoIntent> => row(`undo#${page}`),
   preview: (page: string): Key<PendingEdit> => row(`preview#${page}`),

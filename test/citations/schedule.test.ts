@@ -12,7 +12,7 @@ const plan = past.map((checkedAt) => ({ verdict: 'alive', operations: [], checke
 const is = (...names: string[]) => fc.constantFrom(...names);
 const state = fc.oneof(
   fc.record({ is: is('waiting', 'put-off', 'rate-limited', 'failing', 'inconclusive', 'watched'), until: time }),
-  fc.record({ is: is('queued'), service: is(PLAYBACK, INDEX), checkedAt: past }),
+  fc.record({ is: is('awaiting-lookup'), service: is(PLAYBACK, INDEX), checkedAt: past }),
   fc.record({ is: is('awaiting-snapshot'), until: time, isImminent: fc.boolean(), job: is('snapshot:a') }),
   fc.record({ is: is('ready'), plan }),
   fc.record({ is: is('blocked'), reason: is('keys') }),
@@ -79,6 +79,20 @@ describe('decide', () => {
     const decision = decide(added as any, facts, { ...policy, ...changes } as any);
     return 'link' in decision ? decision.link.state.is : `${decision.question.about}?`;
   };
+
+  it('counts the errors of a look-up that waits in a queue between them', () => {
+    let link: any = added;
+    for (let round = 0; round < 8; round++)
+      for (const is of ['queued', 'error'])
+        ({ link } = decide(link, { interruption: { is, reason: '' } } as any, policy as any) as any);
+    expect(link.state.is).toBe('failed');
+  });
+
+  it('goes on watching after a save, since another citation may keep our mark', () => {
+    const link = { ...added, hasOurMark: true, state: { is: 'ready', plan } };
+    const decision = decide(link as any, { save: { is: 'saved', mayBeTakenBack: false } }, policy as any);
+    expect(decision).toMatchObject({ link: { state: { is: 'watched' } } });
+  });
 
   it('takes a dead link to its edit only after its wait, three failures and the agreement of the archive', () => {
     const confirmed = { page, check: dead(3), mayShare: true, plan, recentSnapshot: null };

@@ -7,7 +7,7 @@ import type { Wiki } from '../../lib/wiki/wiki.ts';
 import { PageFixes } from '../../lib/wikitext/edit/fixes.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
 import { scanLinks } from '../../lib/wikitext/links.ts';
-import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
+import { pageNotices } from '../../lib/wikitext/parse/notices.ts';
 import { PROFILES, type Profile } from '../../lib/wikitext/profiles/profile.ts';
 import { type RealWiki, startMediaWiki } from '../support/mediawiki.ts';
 import { CITATION_MODULE, luaCitation, redirect, SCRIBUNTO } from '../support/mediawiki-templates.ts';
@@ -183,7 +183,7 @@ describe('learning', () => {
     'follows redirects to the templates that hold an edit back, under %s',
     async (name) => {
       const profile = await learnProfile(name, wiki.query);
-      const marks = (text: string) => pageMarks(text, profile, 'LinkBot');
+      const marks = (text: string) => pageNotices(text, profile, 'LinkBot');
       const excluded = [
         '{{Keine Bots}}',
         '{{robots out}}',

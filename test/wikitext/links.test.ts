@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { fromTimestamp, isArchiveUrl, parseArchiveUrl } from '../../lib/core/archive-urls.ts';
 import { scanLinks, urlsIn } from '../../lib/wikitext/links.ts';
-import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
+import { pageNotices } from '../../lib/wikitext/parse/notices.ts';
 import { guessProfile, PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { hostileMarkup } from './hostile.ts';
 import { A, ref, U } from './support.ts';
@@ -84,12 +84,12 @@ describe('page marks', () => {
     ['{{bots|deny=My Bot 2}}', false],
     ['<!-- {{nobots}} -->', false],
   ])('%s excludes us: %s', (text, excluded) => {
-    expect(pageMarks(text, plain, 'My Bot@app').excluded).toBe(excluded);
+    expect(pageNotices(text, plain, 'My Bot@app').excluded).toBe(excluded);
   });
 
   it('sees deletion and in-use notices', () => {
-    expect(pageMarks('{{db-g11}}{{In use}}', en, 'Bot')).toEqual({ deletion: true, inUse: true, excluded: false });
-    expect(pageMarks('{{Vorlage:Löschantragstext|tag=1}}', de, 'Bot').deletion).toBe(true);
+    expect(pageNotices('{{db-g11}}{{In use}}', en, 'Bot')).toEqual({ deletion: true, inUse: true, excluded: false });
+    expect(pageNotices('{{Vorlage:Löschantragstext|tag=1}}', de, 'Bot').deletion).toBe(true);
   });
 });
 

@@ -4,7 +4,7 @@ import { profileSchema } from '../../lib/config/profile.ts';
 import { escapeText } from '../../lib/wikitext/edit/escape.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
 import { scanLinks } from '../../lib/wikitext/links.ts';
-import { pageMarks } from '../../lib/wikitext/parse/marks.ts';
+import { pageNotices } from '../../lib/wikitext/parse/notices.ts';
 import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { templatePage } from '../support/mediawiki-templates.ts';
@@ -172,8 +172,8 @@ it('tells the names of Nobots from those of Bots where one redirects to the othe
   const aliases = ['Bots', 'Nobots', 'Keep out'];
   const profile = { ...en, bots: aliases, noBots: aliases };
   const texts = ['{{Keep out}}', '{{nobots}}', '{{Keep out|deny=Other}}', '{{bots}}'];
-  expect(texts.map((text) => pageMarks(text, profile, 'Bot').excluded)).toEqual([true, true, false, false]);
-  expect(pageMarks('{{No bots}}', en, 'Bot').excluded).toBe(true);
+  expect(texts.map((text) => pageNotices(text, profile, 'Bot').excluded)).toEqual([true, true, false, false]);
+  expect(pageNotices('{{No bots}}', en, 'Bot').excluded).toBe(true);
 });
 
 it('reads the aliases that TemplateData omits', async ({ onTestFinished }) => {

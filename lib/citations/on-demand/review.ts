@@ -3,7 +3,7 @@ import type { Context } from '../../context.ts';
 import { messageOf } from '../../core/errors.ts';
 import { asFailure, describeFailures } from '../check-record.ts';
 import { type Link, planOf } from '../decide.ts';
-import { LinkRunner, type Setting } from '../link-runner.ts';
+import { type LinkEnvironment, LinkRunner } from '../link-runner.ts';
 import { type Plan, Planner, withPlaceholder } from '../repairs/plan.ts';
 import { type Cited, worksKey } from '../safety/eligibility.ts';
 import { SiteNames } from '../site-names.ts';
@@ -46,7 +46,7 @@ export class Reviewer {
       addedAt,
     };
     let isAtArchive = false;
-    const setting: Setting = {
+    const environment: LinkEnvironment = {
       policy: {
         mode: this.isPreview ? 'preview' : 'edit',
         wait: 0,
@@ -66,7 +66,7 @@ export class Reviewer {
         },
       },
     };
-    const { link: after, facts } = await this.runner.run(link, setting, (error) => ({
+    const { link: after, facts } = await this.runner.run(link, environment, (error) => ({
       is: 'error',
       reason: messageOf(error),
       isFinal: true,

@@ -6,7 +6,7 @@ import { saveEdit } from '../../wiki/client/editing.ts';
 import type { Wiki, WikiPage } from '../../wiki/wiki.ts';
 import type { Change } from '../../wikitext/edit/fixes.ts';
 import { undoChanges } from '../../wikitext/edit/undo.ts';
-import { pageMarks } from '../../wikitext/parse/marks.ts';
+import { pageNotices } from '../../wikitext/parse/notices.ts';
 import { diffOf, type ShownEdit } from '../drafts.ts';
 import { type PageRef, pageIdentity } from '../page-job.ts';
 import { editSummary } from '../summary.ts';
@@ -61,7 +61,7 @@ async function undoPage(
   for (let tries = 0; tries < MAX_TRIES; tries++) {
     const page = await wiki.pageById(ref.pageId);
     if (!page) return { page: ref.page };
-    if (pageMarks(page.text, profile, wiki.botName).excluded)
+    if (pageNotices(page.text, profile, wiki.botName).excluded)
       return { page: ref.page, problem: 'The page excludes this bot' };
     const { text, summary, problem } = await draftUndo(wiki, page, newestFirst);
     if (text === page.text) return { page: page.title, problem };

@@ -12,7 +12,7 @@ import { plural } from '../../core/text.ts';
 import { SECOND } from '../../core/time.ts';
 import { applyFixes } from '../../wikitext/edit/fixes.ts';
 import { scanLinks } from '../../wikitext/links.ts';
-import { pageMarks } from '../../wikitext/parse/marks.ts';
+import { pageNotices } from '../../wikitext/parse/notices.ts';
 import { guessProfile, type Profile, resolveProfile } from '../../wikitext/profiles/profile.ts';
 import type { Run } from '../action.ts';
 import { print, printJson, say } from '../output.ts';
@@ -74,7 +74,7 @@ function withCataloguesOf(wikis: WikiConfig[], profile: Profile): Profile {
 }
 
 function linksToReview(file: string, text: string, profile: Profile): { url: string; cited: Cited }[] {
-  if (!pageMarks(text, profile, BOT).excluded) return eligibleLinks(scanLinks(text, profile), 'references');
+  if (!pageNotices(text, profile, BOT).excluded) return eligibleLinks(scanLinks(text, profile), 'references');
   say(`${file} excludes bots, so it is left alone.`);
   return [];
 }

@@ -1,3 +1,5 @@
+import { hasFailed, jobsWithFailedLinks, retryLinks } from '../../citations/failed-links.ts';
+import { type PageJob, pageKind, pageOfJob } from '../../citations/page-job.ts';
 import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural, shorten } from '../../core/text.ts';
@@ -9,7 +11,14 @@ import { withContext } from '../session.ts';
 async function checkFailed({ jobs }: Context, id: string): Promise<void> {
   const job = await jobs.get(id);
   if (!job) throw new UsageError(`There is no job ${id}. "citekeeper status" lists the failed ones.`);
-  if (job.state !== 'failed') throw new UsageError(`The job ${id} has not failed: it is ${job.state}.`);
+  const links = job.kind === pageKind.name ? (job as PageJob).data.links : [];
+  if (job.state !== 'failed' && !links.some(hasFailed))
+    throw new UsageError(`The job ${id} has not failed: it is ${job.state}.`);
+}
+
+async function* everyFailedJob({ table, clock }: Context): AsyncGenerator<string> {
+  yield* jobsWithFailedLinks(table);
+  yield* failedJobIds(table, clock.now());
 }
 
 async function retryDeadLetters({ jobs }: Context, stack: string, json?: boolean): Promise<number> {
@@ -33,8 +42,9 @@ export const retry: Run<object> = (ids, options) =>
   withContext(options, { store: 'any' }, async (context) => {
     for (const id of ids) await checkFailed(context, id);
     let retried = 0;
-    for await (const id of ids.length > 0 ? ids : failedJobIds(context.table, context.clock.now())) {
-      if (!(await context.jobs.retry(id))) continue;
+    for await (const id of ids.length > 0 ? ids : everyFailedJob(context)) {
+      const hadLinks = pageOfJob(id) !== undefined && (await retryLinks(context, id));
+      if (!hadLinks && !(await context.jobs.retry(id))) continue;
       retried++;
       if (options.json) printJson({ retried: id });
       else print(`Will try again: ${id}`);

@@ -1,5 +1,6 @@
 import { BLOCKED_REASONS, listBlockedLinks } from '../../citations/blocked-links.ts';
 import type { Link, LinkState } from '../../citations/decide.ts';
+import { listFailedLinks } from '../../citations/failed-links.ts';
 import { type PageRef, pageJobId, pageKind } from '../../citations/page-job.ts';
 import { changeLinks, jobsOfPage } from '../../citations/page-links.ts';
 import type { EditRecord } from '../../citations/safety/edit-records.ts';
@@ -68,8 +69,9 @@ export async function adoptLinks(store: PageStore, jobs: OldJob<OldLink>[]): Pro
     const givesWay = !known || (known.state.is === 'watched' && link?.state.is !== 'done');
     return givesWay ? link : undefined;
   });
-  if (![...links.values()].some(({ state }) => state.is === 'blocked')) return;
+  if (![...links.values()].some(({ state }) => state.is === 'blocked' || state.is === 'failed')) return;
   for (const job of await jobsOfPage(store, page)) {
+    await listFailedLinks(store, job.id, job.data.links);
     const listedAsBlocked = await listBlockedLinks(store, job, []);
     await store.jobs.update(pageKind, job.id, (data) => data && { ...data, listedAsBlocked });
   }

@@ -2,8 +2,8 @@ import { parseArchiveUrl } from '../../core/archive-urls.ts';
 import type { CitationStyle } from '../profiles/profile.ts';
 import { looseUrl } from './binding.ts';
 import { parseDate } from './dates.ts';
-import { accountName } from './marks.ts';
 import { textOf } from './markup.ts';
+import { accountName } from './notices.ts';
 import type { ParsedCitation, ParsedPage } from './page.ts';
 import { filled, isGuarded, isOneOf, normalName, type Param, paramsOf } from './templates.ts';
 

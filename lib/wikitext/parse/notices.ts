@@ -2,7 +2,7 @@ import type { Profile } from '../profiles/profile.ts';
 import { readMarkup } from './markup.ts';
 import { isOneOf, normalName, type Param, paramsOf, templateName, writtenName } from './templates.ts';
 
-export interface PageMarks {
+export interface PageNotices {
   deletion: boolean;
   inUse: boolean;
   /** `{{bots}}` or `{{nobots}}` keeps this bot out. */
@@ -29,7 +29,7 @@ function excludes(name: string, rules: () => Param[], { bots, noBots }: Profile,
   return rules().some((rule) => keepsOut(rule, bot)) || (admitsNone && rules().length === 0);
 }
 
-export function pageMarks(text: string, profile: Profile, bot: string): PageMarks {
+export function pageNotices(text: string, profile: Profile, bot: string): PageNotices {
   const markup = readMarkup(text);
   const marks = { deletion: false, inUse: false, excluded: false };
   for (const node of markup.nodes) {
