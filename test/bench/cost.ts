@@ -122,7 +122,12 @@ const dearest = await measureLinks('Dearest', 1, false);
 
 function column(counts: Usage, times: number) {
   const dollars = times * sum(Object.entries(PRICES).map(([name, price]) => price * counts[name as keyof Usage]));
-  const all = Object.entries({ ...counts, '$ a month, or a million': dollars });
+  const ofLambda = times * PRICES['Lambda seconds'] * counts['Lambda seconds'];
+  const all = Object.entries({
+    ...counts,
+    '$ a month, or a million': dollars,
+    'without Lambda time': dollars - ofLambda,
+  });
   return Object.fromEntries(all.map(([name, value]) => [name, Number(value.toPrecision(3))]));
 }
 console.table({

@@ -1,8 +1,9 @@
 import { behindOneHost, editsByDay } from '../citations/backlogs.ts';
 
-// What waiting work costs, on a simulated clock. The first run only loads the code.
+// What waiting work costs, on a simulated clock. The first runs load the code that is loaded at
+// first use, since the clock would take that for idleness.
 
-await behindOneHost(5);
+for (let run = 0; run < 2; run++) await editsByDay(1, 2);
 const table: Record<string, object> = {};
 for (const links of [200, 20_000]) {
   const figures = Object.entries(await behindOneHost(links));

@@ -9,7 +9,7 @@ it('writes no more for a check as the backlog at its host grows, and holds up no
   expect([short.edited, long.edited]).toEqual([100, 1000]);
   expect(long.bytesPerCheck).toBeLessThan(1.25 * short.bytesPerCheck);
   expect(long.secondsPerCheck).toBeLessThan(1.25);
-  expect(long.otherHostWaitedSeconds).toBeLessThan(70);
+  expect(long.otherHostWaitedSeconds).toBeLessThan(10);
   expect(long.bytesOnDiskOnceExpired).toBeLessThan(long.bytesOnDisk / 4);
 }, 120_000);
 

@@ -46,7 +46,8 @@ export async function behindOneHost(links: number) {
   table.put = (row, expected) => {
     written.rows++;
     written.bytes += JSON.stringify(row).length;
-    return put.call(table, row, expected) as any;
+    // A write to a file waits for its commit, which the clock would take for idleness.
+    return world.clock.hold(put.call(table, row, expected)) as any;
   };
   const start = world.clock.now();
   await world.watch({}, DAY);
