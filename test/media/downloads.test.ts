@@ -279,6 +279,19 @@ it('uploads under when-gone only what has stayed gone', async () => {
   expect([...world.archive.items.keys()]).toEqual([item(1)]);
 });
 
+it('forgets the failures of a recheck once one succeeds', async () => {
+  world = await startWorld({ media: { upload: 'when-gone', recheck: '2d' } });
+  const retries = async () => (await world.context.jobs.get(`media:${item(1)}`))?.retries?.transient;
+  await world.ask(watchUrl(1));
+  await world.work();
+  world.ytDlp.scripts.set(watchUrl(1), { error: 'Unable to download webpage: The read operation timed out' });
+  await workFor(2);
+  expect(await retries()).toBeGreaterThan(0);
+  world.ytDlp.scripts.clear();
+  await workFor(3);
+  expect(await retries()).toBeUndefined();
+});
+
 it('keeps to the daily cap, and finishes an item that lacks its video', async () => {
   world = await startWorld({ media: { upload: 'always' }, uploads: { perDay: 2 } });
   world.archive.add(item(0), ['notes.txt'], { ours: true });
