@@ -10,6 +10,7 @@ import { Rows } from '../storage/schema.ts';
 import type { Row, Table } from '../storage/table.ts';
 import type { Link } from './decide.ts';
 import { type PageData, pageKind } from './page-job.ts';
+import { restarted } from './page-links.ts';
 import { BLOCKED_UNTIL, type BlockedReason } from './safety/permissions.ts';
 import { trialIsOver } from './safety/trial.ts';
 
@@ -88,8 +89,7 @@ async function release({ jobs, table, clock }: Context, row: Row<number>, reason
     released =
       job?.state === 'running' ? undefined : (data?.links.filter((link) => isBlockedBy(link, reason)).length ?? 0);
     if (!data || released === undefined || (released === 0 && !data.listedAsBlocked?.[reason])) return undefined;
-    const state = { is: 'waiting', until: clock.now() } as const;
-    const links = data.links.map((link) => (isBlockedBy(link, reason) ? { ...link, state, note: undefined } : link));
+    const links = restarted(data.links, (link) => isBlockedBy(link, reason), clock.now());
     return { ...data, links, listedAsBlocked: { ...data.listedAsBlocked, [reason]: undefined } };
   });
   if (released !== undefined) await table.delete(row, row.version);

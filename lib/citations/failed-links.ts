@@ -5,6 +5,7 @@ import { Rows } from '../storage/schema.ts';
 import type { Table } from '../storage/table.ts';
 import type { Link } from './decide.ts';
 import { pageKind } from './page-job.ts';
+import { restarted } from './page-links.ts';
 
 /** A page's job goes on for its other links when one fails, so `retry` finds such jobs by rows of their own. */
 
@@ -33,8 +34,7 @@ export async function retryLinks({ jobs, table, clock }: JobContext, job: string
   await jobs.update(pageKind, job, (data) => {
     isRetried = data?.links.some(hasFailed) ?? false;
     if (!data || !isRetried) return undefined;
-    const state = { is: 'waiting', until: clock.now() } as const;
-    return { ...data, links: data.links.map((link) => (hasFailed(link) ? { ...link, state, note: undefined } : link)) };
+    return { ...data, links: restarted(data.links, hasFailed, clock.now()) };
   });
   if (listing) await table.delete(listing, listing.version);
   return isRetried;

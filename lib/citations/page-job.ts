@@ -85,6 +85,8 @@ const KEEP_ABSENT = 365 * DAY;
 const KEEP_DONE = 30 * DAY;
 const NEVER = Number.POSITIVE_INFINITY;
 
+export const isPageJob = (job: Job): job is PageJob => job.kind === pageKind.name;
+
 export function pageIdentity({ wiki, pageId }: Pick<PageRef, 'wiki' | 'pageId'>): string {
   return `${wiki}.${pageId}`;
 }

@@ -111,6 +111,11 @@ export function withResults(data: PageData, before: Link[], results: Link[], now
   );
 }
 
+/** The links, with those that pass the test due for a check at once. */
+export function restarted(links: Link[], test: (link: Link) => boolean, now: number): Link[] {
+  return links.map((link) => (test(link) ? { ...link, state: { is: 'waiting', until: now }, note: undefined } : link));
+}
+
 function withLinks(data: PageData, links: Link[], now: number): PageData {
   // A page keeps its place in the edit queue while its links are checked again.
   const keepsPlace =

@@ -1,10 +1,11 @@
 import pMap from 'p-map';
 import { type CheckRecord, readCheck } from '../citations/check-record.ts';
 import { statusOfLink } from '../citations/link-status.ts';
-import { type PageJob, pageKind } from '../citations/page-job.ts';
+import { isPageJob } from '../citations/page-job.ts';
 import { identityOf } from '../core/url.ts';
 import { eventsOf, ownerOf, type PlacedEvent } from '../events/event-log.ts';
 import { SearchIndex } from '../events/search-index.ts';
+import { readJob } from '../jobs/backlog.ts';
 import type { Backend } from '../jobs/context.ts';
 import { isFinished, type Job, jobId } from '../jobs/job.ts';
 import { type StatusView, statusOfJob } from '../jobs/status.ts';
@@ -12,7 +13,6 @@ import { mediaKind } from '../media/kinds.ts';
 import { itemName } from '../media/links/media-link.ts';
 import { recognise } from '../media/links/recognise.ts';
 import { Rows } from '../storage/schema.ts';
-import type { Table } from '../storage/table.ts';
 
 /** Why the bot did what it did with a link or a job, and what it still waits for. */
 export interface History {
@@ -32,12 +32,7 @@ const MAX_ID_LENGTH = 300;
 const MAX_PARTS = 100;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
-const isPageJob = (job: Job): job is PageJob => job.kind === pageKind.name;
 const familyOf = (id: string): string => id.split('/', 1)[0] ?? '';
-
-async function readJob(table: Table, id: string): Promise<Job | undefined> {
-  return id.length > MAX_ID_LENGTH ? undefined : (await table.get(Rows.job(id)))?.data;
-}
 
 function sameResourceAs(url: string): (other: { url?: string }) => boolean {
   const { resource } = identityOf(url);
@@ -60,7 +55,8 @@ export async function eventsAbout(
 
 /** `subject` is a URL, a job's id, or the id of a browser capture. */
 export async function historyOf(source: Source, subject: string): Promise<History | undefined> {
-  const job = await readJob(source.table, UUID.test(subject) ? `capture:${subject.toLowerCase()}` : subject);
+  const id = UUID.test(subject) ? `capture:${subject.toLowerCase()}` : subject;
+  const job = id.length > MAX_ID_LENGTH ? undefined : await readJob(source.table, id);
   return job ? historyOfJob(source, subject, job) : historyOfLink(source, subject);
 }
 

@@ -1,5 +1,5 @@
 import { hasFailed, jobsWithFailedLinks, retryLinks } from '../../citations/failed-links.ts';
-import { type PageJob, pageKind, pageOfJob } from '../../citations/page-job.ts';
+import { isPageJob, pageOfJob } from '../../citations/page-job.ts';
 import type { Context } from '../../context.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural, shorten } from '../../core/text.ts';
@@ -11,7 +11,7 @@ import { withContext } from '../session.ts';
 async function checkFailed({ jobs }: Context, id: string): Promise<void> {
   const job = await jobs.get(id);
   if (!job) throw new UsageError(`There is no job ${id}. "citekeeper status" lists the failed ones.`);
-  const links = job.kind === pageKind.name ? (job as PageJob).data.links : [];
+  const links = isPageJob(job) ? job.data.links : [];
   if (job.state !== 'failed' && !links.some(hasFailed))
     throw new UsageError(`The job ${id} has not failed: it is ${job.state}.`);
 }
