@@ -7,6 +7,7 @@ import type { TaskName } from '../config/wikis.ts';
 import type { Context } from '../context.ts';
 import { RetryLater } from '../core/errors.ts';
 import type { NewEvent, Subject } from '../core/events.ts';
+import { groupBy } from '../core/group-by.ts';
 import { MINUTE } from '../core/time.ts';
 import { absolute } from '../core/url.ts';
 import { isFinished, Priority } from '../jobs/job.ts';
@@ -79,14 +80,15 @@ export class LinkRunner {
       interruption?.is === 'rate-limited' ? { link, ...interruption } : [],
     );
     const appointments = new Map<Link, number>();
-    for (const { link, service } of refused) {
+    for (const [service, ofService] of groupBy(refused, (each) => each.service)) {
       // Hosts and Arquivo.pt have no queue. Without appointments, all who were refused would come back together.
       const limit = isHostService(service) ? hostLimit(config, service) : arquivoLimit(config);
-      if (appointments.has(link) || limit.name !== service || limit.interval === 0) continue;
-      const alike = refused.filter((other) => other.service === service && other.link.priority === link.priority);
-      const notBefore = Math.max(...alike.map(({ until }) => until));
-      const first = await rateLimiter.appoint(limit, link.priority ?? Priority.normal, notBefore, alike.length);
-      for (const [at, other] of alike.entries()) appointments.set(other.link, first + at * limit.interval);
+      if (limit.name !== service || limit.interval === 0) continue;
+      for (const [priority = Priority.normal, alike] of groupBy(ofService, ({ link }) => link.priority)) {
+        const notBefore = Math.max(...alike.map(({ until }) => until));
+        const first = await rateLimiter.appoint(limit, priority, notBefore, alike.length);
+        for (const [at, { link }] of alike.entries()) appointments.set(link, first + at * limit.interval);
+      }
     }
     return results.map((result) => {
       const until = appointments.get(result.link);

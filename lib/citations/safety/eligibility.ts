@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group-by.ts';
 import { digest, shorten } from '../../core/text.ts';
 import { absolute } from '../../core/url.ts';
 import type { CitedSource } from '../../web/work/cited-work.ts';
@@ -38,9 +39,7 @@ const MAX_TITLES = 5;
 const MAX_TITLE_LENGTH = 200;
 
 export function byUrl(links: CitedLink[]): Map<string, CitedLink[]> {
-  const grouped = new Map<string, CitedLink[]>();
-  for (const link of links) grouped.get(link.url)?.push(link) ?? grouped.set(link.url, [link]);
-  return grouped;
+  return groupBy(links, ({ url }) => url);
 }
 
 const FILTERS: [(link: CitedLink, scope: 'references' | 'all') => boolean, string][] = [

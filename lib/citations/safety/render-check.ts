@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group-by.ts';
 import { addedError, marksOfTag, newMessage, textsOf } from '../../wiki/client/render-errors.ts';
 import { type Rendering, type RenderQuery, renderPage, SampleRenderer } from '../../wiki/client/rendering.ts';
 import { quoted } from '../../wiki/client/replies.ts';
@@ -37,8 +38,7 @@ export class RenderCheck {
       passed.some((proposal) => dependsOnPage(page, proposal));
     if (!needsPage || passed.length === 0) return passed;
     // Twin footnotes must change together.
-    const byUrl = new Map<string, ProposedChange[]>();
-    for (const proposal of passed) byUrl.set(proposal.fix.url, [...(byUrl.get(proposal.fix.url) ?? []), proposal]);
+    const byUrl = groupBy(passed, ({ fix }) => fix.url);
     const admitted = new Set(await this.admit([], [...byUrl.values()]));
     return passed.filter((proposal) => admitted.has(proposal));
   }

@@ -3,6 +3,7 @@ import { checkedForm } from '../../citations/check-record.ts';
 import type { EditRecord } from '../../citations/safety/edit-records.ts';
 import type { Trial } from '../../citations/safety/trial.ts';
 import type { LoggedEvent } from '../../core/events.ts';
+import { groupBy } from '../../core/group-by.ts';
 import { DAY, isoDay, startOfDay } from '../../core/time.ts';
 import { EventLog, ownerOf } from '../../events/event-log.ts';
 import { SearchIndex } from '../../events/search-index.ts';
@@ -94,11 +95,9 @@ export class Format1 {
     settle: (row: Each, fate: Fate) => Promise<void>,
   ): Promise<void> {
     // A page's rows go together, since they all change one job.
-    const groups = new Map<string, Each[]>();
-    for (const row of rows) {
-      const name = row.pk.startsWith(LINK_JOBS) || row.pk.startsWith('edit#') ? row.pk : `${row.pk} ${row.sk}`;
-      groups.get(name)?.push(row) ?? groups.set(name, [row]);
-    }
+    const groups = groupBy(rows, ({ pk, sk }) =>
+      pk.startsWith(LINK_JOBS) || pk.startsWith('edit#') ? pk : `${pk} ${sk}`,
+    );
     const convertGroup = async ([name, group]: [string, Each[]]): Promise<void> => {
       const areLinks = name.startsWith(LINK_JOBS);
       if (areLinks)

@@ -1,4 +1,5 @@
 import { isArchiveUrl } from '../../core/archive-urls.ts';
+import { groupBy } from '../../core/group-by.ts';
 import { digest } from '../../core/text.ts';
 import { identityOf, parseLink } from '../../core/url.ts';
 import type { Change } from '../changes.ts';
@@ -72,14 +73,7 @@ function follow<Each extends CitationEdit>(edits: Each[], after: ParsedPage): Ma
 
 /** Tells the citations of one address apart by their text. */
 export function byDigest(page: ParsedPage, citations: ParsedCitation[]): Map<string, ParsedCitation[]> {
-  const groups = new Map<string, ParsedCitation[]>();
-  for (const citation of citations) {
-    const key = digestOf(page, citation);
-    const group = groups.get(key) ?? [];
-    group.push(citation);
-    groups.set(key, group);
-  }
-  return groups;
+  return groupBy(citations, (citation) => digestOf(page, citation));
 }
 
 function digestOf(page: ParsedPage, citation: ParsedCitation): string {

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/group-by.ts';
 import type { Change, OwnChange, Trace } from '../changes.ts';
 import { meansLiving, statusOf } from '../parse/facts.ts';
 import { readMarkup } from '../parse/markup.ts';
@@ -46,9 +47,8 @@ export function readOwnPage(text: string, profile: Profile, past: Change[] = [])
   const page = readPage(text, profile);
   const stateOf = ({ actions }: Change): OwnChange['action'] | undefined =>
     STATES.find((state) => actions.includes(state));
-  const byUrl = new Map<string, Change[]>();
   const urlOf = ({ url, newUrl }: Change): string => newUrl ?? url;
-  for (const change of past.filter(stateOf)) byUrl.set(urlOf(change), [...(byUrl.get(urlOf(change)) ?? []), change]);
+  const byUrl = groupBy(past.filter(stateOf), urlOf);
   // Once a link's citations have been renumbered, a later change may have been to any of them.
   const latest = [...byUrl.values()].flatMap((changes) =>
     changes.filter(
