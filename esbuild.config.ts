@@ -5,7 +5,7 @@ import { buildSync } from 'esbuild';
 
 /** What the everyday commands load. The rest stays in node_modules: it is native, huge, or seldom needed. */
 const INLINED = new Set(
-  `@exodus/bytes bytes cheerio commander csv-parse csv-stringify dataloader diff encoding-sniffer entities env-paths fastest-levenshtein
+  `@exodus/bytes banana-i18n bytes cheerio commander csv-parse csv-stringify dataloader diff encoding-sniffer entities env-paths fastest-levenshtein
    fzstd htmlparser2 http-link-header ipaddr.js lru-cache ms p-limit p-map picomatch saxen tldts tough-cookie
    undici yaml zod`.split(/\s+/),
 );

@@ -1,4 +1,4 @@
-import type { Config } from '../config/schema.ts';
+import { type Config, parseConfig } from '../config/schema.ts';
 import { parseDuration } from '../config/values.ts';
 import { TASKS, type TaskName, type WikiConfig } from '../config/wikis.ts';
 import { UsageError } from '../core/errors.ts';
@@ -20,6 +20,13 @@ export function chosenWiki(config: Config, id: string | undefined): WikiConfig {
   if (matching[0] && matching.length === 1) return matching[0];
   const problem = id === undefined ? 'Several wikis are configured' : `No wiki has the id "${id}"`;
   throw new UsageError(`${problem}. Give --wiki with one of ${wikis.map((wiki) => wiki.id).join(', ')}.`);
+}
+
+/** For a command that is given a wiki's address, and needs no config. */
+export function withOnlyWiki(id: string, address: string): (config: Config) => Config {
+  const url = /^[a-z][a-z\d+.-]*:\/\//i.test(address) ? address : `https://${address}`;
+  const { wikis } = parseConfig({ wikis: { id, url } }, 'The wiki');
+  return (config) => ({ ...config, wikis });
 }
 
 export function tasksNamed(names: string[]): TaskName[] {

@@ -1,5 +1,6 @@
 import { type Command, Option } from 'commander';
 import { COMMAND_NAMES, COMMANDS, withItemOptions } from '../capture-commands/catalog.ts';
+import { PROFILE_NAMES } from '../wikitext/profiles/names.ts';
 import { action, collect, needsConfig, wholeNumber } from './action.ts';
 
 /** This file only describes the commands. Their code loads when one runs, which keeps `--help` quick. */
@@ -42,7 +43,7 @@ function describeCitations(program: Command): void {
     .command('fix <file...>')
     .description('fix wikitext files with existing snapshots; - is standard input')
     .option('--write', 'change the files, rather than print the result')
-    .option('--profile <name>', 'en, de, fr, es or plain (default: judged from the text)')
+    .option('--profile <name>', `${PROFILE_NAMES.join(', ')} (default: judged from the text)`)
     .option('--task <name>', 'do only this task, such as rescue-dead or convert-bare', collect)
     .option('--links <which>', 'references, or all to fix other external links too (default: references)')
     .action(action(async () => (await import('./commands/fix.ts')).fix));
@@ -65,6 +66,13 @@ function describeCitations(program: Command): void {
     .argument('[ruling]', 'alive, dead, usurped or ignore')
     .option('--forget', "drop the target's ruling")
     .action(action(async () => (await import('./commands/mark.ts')).mark));
+
+  program
+    .command('profile [wiki-url]')
+    .description('show what the bot will write on a wiki, and where it learned each part')
+    .option('--wiki <id>', 'which wiki, if several are configured')
+    .option('--yaml', 'print it as config, to keep or to change')
+    .action(action(async () => (await import('./commands/profile.ts')).profile));
 
   program
     .command('status [id-or-url]')
@@ -94,11 +102,7 @@ function describeScan(program: Command): void {
     .addOption(
       new Option('--profile <name>', 'the wiki’s conventions (default: guessed from each file)').choices([
         'auto',
-        'en',
-        'de',
-        'fr',
-        'es',
-        'plain',
+        ...PROFILE_NAMES,
       ]),
     )
     .action(action(async () => (await import('./commands/scan.ts')).scan));
@@ -138,11 +142,7 @@ function describeCite(program: Command): void {
     .description("write a citation from a page's title, authors, date and site")
     .argument('[url...]')
     .option('--from <file>', 'a list of URLs, as text or CSV; - is standard input')
-    .addOption(
-      new Option('--profile <name>', 'whose citation style to follow')
-        .choices(['en', 'de', 'fr', 'es', 'plain'])
-        .default('en'),
-    )
+    .addOption(new Option('--profile <name>', 'whose citation style to follow').choices(PROFILE_NAMES).default('en'))
     .action(action(async () => (await import('./commands/cite.ts')).cite));
 }
 

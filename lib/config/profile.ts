@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { isDateFormat } from '../wikitext/parse/dates.ts';
+import { PROFILE_NAMES } from '../wikitext/profiles/names.ts';
 import type { ProfileSetting } from '../wikitext/profiles/profile.ts';
 import { section } from './section.ts';
 import { flag, listOf, oneOf } from './values.ts';
 
-const profileName = oneOf(['auto', 'en', 'de', 'fr', 'es', 'plain']);
+const profileName = oneOf(['auto', ...PROFILE_NAMES]);
 
 /** YAML reads a name such as 404, or a status word such as 1, as a number. */
 const text = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string().trim());
@@ -17,7 +19,7 @@ const pattern = word.refine(
 );
 
 const dateFormat = word.refine(
-  (value) => /YYYY/.test(value) && /MM/.test(value) && /D/.test(value),
+  (value) => isDateFormat(value),
   'must be a date format such as YYYY-MM-DD or D MMMM YYYY',
 );
 
@@ -26,6 +28,13 @@ const places = listOf(
     z.string().regex(/^(https?:\/\/)?[^\s/]+(\/\S*)?$/, 'must be a host such as example.org, with or without a path'),
   ),
 );
+
+const statusWords = section({
+  status: names,
+  live: pattern.default(''),
+  dead: pattern.default(''),
+  usurped: pattern.default(''),
+});
 
 const citationStyle = section({
   templates: names,
@@ -37,7 +46,10 @@ const citationStyle = section({
   accessDate: names,
   needsAccessDate: flag,
   status: names,
+  otherStatuses: listOf(statusWords),
   formerStatus: names,
+  deadSince: names,
+  dateFormats: listOf(dateFormat),
   live: pattern,
   dead: pattern,
   usurped: pattern,
@@ -75,7 +87,8 @@ const overrides = section({
   otherCitations: names,
   linkTemplates: z.record(z.string(), linkTemplate),
   archiveLink: linkNote,
-  archivedLabel: word.refine(Boolean, 'must not be empty'),
+  archivedLabel: word,
+  archiveStamps: names,
   deadTag: linkNote,
   revivedTag: word,
   usurpedLink: word,
@@ -97,6 +110,8 @@ const overrides = section({
   accessWords: names,
   months: names.refine((list) => list.length === 12, 'must name twelve months'),
   dateFormats: listOf(dateFormat).refine((list) => list.length > 0, 'must name a format'),
+  standaloneMonths: names.refine((list) => [0, 12].includes(list.length), 'must name twelve months, or none'),
+  monthFormat: word.refine((value) => isDateFormat(value, false), 'must be a format such as MMMM YYYY'),
   dateTemplates: z.record(word, dateFormat),
 })
   .partial()

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { profileSchema } from './profile.ts';
 import { section } from './section.ts';
 import { duration, flag, interval, listOf, oneOf, webAddress } from './values.ts';
+import { languageSchema, messagesSchema, summarySchema } from './wording.ts';
 
 export const TASKS = [
   'archive-live',
@@ -48,6 +49,12 @@ export const wikiSchema = section({
   maxEdits: z.int().min(0).optional(),
   /** The default is `User:<bot>/Shutoff`. */
   shutoffPage: title.optional(),
+  /** The default is `User talk:<bot>`. */
+  reportPage: title.optional(),
+  summary: summarySchema.optional(),
+  /** The default is the wiki's own. */
+  language: languageSchema.optional(),
+  messages: messagesSchema.optional(),
   requests: z.preprocess((value) => (value === true ? {} : value || undefined), requestsSchema.optional()),
   /** Lets a private wiki's links go to the public archives. */
   shareLinks: flag.default(false),

@@ -1,20 +1,20 @@
 import { type DayTotals, sumDays } from './totals.ts';
 
 /** The columns of the statistics, on the wiki and in the viewer. */
-export const STATISTICS = {
-  added: 'New links',
-  archived: 'Archived',
-  rescued: 'Rescued',
-  tagged: 'Tagged dead',
-  revived: 'Revived',
-  moved: 'Moved',
-  repaired: 'Archives repaired',
-  skipped: 'Skipped',
-  saved: 'Edits',
-  reverted: 'Reverted',
-} as const;
+export const STATISTIC_NAMES = [
+  'added',
+  'archived',
+  'rescued',
+  'tagged',
+  'revived',
+  'moved',
+  'repaired',
+  'skipped',
+  'saved',
+  'reverted',
+] as const;
 
-export type Statistics = Record<keyof typeof STATISTICS, number>;
+export type Statistics = Record<(typeof STATISTIC_NAMES)[number], number>;
 
 export function statisticsOf(days: DayTotals[], wiki?: string): Statistics {
   const { outcomes, actions } = sumDays(days, wiki);

@@ -1,4 +1,4 @@
-import { signedSummary } from '../citations/summary.ts';
+import { localTitle, signedSummary } from '../citations/summary.ts';
 import type { WikiConfig } from '../config/wikis.ts';
 import type { Context } from '../context.ts';
 import { DAY, HOUR, isoDay } from '../core/time.ts';
@@ -11,7 +11,7 @@ import { logLinesOf } from './batch.ts';
 import { redactorFor } from './redaction.ts';
 import { countsOf, totalOf } from './tally.ts';
 import { type DayTotals, storedDays } from './totals.ts';
-import { indexPage, logPage, logRow, ROUTINE, statsPage } from './wiki-log-text.ts';
+import { LogPages, ROUTINE } from './wiki-log-text.ts';
 
 interface LogData {
   wiki: string;
@@ -63,7 +63,7 @@ export async function queueWikiLogs(context: Context): Promise<void> {
   }
 }
 
-async function dayText(context: Context, wiki: Wiki, day: string, maxBytes: number): Promise<string> {
+async function dayText(context: Context, wiki: Wiki, pages: LogPages, day: string, maxBytes: number): Promise<string> {
   const [totals = { day, outcomes: {}, actions: {} }] = await storedDays(context.table, day, day, 1);
   const counts = Object.entries(countsOf(totals.outcomes, wiki.id)).filter(([name]) => !ROUTINE.includes(name));
   const rows: string[] = [];
@@ -71,23 +71,21 @@ async function dayText(context: Context, wiki: Wiki, day: string, maxBytes: numb
   let bytes = 0;
   for await (const line of logLinesOf(context.blobs, day)) {
     if (line.wiki !== wiki.id || ROUTINE.includes(line.name)) continue;
-    const row = logRow(redact(line));
+    const row = pages.row(redact(line));
     bytes += Buffer.byteLength(row);
     if (bytes > maxBytes) break;
     rows.push(row);
   }
-  return logPage(wiki.botName, wiki.id, totals, rows, totalOf(Object.fromEntries(counts)) - rows.length);
+  return pages.day(totals, rows, totalOf(Object.fromEntries(counts)) - rows.length);
 }
 
 async function textFor(context: Context, wiki: Wiki, { subpage, maxBytes = MAX_BYTES }: LogData): Promise<string> {
   const [name, day] = subpage.split('/');
-  if (day) return dayText(context, wiki, day, maxBytes);
-  if (name === 'Stats') return statsPage(wiki.botName, wiki.id, await daysOf(context, wiki.id, MAX_DAYS));
+  const pages = new LogPages(await wiki.messages(), wiki.id, await localTitle(wiki, `User:${wiki.botName}`));
+  if (day) return dayText(context, wiki, pages, day, maxBytes);
+  if (name === 'Stats') return pages.statistics(await daysOf(context, wiki.id, MAX_DAYS));
   const rows = await context.table.query(Rows.wikiLogDay(wiki.id, '').pk, { descending: true, limit: MAX_DAYS });
-  return indexPage(
-    wiki.botName,
-    rows.map(({ sk }) => sk),
-  );
+  return pages.index(rows.map(({ sk }) => sk));
 }
 
 async function write(context: Context, data: LogData): Promise<StepResult<LogData, 'write'>> {
@@ -97,10 +95,8 @@ async function write(context: Context, data: LogData): Promise<StepResult<LogDat
   const [name, day] = data.subpage.split('/');
   const [[page], text] = await Promise.all([wiki.pagesByTitle([title]), textFor(context, wiki, data)]);
   if (page?.text !== text.normalize()) {
-    const summary = await signedSummary(
-      wiki,
-      day ? `Log of ${day}` : name === 'Stats' ? 'Statistics' : 'Index of the logs',
-    );
+    const key = day ? 'summary-log' : name === 'Stats' ? 'summary-statistics' : 'summary-log-index';
+    const summary = await signedSummary(wiki, (await wiki.messages()).text(key, day ?? ''));
     const reply = await saveEdit(wiki, { page: page ?? { title }, text, summary });
     if (reply.result !== 'saved' && reply.result !== 'unchanged') {
       if (reply.result === 'conflict' || reply.result === 'gone')

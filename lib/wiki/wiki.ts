@@ -3,6 +3,7 @@ import { Cache } from '../core/cache.ts';
 import { RetryLater } from '../core/errors.ts';
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
+import { type Messages, messagesFor } from '../messages/messages.ts';
 import { Rows } from '../storage/schema.ts';
 import { isAhead } from '../storage/wrong-clock.ts';
 import type { WebContext } from '../web/context.ts';
@@ -77,6 +78,10 @@ export class Wiki {
     return this.cached.site.share(this.id, () => readSite(this.api));
   }
 
+  async messages(): Promise<Messages> {
+    return messagesFor(await this.site(), this.config);
+  }
+
   async profile(): Promise<Profile> {
     const load = (): Promise<Dated<Profile>> =>
       this.loadProfile().catch((error: unknown) => this.untriedProfile(error));
@@ -122,19 +127,19 @@ export class Wiki {
 
   /** Lets links be checked and archived while the wiki cannot render. With any other outage, this fails too. */
   private async untriedProfile(cause: unknown): Promise<Dated<Profile>> {
-    const value = await learnProfile(this.config.profile, this.query, { triesOut: false });
+    const value = (await learnProfile(this.config, this.query, { triesOut: false })).profile;
     this.untried.set(value, cause);
     return { value, until: cause instanceof RetryLater ? cause.at : this.context.clock.now() + MINUTE };
   }
 
   private async loadProfile(): Promise<Dated<Profile>> {
     const { table, clock } = this.context;
-    const { url, profile } = this.config;
+    const { url, profile, language, messages } = this.config;
     // What was learned from other shipped profiles may lack a part that these have.
-    const key = Rows.profile(this.id, JSON.stringify([VERSION, url, profile, PROFILES]));
+    const key = Rows.profile(this.id, JSON.stringify([VERSION, url, profile, language, messages, PROFILES]));
     const stored = (await table.get<Dated<Profile>>(key))?.data;
     if (stored && stored.until > clock.now() && !isAhead(stored.until - DAY, clock.now())) return stored;
-    const data = { value: await learnProfile(profile, this.query), until: clock.now() + DAY };
+    const data = { value: (await learnProfile(this.config, this.query)).profile, until: clock.now() + DAY };
     await table.put({ ...key, data, expiresAt: data.until });
     return data;
   }

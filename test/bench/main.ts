@@ -10,6 +10,7 @@ const BENCHMARKS: Record<string, boolean> = {
   scan: true,
   audit: true,
   rescue: true,
+  'local-wikis': true,
   'repair-archives': true,
   verdicts: true,
   'cited-work': true,

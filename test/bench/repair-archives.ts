@@ -12,7 +12,7 @@ import { groupBy } from '../../lib/core/group-by.ts';
 import { DAY, HOUR } from '../../lib/core/time.ts';
 import { run } from '../../lib/jobs/runner.ts';
 import { SqliteTable } from '../../lib/storage/local/sqlite-table.ts';
-import { guessProfile } from '../../lib/wikitext/profiles/profile.ts';
+import { guessProfile } from '../../lib/wikitext/profiles/guess.ts';
 import { startOutside } from '../citations/world.ts';
 import { memoryBlobs } from '../reports/stores.ts';
 import type { WaybackStandIn } from '../stand-ins/wayback.ts';

@@ -1,7 +1,8 @@
 /** `scan` beside its peers, and on hostile markup. Add --verbose for the links that it misses. */
 import { execFileSync } from 'node:child_process';
 import { scanLinks } from '../../lib/wikitext/links.ts';
-import { guessProfile, resolveProfile } from '../../lib/wikitext/profiles/profile.ts';
+import { guessProfile } from '../../lib/wikitext/profiles/guess.ts';
+import { resolveProfile } from '../../lib/wikitext/profiles/profile.ts';
 import { hostileMarkup } from '../wikitext/hostile.ts';
 import { BUILT } from './built-cli.ts';
 import { articlesIn, judge, percent, python, sum } from './wikitext-corpus.ts';

@@ -182,7 +182,7 @@ describe('learning', () => {
   it.each(['auto', 'en', 'de', 'plain'] as const)(
     'follows redirects to the templates that hold an edit back, under %s',
     async (name) => {
-      const profile = await learnProfile(name, wiki.query);
+      const { profile } = await learnProfile({ profile: name }, wiki.query);
       const marks = (text: string) => pageNotices(text, profile, 'LinkBot');
       const excluded = [
         '{{Keine Bots}}',

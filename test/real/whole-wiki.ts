@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { escapeText } from 'entities/escape';
 import { systemClock } from '../../lib/core/time.ts';
 import { cite, startOutside } from '../citations/world.ts';
 import { cli, project, startCli } from '../support/cli.ts';
 import { UNLIMITED } from '../support/context.ts';
+import { importPages } from '../support/import-pages.ts';
 import { startMediaWiki } from '../support/mediawiki.ts';
 import { BOT_NAME } from '../support/test-wiki.ts';
 
@@ -43,14 +41,10 @@ export async function startWholeWiki(count: number, command?: string[]) {
   });
   const { settings, env } = outside.access({}, { dead: { checks: 1 }, wayback: UNLIMITED });
   const cwd = project(settings);
-  const made = '<timestamp>2020-06-01T00:00:00Z</timestamp><contributor><username>Ann</username></contributor>';
-  const xml = pages.map(
-    ({ title, before }) =>
-      `<page><title>${title}</title><revision>${made}<text>${escapeText(before)}</text></revision></page>`,
+  await importPages(
+    wiki,
+    pages.map(({ title, before }) => [title, before]),
   );
-  writeFileSync(join(cwd, 'pages.xml'), `<mediawiki version="0.11">${xml.join('')}</mediawiki>`);
-  await wiki.maintain('importDump', join(cwd, 'pages.xml'));
-  await wiki.maintain('runJobs', '--quiet');
 
   async function query(params: Record<string, string>, list: (query: any) => any[]) {
     const rows = [];

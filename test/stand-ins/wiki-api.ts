@@ -3,6 +3,7 @@ import { isoSecond } from '../../lib/core/time.ts';
 import { BOT_NAME } from '../support/test-wiki.ts';
 import { LISTS } from './wiki-lists.ts';
 import { editErrors, type Params, queryPages, templateData, valuesOf } from './wiki-pages.ts';
+import { render } from './wiki-parser.ts';
 import { currentOf, linksIn, merge, NAMESPACES, Refusal, type WikiStore } from './wiki-store.ts';
 
 export interface Caller {
@@ -46,6 +47,7 @@ function siteInfo({ switches: { generator }, comments }: WikiStore, { server, la
 
 function meta(store: WikiStore, name: string, params: Params, caller: Caller) {
   if (name === 'siteinfo') return siteInfo(store, caller);
+  if (name === 'allmessages') return { allmessages: [] };
   if (name === 'tokens') {
     const isLogin = params.type === 'login';
     return { tokens: isLogin ? { logintoken: loginTokenOf(caller.session) } : { csrftoken: editTokenOf(caller) } };
@@ -113,27 +115,12 @@ function commentlist({ comments = [] }: WikiStore, params: Params) {
   return { commentlist: { html: boxes.slice((pager - 1) * 50, pager * 50).join('') } };
 }
 
-/** Expands the templates whose whole source is a link to one parameter, such as `[http://{{{1|}}} Site]`. */
-function withLinks(store: WikiStore, text: string) {
-  return text.replace(/\{\{([\w ]+)\|(?:(\w+)=)?([^|{}]*)\}\}/g, (call, name, given = '1', value) => {
-    const source = store.page(`Template:${name}`)?.revisions.at(-1)?.text ?? '';
-    const [, prefix, param] = /^\[([\w:/]*)\{\{\{(\w+)\|\}\}\} [\w ]+\]$/.exec(source) ?? [];
-    return param === given && /^https?:/.test(prefix + value) ? `<a href="${prefix}${value}"></a>` : call;
-  });
-}
-
-/** Shows any other template as the values of its parameters. */
 function parse(store: WikiStore, { text = '' }: Params, { quirks }: Caller) {
   const { cannotRender } = quirks;
   if (cannotRender === 'disabled') throw new Refusal('moduledisabled');
   if (cannotRender instanceof RegExp ? cannotRender.test(text) : cannotRender)
     throw new Error('The parser has run out of memory');
-  const shown = (_: string, name: string) =>
-    quirks.rejects.includes(name.trim()) ? ` <span class="error">Unknown parameter ${name}</span> ` : ' ';
-  const html = withLinks(store, text)
-    .replace(/\|([^|={}<]+)=/g, shown)
-    .replace(/\{\{[^\s|{}]*|\}\}/g, ' ');
-  return { parse: { text: html, categories: [], templates: [] } };
+  return { parse: { text: render(store, text, quirks.rejects), categories: [], templates: [] } };
 }
 
 const ACTIONS: Record<string, typeof query> = { query, edit, parse, commentlist, templatedata: templateData };

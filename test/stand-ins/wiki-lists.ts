@@ -168,4 +168,5 @@ export const LISTS: Record<string, List> = {
   users,
   tags,
   random,
+  langbacklinks: () => ({ rows: [] }),
 };

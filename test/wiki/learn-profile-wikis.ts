@@ -22,7 +22,7 @@ type Start = (options: { language?: string; templates: Templates }) => Promise<{
 
 /** Learns a wiki's profile, and gives a function that fixes one footnote with it. */
 export async function fixerFor(api: string, setting: ProfileSetting = 'auto') {
-  const profile = await learnProfile(setting, async (params) => {
+  const { profile } = await learnProfile({ profile: setting }, async (params) => {
     const body = new URLSearchParams({ ...params, format: 'json', formatversion: '2' });
     return (await fetch(api, { method: 'POST', body })).json();
   });
@@ -99,8 +99,15 @@ export function learnsFrom(start: Start) {
       {
         language: 'de',
         templates: {
-          'Template:Internetquelle': templatePage('', ['url', 'titel', 'archiv-url', 'archiv-datum', 'offline']),
-          'Template:Webarchiv': templatePage('', ['url', 'text', 'wayback']),
+          'Template:Internetquelle': templatePage(
+            '[{{{archiv-url|{{{url}}}}}} {{{titel|}}}] {{#if:{{{archiv-url|}}}|[{{{url}}} Original]}}',
+            ['url', 'titel', 'archiv-url', 'archiv-datum', 'offline'],
+          ),
+          'Template:Webarchiv': templatePage('[https://web.archive.org/web/{{{wayback}}}/{{{url}}} {{{text}}}]', [
+            'url',
+            'text',
+            'wayback',
+          ]),
         },
       },
       async (api) => {
@@ -115,11 +122,11 @@ export function learnsFrom(start: Start) {
   it('learns another language from citoid’s maps and the aliases', () =>
     on(
       {
-        language: 'pl',
+        language: 'cs',
         templates: {
           'MediaWiki:Citoid-template-type-map.json': '{"webpage": "Cytuj stronę"}',
           'Template:Cytuj stronę': templatePage(
-            '',
+            '[{{{adres}}} {{{tytuł|}}}] {{#if:{{{archiwum|}}}|[{{{archiwum}}} Kopia]}}',
             ['adres', 'tytuł', 'archiwum/archive-url', 'zarchiwizowano/archive-date'],
             { url: 'adres', title: 'tytuł' },
           ),

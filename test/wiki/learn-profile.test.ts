@@ -7,11 +7,14 @@ learnsFrom(startWiki);
 
 it('takes the shipped profile on a large Wikipedia, with the wiki’s redirects and the operator’s overrides', async () => {
   const asked: string[] = [];
-  const profile = await learnProfile({ base: 'auto', archivedLabel: 'Kopie' }, async ({ action = '', meta }) => {
-    asked.push(action);
-    const page = { title: 'Vorlage:Internetquelle', pageid: 1, redirects: [{ title: 'Vorlage:Weblink' }] };
-    return { query: meta ? { general: { lang: 'de', servername: 'de.wikipedia.org' } } : { pages: [page] } };
-  });
+  const { profile } = await learnProfile(
+    { profile: { base: 'auto', archivedLabel: 'Kopie' } },
+    async ({ action = '', meta }) => {
+      asked.push(action);
+      const page = { title: 'Vorlage:Internetquelle', pageid: 1, redirects: [{ title: 'Vorlage:Weblink' }] };
+      return { query: meta ? { general: { lang: 'de', servername: 'de.wikipedia.org' } } : { pages: [page] } };
+    },
+  );
   expect(profile).toMatchObject({ name: 'de', archivesLiving: false, archivedLabel: 'Kopie' });
   expect(profile.citations.internetquelle?.templates).toEqual(['Internetquelle', 'Weblink']);
   expect(new Set(asked)).toEqual(new Set(['query']));
@@ -19,6 +22,8 @@ it('takes the shipped profile on a large Wikipedia, with the wiki’s redirects 
 
 it('fails when the wiki does, so that no poor profile is kept', async () => {
   const site = { query: { general: { lang: 'en' } } };
-  const learning = learnProfile('auto', async ({ meta }) => (meta ? site : Promise.reject(new Error('down'))));
+  const learning = learnProfile({ profile: 'auto' }, async ({ meta }) =>
+    meta ? site : Promise.reject(new Error('down')),
+  );
   await expect(learning).rejects.toThrow('down');
 });

@@ -2,7 +2,8 @@ import { describe, expect, it } from 'vitest';
 import { fromTimestamp, isArchiveUrl, parseArchiveUrl } from '../../lib/core/archive-urls.ts';
 import { scanLinks, urlsIn } from '../../lib/wikitext/links.ts';
 import { pageNotices } from '../../lib/wikitext/parse/notices.ts';
-import { guessProfile, PROFILES } from '../../lib/wikitext/profiles/profile.ts';
+import { guessProfile } from '../../lib/wikitext/profiles/guess.ts';
+import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { hostileMarkup } from './hostile.ts';
 import { A, ref, U } from './support.ts';
 
@@ -74,7 +75,7 @@ describe('citations', () => {
       '{{cita web|titolo=x}}',
       '',
     ];
-    expect(texts.map(guessProfile)).toEqual([de, fr, es, en, en]);
+    expect(texts.map(guessProfile)).toEqual([de, fr, es, PROFILES.it, en]);
   });
 });
 

@@ -180,7 +180,9 @@ it('tells the names of Nobots from those of Bots where one redirects to the othe
 
 it('reads the aliases that TemplateData omits', async ({ onTestFinished }) => {
   const declared = ['url', 'title', 'access-date', 'archive-url', 'archive-date'];
-  const wiki = await startWiki({ templates: { 'Template:Cite journal': templatePage('', declared) } });
+  const wiki = await startWiki({
+    templates: { 'Template:Cite journal': templatePage('[{{{url}}}] [{{{archive-url|}}}]', declared) },
+  });
   onTestFinished(wiki.close);
   const fix = await fixerFor(wiki.api);
   const citation = `{{cite journal|url=${U}|accessdate=7 June 2009`;

@@ -3,7 +3,8 @@ import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Readable } from 'node:stream';
 import { codeOf, messageOf, UsageError } from '../../core/errors.ts';
-import { guessProfile, PROFILES, type Profile } from '../../wikitext/profiles/profile.ts';
+import { guessProfile } from '../../wikitext/profiles/guess.ts';
+import { PROFILES, type Profile, profileOfLanguage } from '../../wikitext/profiles/profile.ts';
 import { CHUNK_BYTES, dumpBytes } from './dump-bytes.ts';
 import { type DumpPage, DumpParser, type DumpSite, MalformedXml } from './dump-parser.ts';
 import type { Source, SourcePage, SourcePart } from './source.ts';
@@ -39,7 +40,7 @@ async function openInput(file: string | undefined): Promise<Input> {
 function profileOf({ language, namespaces }: DumpSite, base: URL | undefined): Profile | undefined {
   const code = language?.split('-')[0] ?? /^(\w+)\.wikipedia\.org$/.exec(base?.hostname ?? '')?.[1];
   if (!code) return undefined;
-  const profile = Object.values(PROFILES).find(({ name }) => name === code) ?? PROFILES.en;
+  const profile = profileOfLanguage(code) ?? PROFILES.en;
   const local = namespaces.get(TEMPLATE_NAMESPACE);
   return local ? { ...profile, namespaces: [local, ...profile.namespaces] } : profile;
 }

@@ -63,7 +63,7 @@ export async function openWiki(wiki: Wiki, namespaces: number[], signal: AbortSi
   }
 
   // Trying templates out only matters for writing them.
-  const profile = await patiently(() => learnProfile(wiki.config.profile, wiki.query, { triesOut: false }));
+  const { profile } = await patiently(() => learnProfile(wiki.config, wiki.query, { triesOut: false }));
   return {
     kind: 'wiki',
     name,

@@ -1,10 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Context } from '../../context.ts';
 import { parseArchiveUrl, toTimestamp } from '../../core/archive-urls.ts';
-import { plural } from '../../core/text.ts';
 import { DAY, isoDay } from '../../core/time.ts';
 import { absolute } from '../../core/url.ts';
 import { type Job, Priority } from '../../jobs/job.ts';
+import type { Messages } from '../../messages/messages.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
 import { type Change, timestampWrittenBy } from '../../wikitext/changes.ts';
 import { escapeText } from '../../wikitext/edit/escape.ts';
@@ -33,8 +33,8 @@ export interface ReportData {
   answer?: string;
 }
 
-export const HOW_TO_REPORT =
-  'write "this link works:" before one link\'s own address, or "this capture is bad:" before one capture\'s full address';
+export const howToReport = (messages: Messages): string =>
+  messages.text('refusal-unclear', messages.text('request-works'), messages.text('request-bad'));
 
 const REPORTED = 'An editor has reported it as bad';
 /** A link that works today may die, and whoever said so will not come back to tell. */
@@ -47,31 +47,39 @@ const MAX_LIST_PARTS = 12;
 export async function takeReport(context: Context, job: Job<ReportData>): Promise<Partial<ReportData>> {
   const { url = '', report, user } = job.data;
   const wiki = context.wikis.get(job.data.wiki);
+  const messages = await wiki.messages();
   if (report === 'works') return { answer: await vouchFor(context, wiki, url, user) };
   const { original, time } = parseArchiveUrl(url) ?? {};
   if (!original || time === undefined || !url.includes(toTimestamp(time)))
-    return { answer: `Not done: ${HOW_TO_REPORT}.` };
+    return { answer: messages.text('answer-not-done', howToReport(messages)) };
   await context.archives.reject(original, time, REPORTED);
   const citing: number[] = [];
   for (const pageId of await pagesThatMayCite(wiki, [url, original])) {
     if ((await changesCiting(context, wiki, pageId, url)).length > 0) citing.push(pageId);
   }
-  return outcomeOf({ ...job.data, citing: citing.slice(0, MAX_PAGES), left: Math.max(0, citing.length - MAX_PAGES) });
+  return outcomeOf(messages, {
+    ...job.data,
+    citing: citing.slice(0, MAX_PAGES),
+    left: Math.max(0, citing.length - MAX_PAGES),
+  });
 }
 
 async function vouchFor(context: Context, wiki: Wiki, url: string, user: string): Promise<string> {
   const { table, clock } = context;
+  const messages = await wiki.messages();
   const target = targetOfLink(url);
-  if (!target) return 'Not done: that is not a web address.';
+  if (!target) return messages.text('answer-not-done', messages.text('refusal-address'));
   const standing = await rulingOn(context, url, wiki.id);
-  if (standing && !standing.asked) return `Nothing done. ${escapeText(describeRuling(standing))}.`;
+  if (standing && !standing.asked) {
+    const cause = messages.takesReasons ? escapeText(describeRuling(standing)) : messages.text('cause-ruling');
+    return messages.text('answer-nothing-done', cause);
+  }
   const check = await readCheck(table, url);
-  if (check && mayBeUsurped(check))
-    return 'Not done: its domain seems to have been taken over. If that is wrong, ask the operator of this bot.';
+  if (check && mayBeUsurped(check)) return messages.text('answer-not-done', messages.text('refusal-usurped'));
   const asked = { wiki: wiki.id, user, until: clock.now() + WORD_LASTS };
   await keepRuling(table, { target, is: 'alive', at: clock.now(), asked });
   await sweepTarget(context, wiki.id, target);
-  return `Noted. Until ${isoDay(asked.until)} the bot takes this link for alive, and it will take back its own marks that say dead.`;
+  return messages.text('answer-alive', isoDay(asked.until));
 }
 
 async function pagesThatMayCite(wiki: Wiki, urls: string[]): Promise<Set<number>> {
@@ -114,13 +122,14 @@ export async function withdrawNext(
 ): Promise<Partial<ReportData>> {
   const { url = '', citing: [pageId = 0, ...citing] = [], withdrawn = 0, left = 0 } = data;
   const wiki = context.wikis.get(data.wiki);
-  if (wiki.config.mode !== 'edit') return outcomeOf({ ...data, citing: [], left: left + citing.length + 1 });
+  const messages = await wiki.messages();
+  if (wiki.config.mode !== 'edit') return outcomeOf(messages, { ...data, citing: [], left: left + citing.length + 1 });
   const changes = await changesCiting(context, wiki, pageId, url);
   const { time = 0 } = parseArchiveUrl(url) ?? {};
   for (const change of changes) await context.archives.reject(absolute(change.url), time, REPORTED);
   const links = [...new Set(changes.map((change) => change.url))];
   const open = await reader.open(wiki, await wiki.pageById(pageId));
-  const ifLeft = outcomeOf({ ...data, citing, left: left + 1 });
+  const ifLeft = outcomeOf(messages, { ...data, citing, left: left + 1 });
   if (!(open instanceof EditablePage && (await canBeRedone(context, open, links)))) return ifLeft;
   const ref = { wiki: wiki.id, pageId, page: open.page.title };
   if ((await withdrawSnapshot(context, wiki, ref, (change) => cites(change, url)))?.problem) return ifLeft;
@@ -134,7 +143,7 @@ export async function withdrawNext(
       group: wiki.id,
     });
   }
-  return outcomeOf({ ...data, citing, withdrawn: withdrawn + 1 });
+  return outcomeOf(messages, { ...data, citing, withdrawn: withdrawn + 1 });
 }
 
 /** An archive goes only where we may go on to mend its citation. A usurped link would be in plain view meanwhile. */
@@ -152,13 +161,13 @@ async function canBeRedone(
   return wiki.config.tasks.includes('rescue-dead') && !(await trialIsOver(context.table, wiki.config));
 }
 
-function outcomeOf({ citing = [], withdrawn = 0, left = 0 }: ReportData): Partial<ReportData> {
+function outcomeOf(messages: Messages, { citing = [], withdrawn = 0, left = 0 }: ReportData): Partial<ReportData> {
   if (citing.length > 0) return { citing, withdrawn, left };
   const lines = [
-    'Noted. The bot will not cite this capture again.',
-    withdrawn > 0 && `It has taken it out of ${plural(withdrawn, 'page')}, and puts in another if there is one.`,
-    left > 0 && `It has left it on ${plural(left, 'page')}, where a person must replace it.`,
-    withdrawn + left === 0 && 'It found no page on which it had written it, and leaves what people wrote.',
+    messages.text('answer-rejected'),
+    withdrawn > 0 && messages.text('answer-withdrawn', withdrawn),
+    left > 0 && messages.text('answer-left', left),
+    withdrawn + left === 0 && messages.text('answer-not-found'),
   ];
   return { citing, answer: lines.filter(Boolean).join(' ') };
 }

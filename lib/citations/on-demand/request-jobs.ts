@@ -1,13 +1,15 @@
 import type { WikiConfig } from '../../config/wikis.ts';
 import type { Context } from '../../context.ts';
 import type { NewEvent } from '../../core/events.ts';
-import { digest, plural } from '../../core/text.ts';
+import { digest } from '../../core/text.ts';
 import { DAY, HOUR, isoDay, MINUTE, SECOND } from '../../core/time.ts';
 import type { Feature } from '../../jobs/feature.ts';
 import { defineWorker, type Job, type JobKind, Priority, type StepResult } from '../../jobs/job.ts';
+import { ENGLISH, type Messages } from '../../messages/messages.ts';
 import { updateRow } from '../../storage/rows.ts';
 import { Rows } from '../../storage/schema.ts';
 import { saveEdit } from '../../wiki/client/editing.ts';
+import { interfaceMessages } from '../../wiki/client/interface-messages.ts';
 import { pageHistory, userGroups } from '../../wiki/client/lists.ts';
 import { editService, readService } from '../../wiki/limits.ts';
 import type { Wiki } from '../../wiki/wiki.ts';
@@ -16,9 +18,9 @@ import { isBusyWithRequest } from '../page-job.ts';
 import { jobsOfPage } from '../page-links.ts';
 import type { PageReader } from '../page-reader.ts';
 import { editsOfPage } from '../safety/edit-records.ts';
-import { describeChanges, signedSummary } from '../summary.ts';
+import { describeChanges, diffLink, signedSummary } from '../summary.ts';
 import { startLinks } from '../sweeps/start-links.ts';
-import { HOW_TO_REPORT, type ReportData, takeReport, withdrawNext } from './link-reports.ts';
+import { howToReport, type ReportData, takeReport, withdrawNext } from './link-reports.ts';
 import { openRequests, withAnswer } from './request-page.ts';
 
 /** It has a `page`, or else is a report on a `url`. */
@@ -76,11 +78,15 @@ async function readRequests({ table, jobs }: Context, wiki: Wiki): Promise<void>
   const key = Rows.requestsRead(wiki.id);
   const [page] = await wiki.pagesByTitle([requestPageTitle(wiki)]);
   if (!page || (await table.get(key))?.data === page.revisionId) return;
-  const requests = openRequests(page.text).slice(0, MAX_OPEN);
+  const messages = await wiki.messages();
+  const requests = openRequests(page.text, messages).slice(0, MAX_OPEN);
   const history = requests.length > 0 ? await pageHistory(wiki, page.title, { limit: HISTORY }) : [];
   const newestFirst = history
     .toSorted((a, b) => b.id - a.id)
-    .map((revision) => ({ ...revision, lines: new Set(openRequests(revision.text ?? '').map(({ line }) => line)) }));
+    .map((revision) => ({
+      ...revision,
+      lines: new Set(openRequests(revision.text ?? '', messages).map(({ line }) => line)),
+    }));
   for (const request of requests) {
     const { line } = request;
     // The history says who asked. A signature can be forged.
@@ -112,36 +118,50 @@ async function withinLimits(
   return row !== undefined && id in row.data;
 }
 
+/** As the wiki's own pages name them. On an English wiki the ids are plain enough. */
+async function groupNames(wiki: Wiki, groups: string[]): Promise<string[]> {
+  if ((await wiki.messages()).language === 'en') return groups;
+  const names = await interfaceMessages(
+    wiki.query,
+    groups.map((group) => `group-${group}`),
+  );
+  return groups.map((group) => names.get(`group-${group}`) ?? group);
+}
+
 async function admit(context: Context, reader: PageReader, job: Job<RequestData>): Promise<Result> {
   const wiki = context.wikis.get(job.data.wiki);
   const limits = wiki.config.requests;
   if (!limits) return { end: 'done', note: 'Requests have been turned off' };
-  const refuse = async (reason: string): Promise<Result> => {
-    const events: NewEvent[] = [{ name: 'request-refused', reason }];
+  const messages = await wiki.messages();
+  const refuse = async (why: (messages: Messages) => string): Promise<Result> => {
+    const events: NewEvent[] = [{ name: 'request-refused', reason: why(ENGLISH) }];
     const answers = await withinLimits(context, job, 'refused', {
       perUserPerDay: REFUSALS_PER_USER,
       perDay: REFUSALS_PER_DAY,
     });
     return answers
-      ? { next: 'answer', data: { ...job.data, answer: `Not done: ${reason}.` }, events }
+      ? { next: 'answer', data: { ...job.data, answer: messages.text('answer-not-done', why(messages)) }, events }
       : { end: 'done', events };
   };
   const groups = await userGroups(wiki, job.data.user);
   if (!limits.groups.some((group) => group === '*' || groups.includes(group))) {
-    return refuse(`only users in the group ${limits.groups.join(' or ')} may ask`);
+    const names = await groupNames(wiki, limits.groups);
+    return refuse((said) => said.text('refusal-group', escapeText(names.join(' / '))));
   }
-  if (job.data.report === 'unclear') return refuse(HOW_TO_REPORT);
-  if (!(await withinLimits(context, job, 'admitted', limits)))
-    return refuse('the limit of requests for today is reached');
+  if (job.data.report === 'unclear') return refuse(howToReport);
+  if (!(await withinLimits(context, job, 'admitted', limits))) return refuse((said) => said.text('refusal-limit'));
   if (job.data.page === undefined) return afterReport(job, await takeReport(context, job));
   const [page] = await wiki.pagesByTitle([job.data.page], { followRedirects: true });
   const request = { askedAt: job.createdAt, askedIn: 'edit' as const, priority: Priority.request, group: wiki.id };
-  const { pageId, reason } =
-    page && !wiki.config.namespaces.includes(page.namespace)
-      ? { pageId: undefined, reason: 'The bot does not work in that namespace' }
-      : await startLinks(context, reader, wiki, page, request);
-  if (reason) return { next: 'answer', data: { ...job.data, answer: `Nothing done. ${reason}.` } };
-  return { next: 'follow', data: { ...job.data, pageId } };
+  const nothingDone = (cause: string): Result => ({
+    next: 'answer',
+    data: { ...job.data, answer: messages.text('answer-nothing-done', cause) },
+  });
+  if (page && !wiki.config.namespaces.includes(page.namespace)) return nothingDone(messages.text('cause-namespace'));
+  const { pageId, reason, isMissing, isClosed } = await startLinks(context, reader, wiki, page, request);
+  if (!reason) return { next: 'follow', data: { ...job.data, pageId } };
+  const cause = isMissing ? 'cause-missing' : isClosed ? 'cause-closed' : 'cause-no-links';
+  return nothingDone(messages.takesReasons ? reason : messages.text(cause));
 }
 
 function afterReport({ data }: Job<RequestData>, change: Partial<ReportData>): Result {
@@ -158,14 +178,15 @@ async function follow(context: Context, job: Job<RequestData>): Promise<Result> 
     return { next: 'follow', at: context.clock.now() + Math.min(MINUTE - SECOND, 2 * SECOND + waited) };
   }
   const edits = (await editsOfPage(context.table, page)).filter(({ at }) => at >= job.createdAt);
-  const done = edits.map(
-    ({ changes, revisionId }) => `${describeChanges(changes)} ([[Special:Diff/${revisionId}|diff]]).`,
+  const messages = await context.wikis.get(job.data.wiki).messages();
+  const done = edits.map(({ changes, revisionId }) =>
+    messages.text('answer-edit', describeChanges(changes, messages), diffLink(messages, revisionId)),
   );
   const open = links.filter(({ state }) => !['done', 'watched', 'failed'].includes(state.is)).length;
-  const rest = open > 0 ? [`${plural(open, 'link')} still to be checked again or captured, and edited then.`] : [];
+  const rest = open > 0 ? [messages.text('answer-open', open)] : [];
   const text = [
-    `Looked at ${plural(links.length, 'link')}.`,
-    ...(done.length > 0 ? done : ['No edit so far.']),
+    messages.text('answer-looked', links.length),
+    ...(done.length > 0 ? done : [messages.text('answer-no-edit')]),
     ...rest,
   ];
   return { next: 'answer', data: { ...job.data, answer: text.join(' ') } };
@@ -174,11 +195,14 @@ async function follow(context: Context, job: Job<RequestData>): Promise<Result> 
 async function answer(context: Context, { data }: Job<RequestData>): Promise<Result> {
   const wiki = context.wikis.get(data.wiki);
   const [page] = await wiki.pagesByTitle([requestPageTitle(wiki)]);
-  const text = page && withAnswer(page.text, data.line, data.answer ?? '');
+  const messages = await wiki.messages();
+  const text = page && withAnswer(page.text, data.line, data.answer ?? '', messages);
   if (!page || !text || text === page.text || wiki.config.mode !== 'edit') return { end: 'done' };
   const summary = await signedSummary(
     wiki,
-    `Answered ${data.page ? `the request for ${escapeText(data.page)}` : 'a report on a link'}`,
+    data.page
+      ? messages.text('summary-answered-page', escapeText(data.page))
+      : messages.text('summary-answered-report'),
   );
   const { result } = await saveEdit(wiki, { page, text, summary });
   if (result === 'conflict') return { next: 'answer' };

@@ -52,7 +52,8 @@ export async function startLinks(
   const isWanted = (url: string): boolean =>
     !only || [url, readArchiveLink(url)?.original].some((each) => each && isCovered(each, only));
   // Nothing would bring a ruling back to a page that is in use just now, so its links are started, and put off.
-  if (!(open instanceof EditablePage) && !(open.putOff && only && request.origin)) return { reason: open.reason };
+  if (!(open instanceof EditablePage) && !(open.putOff && only && request.origin))
+    return { reason: open.reason, isClosed: true };
   const { eligible, passedOver } =
     open instanceof EditablePage
       ? open.filter(

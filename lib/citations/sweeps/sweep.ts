@@ -32,6 +32,8 @@ export interface SweptPage {
   pageId?: number;
   reason?: string;
   isMissing?: true;
+  /** The page as a whole may not be edited. */
+  isClosed?: true;
 }
 
 export const sweepKind: JobKind<SweepData, 'open'> = {

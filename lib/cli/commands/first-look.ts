@@ -1,18 +1,16 @@
 import { FIRST_LOOK, type FirstLook, firstLook } from '../../citations/on-demand/first-look.ts';
-import { type Config, parseConfig } from '../../config/schema.ts';
 import { UsageError } from '../../core/errors.ts';
 import { plural } from '../../core/text.ts';
 import { PRIVATE_WIKI } from '../../wiki/wiki.ts';
 import type { ExitStatus, GlobalOptions } from '../action.ts';
+import { withOnlyWiki } from '../choices.ts';
 import { printJson, say, terminalReporter } from '../output.ts';
 import { withContext } from '../session.ts';
 import { showEdit } from '../show-work.ts';
 
 /** `watch WIKI_URL`: the newcomer's first minute. */
 export function showFirstLook(address: string, options: GlobalOptions): Promise<ExitStatus> {
-  const url = /^[a-z][a-z\d+.-]*:\/\//i.test(address) ? address : `https://${address}`;
-  const { wikis } = parseConfig({ wikis: { id: 'first-look', url } }, 'The wiki');
-  const adjust = (config: Config): Config => ({ ...config, wikis });
+  const adjust = withOnlyWiki('first-look', address);
   // Whatever stops the look is thrown and printed, so the warning about it would only repeat that.
   const reporter = { ...terminalReporter(), warn: () => {}, alarm: () => {} };
   return withContext(
@@ -34,7 +32,7 @@ export function showFirstLook(address: string, options: GlobalOptions): Promise<
         edit: (edit) => showEdit(edit, options.json),
       });
       for (const line of sumUp(look)) say(line);
-      say(`To keep watching this wiki, run: citekeeper init ${url}`);
+      say(`To keep watching this wiki, run: citekeeper init ${wiki.config.url}`);
       return 0;
     },
   );

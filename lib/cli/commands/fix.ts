@@ -16,7 +16,9 @@ import { scanArchiveLinks } from '../../wikitext/archive-links.ts';
 import { applyFixes, type FixOptions } from '../../wikitext/edit/fixes.ts';
 import { scanLinks } from '../../wikitext/links.ts';
 import { pageNotices } from '../../wikitext/parse/notices.ts';
-import { guessProfile, type Profile, resolveProfile } from '../../wikitext/profiles/profile.ts';
+import { guessProfile } from '../../wikitext/profiles/guess.ts';
+import { PROFILE_NAMES } from '../../wikitext/profiles/names.ts';
+import { type Profile, resolveProfile } from '../../wikitext/profiles/profile.ts';
 import type { Run } from '../action.ts';
 import { tasksNamed } from '../choices.ts';
 import { print, printJson, say } from '../output.ts';
@@ -118,7 +120,7 @@ function scopeNamed(name = 'references'): Scope {
 
 function profileNamed(name: string): Profile | undefined {
   const setting = profileSchema.safeParse(name);
-  if (!setting.success) throw new UsageError(`--profile must be one of en, de, fr, es, plain, not "${name}".`);
+  if (!setting.success) throw new UsageError(`--profile must be one of ${PROFILE_NAMES.join(', ')}, not "${name}".`);
   return setting.data === 'auto' ? undefined : resolveProfile(setting.data);
 }
 

@@ -32,7 +32,7 @@ function wikiLines({ id, api, site, referencesAreRare }: WikiFacts, media: boole
     # A trial: editing stops after this many edits. Remove the line once the wiki has approved the bot.
     maxEdits: 50
 
-    # auto learns the wiki's templates and date style. Or name one: en, de, fr, es, plain.
+    # auto learns the wiki's templates and date style. "citekeeper profile" shows what it has learned.
     profile: auto
 
     # Which links to look after: references, or all, which takes in other external links too.

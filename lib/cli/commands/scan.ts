@@ -1,7 +1,8 @@
 import { oneLine, plural } from '../../core/text.ts';
 import { type ScannedLink, withMedia } from '../../media/links/listing.ts';
 import { listLinks } from '../../wikitext/links.ts';
-import { guessProfile, type ProfileName, resolveProfile } from '../../wikitext/profiles/profile.ts';
+import { guessProfile } from '../../wikitext/profiles/guess.ts';
+import { type ProfileName, resolveProfile } from '../../wikitext/profiles/profile.ts';
 import type { Run } from '../action.ts';
 import { say } from '../output.ts';
 import { readWikitext } from '../wikitext-file.ts';

@@ -1,10 +1,11 @@
 import bytes from 'bytes';
 import { html } from 'hono/html';
 import { DAY, isoDay, isoSecond } from '../../core/time.ts';
+import { ENGLISH } from '../../messages/messages.ts';
 import { activityOn } from '../../reports/activity.ts';
 import { logFolder, logText, readLog } from '../../reports/batch.ts';
 import { redactorFor } from '../../reports/redaction.ts';
-import { STATISTICS, statisticsOf } from '../../reports/statistics.ts';
+import { STATISTIC_NAMES, statisticsOf } from '../../reports/statistics.ts';
 import { countsOf, totalOf } from '../../reports/tally.ts';
 import { busiestHosts, recentDays } from '../../reports/totals.ts';
 import type { BlobInfo } from '../../storage/blobs.ts';
@@ -133,7 +134,7 @@ ${tabs(
   'Period',
   [7, 30, 90, 365].map((each) => [`${each} days`, at('/stats', { wiki, days: each }), each === length]),
 )}
-${workCharts(days, wiki)}${card('By day', table(['Day', ...Object.values(STATISTICS).map((name) => `${name}#`)], rows, none))}`,
+${workCharts(days, wiki)}${card('By day', table(['Day', ...STATISTIC_NAMES.map((name) => `${ENGLISH.text(`column-${name}`)}#`)], rows, none))}`,
     };
   },
 };

@@ -7,10 +7,11 @@ import { DAY, MINUTE } from '../../core/time.ts';
 import { COUNT_CAP, showCount } from '../../jobs/backlog.ts';
 import { Priority } from '../../jobs/job.ts';
 import { statusOfJob } from '../../jobs/status.ts';
+import { ENGLISH } from '../../messages/messages.ts';
 import { latestEvents } from '../../reports/activity.ts';
 import { type Overview, overviewOf } from '../../reports/overview.ts';
 import { span } from '../../reports/span.ts';
-import { STATISTICS, statisticsOf } from '../../reports/statistics.ts';
+import { statisticsOf } from '../../reports/statistics.ts';
 import { type DayTotals, recentDays } from '../../reports/totals.ts';
 import { eventTable, workCharts } from '../events.ts';
 import type { Html, ViewerPage } from '../page.ts';
@@ -24,7 +25,7 @@ function headline(days: DayTotals[]): Html {
   // These tasks are off by default.
   const optional = (['moved', 'repaired'] as const).filter((name) => all[name] > 0);
   const names = ['added', 'archived', 'rescued', 'tagged', ...optional, 'saved', 'reverted'] as const;
-  return tiles(names.map((name) => [STATISTICS[name], count(all[name]), `${count(today[name])} today`]));
+  return tiles(names.map((name) => [ENGLISH.text(`column-${name}`), count(all[name]), `${count(today[name])} today`]));
 }
 
 function wikiCard({ wikis }: Overview, now: number): Html {

@@ -28,7 +28,7 @@ export type EditResult =
   | { result: 'refused'; reason: string }
   | { result: 'blacklisted'; matches: string[] };
 
-const MAX_SUMMARY = 500;
+export const MAX_SUMMARY = 500;
 /** The value that Wikimedia asks of bots, in seconds. */
 const MAX_LAG = 5;
 

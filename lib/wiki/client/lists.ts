@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Wiki } from '../wiki.ts';
 import { BATCH, type Params, shaped } from './replies.ts';
 import { type Revision, readRevisions, revisionsById, WITH_TEXT } from './revisions.ts';
+import { TEMPLATE_NAMESPACE } from './site.ts';
 
 /** A part of a list. It can be empty and still have a `next`, and a page can come again in a later part. */
 export interface PageList {
@@ -14,7 +15,6 @@ export interface PageList {
 }
 
 const ROWS = 500;
-const TEMPLATE_NAMESPACE = 10;
 export const CATEGORY_NAMESPACE = 14;
 /** With one text read for each 500 revisions and 9 to bisect the last of them, at most 29 requests. */
 const MAX_HISTORY_PARTS = 10;

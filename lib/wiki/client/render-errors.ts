@@ -19,7 +19,7 @@ const COMPLAINING = new RegExp(
 );
 
 /** What the second list has more of than the first. */
-function gained(before: string[], after: string[]): string[] {
+export function gained(before: string[], after: string[]): string[] {
   const spare = new Map<string, number>();
   for (const item of before) spare.set(item, (spare.get(item) ?? 0) + 1);
   return after.filter((item) => {
@@ -66,12 +66,21 @@ function plainComplaint(sample: Sample, before: Rendering, after: Rendering): st
   return COMPLAINING.test(words) ? words : undefined;
 }
 
+/** A template may silently prefer our parameter to a person's, which is another name for the same field. */
+function displaced({ given = [] }: Sample, before: Rendering, after: Rendering): string | undefined {
+  const lost = given.find(
+    (value) => /[\p{L}\d]{3}/u.test(value) && before.text.includes(value) && !after.text.includes(value),
+  );
+  return lost && `it no longer shows ${lost}`;
+}
+
 /** The error that a change adds, in the wiki's own words. `mayBeRed` is for a dead-link tag, which is meant to stand out. */
 export function addedError(renderer: SampleRenderer, sample: Sample, mayBeRed = false): string | undefined {
   const [before, after] = [renderer.get(sample.before), renderer.get(sample.after)];
   const message =
     newMessage([...before.errors, ...marksOfTag(renderer, sample)], after.errors) ??
-    (mayBeRed ? undefined : newMessage(before.red, after.red));
+    (mayBeRed ? undefined : newMessage(before.red, after.red)) ??
+    displaced(sample, before, after);
   if (message !== undefined) return message;
 
   const categories = gained(before.categories, after.categories);

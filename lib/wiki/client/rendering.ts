@@ -17,6 +17,8 @@ export interface Rendering {
   /** All of its words, those that a style sheet hides included. */
   text: string;
   links: string[];
+  /** The text of each link. */
+  labels: string[];
   /** The text of each part that is marked as an error, and the name of each missing template. */
   errors: string[];
   /** Those of the errors that are so by their class alone. */
@@ -80,7 +82,7 @@ let htmlParser: Promise<typeof import('htmlparser2')> | undefined;
 async function readHtml(html: string, missing: Set<string>): Promise<Omit<Rendering, 'categories'>> {
   htmlParser ??= import('htmlparser2');
   const { Parser } = await htmlParser;
-  const read: Omit<Rendering, 'categories'> = { text: '', links: [], errors: [], marked: [], red: [] };
+  const read: Omit<Rendering, 'categories'> = { text: '', links: [], labels: [], errors: [], marked: [], red: [] };
   const open: { tag: string; from: number; list?: string[] }[] = [];
   new Parser({
     onopentag(tag, attributes) {
@@ -95,6 +97,7 @@ async function readHtml(html: string, missing: Set<string>): Promise<Omit<Render
     },
     onclosetag() {
       const { tag, from = 0, list } = open.pop() ?? {};
+      if (tag === 'a') read.labels.push(read.text.slice(from));
       (tag === 'a' && missing.has(read.text.slice(from)) ? read.errors : list)?.push(read.text.slice(from));
       read.text += ' ';
     },

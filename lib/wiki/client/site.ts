@@ -7,6 +7,8 @@ import { quoted, shaped } from './replies.ts';
 export interface SiteInfo {
   name: string;
   language: string;
+  /** The languages that it shows where its own lacks a message. */
+  fallbacks: string[];
   api: string;
   /** With its scheme, such as `https://en.wikipedia.org`. */
   server: string;
@@ -20,14 +22,21 @@ export interface SiteInfo {
   extensions: string[];
 }
 
+export const TEMPLATE_NAMESPACE = 10;
+
 /** Earlier releases ignore `baserevid`, and would let us overwrite other people's edits. */
 const OLDEST_RELEASE = 35;
+
+export const fallbackCodes: z.ZodType<string[], unknown> = z
+  .array(z.object({ code: z.string() }).transform(({ code }) => code))
+  .catch([]);
 
 const siteInfo = z.object({
   query: z.object({
     general: z.object({
       sitename: z.string(),
       lang: z.string(),
+      fallback: fallbackCodes,
       server: z.string(),
       articlepath: z.string(),
       script: z.string(),
@@ -56,6 +65,7 @@ export async function readSite(api: Api): Promise<SiteInfo> {
   return {
     name: general.sitename,
     language: general.lang,
+    fallbacks: general.fallback,
     api: address,
     server: new URL(general.server, address).origin,
     articlePath: general.articlepath,

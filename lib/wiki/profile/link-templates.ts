@@ -2,8 +2,9 @@ import { callOf, SOUND } from '../../wikitext/edit/samples.ts';
 import { normalName } from '../../wikitext/parse/templates.ts';
 import type { LinkTemplate, Profile } from '../../wikitext/profiles/profile.ts';
 import { type RenderQuery, SampleRenderer } from '../client/rendering.ts';
-import { unique } from './styles.ts';
+import { unique } from './lessons.ts';
 import { findTemplates } from './templates.ts';
+import { placeOf, Trials } from './trials.ts';
 
 /** Finds out which templates make a link of an address on this wiki. `{{Official}}` may as well be a banner. */
 
@@ -53,4 +54,12 @@ export async function learnLinkTemplates(
   );
   const tried = [...existing].map(([name, model]) => [name, fitted(renderer, name, model)] as const);
   return Object.fromEntries(tried.filter(([, { url }]) => url.length > 0));
+}
+
+/** Whether the wiki has a template that shows the link which it is given. Few wikis have copied it, whatever their profile. */
+export async function wrapsLinks(query: RenderQuery, name: string, triesOut: boolean): Promise<boolean> {
+  if (!name || (await findTemplates(query, [name])).size === 0) return false;
+  if (!triesOut) return true;
+  const shown = await new Trials(query).render(callOf(name, { 1: `[${SOUND.copy} ${SOUND.word}]` }));
+  return placeOf(shown, SOUND.copy) >= 0 && shown.errors.length === 0;
 }

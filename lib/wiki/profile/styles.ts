@@ -1,150 +1,139 @@
-import { soundNote } from '../../wikitext/edit/samples.ts';
-import type { CitationStyle, LinkNote } from '../../wikitext/profiles/profile.ts';
-import { discover, keepsLinkFirst, rejectedParams, type StatusWords, type TrialSubject, tryNote } from './trials.ts';
+import { SOUND } from '../../wikitext/edit/samples.ts';
+import { isOneOf, normalName } from '../../wikitext/parse/templates.ts';
+import { cs1 } from '../../wikitext/profiles/en.ts';
+import { BLANK_STYLE, ISO } from '../../wikitext/profiles/plain.ts';
+import type { CitationStyle } from '../../wikitext/profiles/profile.ts';
+import { type ArchiveNames, fitArchive } from './archives.ts';
+import { authorsTaken, candidatesFor, fitFields, mapped, withAliases, withReadOnly } from './fields.ts';
+import { habitsOf } from './habits.ts';
+import { type Lessons, stylesOf, unique } from './lessons.ts';
+import { CitationProbe } from './probe.ts';
+import { fitStatus, statusCandidates } from './statuses.ts';
+import { paramsWhere, type Use, usesOf } from './survey.ts';
+import { isDeclared, mayTake, type Subject } from './trials.ts';
 
-/** Fits a known convention to the template that a wiki really has. */
+/** Fits a known convention, and what the articles suggest, to the citation template that a wiki really has. */
 
-/** Citoid's names for each field. */
-const FIELDS = {
-  title: ['title'],
-  author: [],
-  date: ['date'],
-  accessDate: ['accessDate'],
-  site: ['websiteTitle', 'publicationTitle'],
-  publisher: ['publisher'],
-};
-
-type Field = keyof typeof FIELDS;
-
-/** Citoid has no fields for archives. These are only used where the wiki turns out to have them. */
-const OTHER_ARCHIVE_PARAMS = [
-  ['urlarchivio', 'dataarchivio'],
-  ['arquivourl', 'arquivodata'],
-  ['archiefurl', 'archiefdatum'],
-  ['arkivurl', 'arkivdatum'],
-] as const;
-
-/** Citation Style 1 before 2019. */
-const OLD_STATUS: StatusWords = { status: ['deadurl', 'dead-url'], live: 'no', dead: 'yes', usurped: '' };
-
-export const unique = <Item>(items: Item[]): Item[] => [...new Set(items)];
-
-function mapped({ citoid }: TrialSubject, fields: string[]): string[] {
-  return fields.flatMap((field) => [citoid[field]].flat(2)).filter((name) => typeof name === 'string');
+export interface FittedStyle {
+  style: CitationStyle;
+  accessWords: string[];
 }
 
-function archivePairs(style: CitationStyle): (readonly [string, string])[] {
-  return [
-    ...style.archiveUrl.map((name, index) => [name, style.archiveDate[index] ?? ''] as const),
-    ...OTHER_ARCHIVE_PARAMS,
-  ];
+const MAX_TRIED = 3;
+
+/** The shipped style that names the template. A copy of an English one may do more than that language's Wikipedia's. */
+export function modelOf({ name, redirects }: Subject, { models }: Lessons): CitationStyle | undefined {
+  const [model] = [name, ...redirects].flatMap((each) =>
+    stylesOf(models).filter(({ templates }) => isOneOf(normalName(each), templates)),
+  );
+  return model?.templates.includes('cite web') && model.describes.length === 0 ? cs1 : model;
 }
 
-/** The style for a template that takes these parameters. `localises` prefers a parameter's main name to the alias by which we knew it. */
-function styleWith(
-  families: string[][],
-  subject: TrialSubject,
-  model: CitationStyle,
-  localises: boolean,
-): CitationStyle {
-  const declared = new Set(families.flat());
-  const supported = (names: readonly string[]): string[] => {
-    const related = names.flatMap((name) => families.find((family) => family.includes(name)) ?? []);
-    return unique(localises ? related : [...names.filter((name) => declared.has(name)), ...related]);
-  };
-  /** Names that we cannot confirm are still read, lest we add what a person has given already. */
-  const readable = (field: Field, alsoRead: string[] = []): string[] => {
-    const written = supported(
-      field === 'author'
-        ? model.author.slice(0, 1)
-        : [...model[field].slice(0, field === 'site' ? 3 : 1), ...mapped(subject, FIELDS[field])],
+/** Those that this template is given in articles lead, and then those that others are. */
+function archiveNames(subject: Subject, styles: CitationStyle[], uses: Use[], lessons: Lessons): ArchiveNames {
+  const usage = paramsWhere(uses);
+  const namesFor = (field: keyof ArchiveNames): string[] => {
+    const known = withAliases(
+      subject,
+      lessons,
+      styles.flatMap((style) => style[field]),
     );
-    return written.length > 0
-      ? unique([...written, ...supported([...model[field], ...alsoRead]), ...model[field], ...alsoRead])
-      : [];
+    const all = unique([...lessons.habits[field], ...known]);
+    return unique([...usage.filter((name) => all.includes(name)), ...all]);
   };
-  const pairs = archivePairs(model);
-  const author = readable('author', mapped(subject, ['author', 'editor']));
-  let maxAuthors = 0;
-  while (maxAuthors < model.maxAuthors && declared.has(`${author[0]}${maxAuthors + 1}`)) maxAuthors++;
-  // Another language's name for the status would want that language's words.
-  const statuses = [model, OLD_STATUS].map(({ status, live, dead, usurped }) => ({
-    status: status.filter((name) => declared.has(name)),
-    live,
-    dead,
-    usurped,
-  }));
-  const status = statuses.find((each) => each.status.length > 0);
-  const style: CitationStyle = {
-    ...model,
+  return { archiveUrl: namesFor('archiveUrl'), archiveDate: namesFor('archiveDate') };
+}
+
+function common(subject: Subject, model: CitationStyle, urls: string[], lessons: Lessons): CitationStyle {
+  return {
+    ...BLANK_STYLE,
     templates: [subject.name, ...subject.redirects],
-    url: unique([...supported([...model.url, ...mapped(subject, ['url'])]), ...model.url]),
-    partUrl: unique([...model.partUrl, ...supported(model.partUrl)]),
-    archiveUrl: supported(pairs.map(([link]) => link)),
-    archiveDate: supported(pairs.map(([, date]) => date)),
-    accessDate: unique([
-      ...supported([...model.accessDate, ...mapped(subject, FIELDS.accessDate)]),
-      ...model.accessDate,
-    ]),
-    needsAccessDate: model.needsAccessDate && supported(model.accessDate).length > 0,
-    ...(status ?? { status: [] }),
-    statusTags: model.statusTags && status === statuses[0],
-    botMark: supported(model.botMark),
-    title: readable('title'),
-    author,
-    maxAuthors: Math.max(1, maxAuthors),
-    date: readable('date'),
-    site: readable('site'),
-    publisher: readable('publisher'),
+    url: unique([...withAliases(subject, lessons, urls), ...model.url.filter((name) => !/^\d/.test(name))]),
+    partUrl: unique([...model.partUrl, ...withAliases(subject, lessons, model.partUrl)]),
+    deadSince: model.deadSince,
+    authorFirst: model.authorFirst,
   };
-  const statusNames = [...model.status, ...model.formerStatus, ...OLD_STATUS.status];
-  const formerStatus = unique([...statusNames, ...supported(statusNames)]);
-  return { ...style, formerStatus: formerStatus.filter((name) => !style.status.includes(name)) };
 }
 
-/** An alias may be rejected too, but few parameters have more than two. */
-const MAX_ROUNDS = 4;
-
-export async function fitStyle(
-  subject: TrialSubject,
+/** Good only for reading: all that the template may take, with nothing proved. */
+function presumedStyle(
+  subject: Subject,
   model: CitationStyle,
-  localises: boolean,
-): Promise<CitationStyle> {
-  let { families } = subject;
-  const rejected = new Set<string>();
-  const current = (): CitationStyle => {
-    const accepted = families.map((family) => family.filter((name) => !rejected.has(name)));
-    return styleWith(accepted, subject, model, localises);
+  urls: string[],
+  names: ArchiveNames,
+  lessons: Lessons,
+): CitationStyle {
+  const taken = (list: string[]): string[] => list.filter((name) => mayTake(subject, name));
+  const fields = (['title', 'author', 'date', 'accessDate', 'site', 'publisher'] as const).map((field) => [
+    field,
+    withReadOnly(field, candidatesFor(field, subject, model, lessons), subject, model, lessons),
+  ]);
+  const [status, ...otherStatuses] = statusCandidates(subject, model, lessons).filter(({ dead }) => dead);
+  return {
+    ...common(subject, model, urls, lessons),
+    ...Object.fromEntries(fields),
+    ...status,
+    otherStatuses,
+    statusTags: model.statusTags,
+    archiveUrl: taken(names.archiveUrl),
+    archiveDate: taken(names.archiveDate),
   };
-  for (let round = 0; round < MAX_ROUNDS && !subject.opaque; round++) {
-    const names = (await rejectedParams(subject, current())).filter((name) => !rejected.has(name));
-    if (names.length === 0) break;
-    for (const name of names) rejected.add(name);
-  }
-  // A module may have moved on from its TemplateData, and take a name that this does not list.
-  if (subject.opaque || (subject.scripted && (current().archiveUrl.length === 0 || current().status.length === 0))) {
-    const fields = subject.opaque ? (Object.keys(FIELDS) as Field[]) : [];
-    const found = await discover(subject, model, { pairs: archivePairs(model), statuses: [model, OLD_STATUS], fields });
-    families = [...(subject.opaque ? [] : families), ...found.map((name) => [name])];
-  }
-  const style = current();
-  style.archivesUsurped = style.status.length > 0 || !style.formerStatus.some((name) => rejected.has(name));
-  if (style.archivesLiving && model.live && style.status.length === 0 && style.archiveUrl.length > 0) {
-    style.archivesLiving = await keepsLinkFirst(subject, style);
-  }
-  return style;
 }
 
-/** The note with only the parameters that the wiki has, unless it lacks one that is essential. */
-export async function fitNote(subject: TrialSubject, model: LinkNote, isTag: boolean): Promise<LinkNote | undefined> {
-  const essential = Object.keys(soundNote(model));
-  const declared = new Set([...subject.families.flat(), ...(subject.opaque ? essential : [])]);
-  if (!essential.every((name) => declared.has(name))) return undefined;
-  const fields = Object.entries(model.write).filter(([name]) => declared.has(name));
-  const { works, rejected } = await tryNote(subject, { ...model, write: Object.fromEntries(fields) }, isTag);
-  if (subject.opaque && essential.length > 0 && !works) return undefined;
-  const write = Object.fromEntries(fields.filter(([name]) => !rejected.includes(name)));
-  const isWritten = (name: string): boolean =>
-    subject.families.some((family) => family[0] === name && family.some((alias) => alias in write));
-  return subject.required.every(isWritten) ? { ...model, write } : undefined;
+/** Nothing if the template makes no link. */
+export async function fitStyle(subject: Subject, lessons: Lessons): Promise<FittedStyle | undefined> {
+  const { own, models, survey, calendar, trials } = lessons;
+  const model = modelOf(subject, lessons) ?? stylesOf(own ? [own] : [])[0] ?? cs1;
+  const uses = usesOf(survey, [subject.name, ...subject.redirects]);
+  const habits = habitsOf(uses, calendar);
+  const likeliest = (names: string[]): string[] =>
+    unique(names)
+      .filter((name) => mayTake(subject, name))
+      .slice(0, MAX_TRIED);
+  const urls = likeliest([
+    ...model.url.slice(0, 1),
+    ...mapped(subject, ['url']),
+    ...habits.url.slice(0, 1),
+    ...model.url,
+    'url',
+  ]);
+  const near = archiveNames(subject, [model, cs1], uses, lessons);
+  if (!trials)
+    return urls.length > 0 ? { style: presumedStyle(subject, model, urls, near, lessons), accessWords: [] } : undefined;
+
+  const titles = likeliest([...candidatesFor('title', subject, model, lessons).slice(0, 2), ...habits.title]);
+  const probe = await CitationProbe.open(
+    subject,
+    lessons,
+    trials,
+    urls,
+    unique([...titles, ...likeliest(habits.title)]),
+  );
+  if (!probe) return undefined;
+  // A wiki may have copied its template from any of its neighbours.
+  const firsts = stylesOf(models).map((style) => ({
+    ...style,
+    archiveUrl: style.archiveUrl.slice(0, 1),
+    archiveDate: style.archiveDate.slice(0, 1),
+  }));
+  const { sample = {}, ...archive } =
+    (await fitArchive(probe, near)) ?? (await fitArchive(probe, archiveNames(subject, firsts, [], lessons))) ?? {};
+  const [dateFormat = ISO] = [...('dateFormats' in archive ? archive.dateFormats : []), ...calendar.dateFormats];
+  const signatures = model.botMark.filter((name) => mayTake(subject, name));
+  const [{ fields, accessWords }, status, signed, links] = await Promise.all([
+    fitFields(probe, model, uses, dateFormat),
+    'archiveUrl' in archive ? fitStatus(probe, model, sample) : {},
+    probe.tryOut(signatures.map((name) => ({ [name]: `${probe.date(dateFormat)} ${SOUND.word}` }))),
+    probe.linksAmong(unique([...urls, ...habits.url.slice(0, MAX_TRIED)])),
+  ]);
+  const style: CitationStyle = {
+    ...common(subject, model, unique([...probe.style.url, ...links]), lessons),
+    ...fields,
+    ...archive,
+    ...status,
+    needsAccessDate: model.needsAccessDate && isDeclared(subject, fields.accessDate[0] ?? ''),
+    botMark: signatures.filter((name, at) => signed[at] && probe.takes(name, signed[at])),
+    maxAuthors: authorsTaken(subject, fields.author, model),
+  };
+  return { style, accessWords };
 }

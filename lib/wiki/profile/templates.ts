@@ -17,10 +17,8 @@ export interface TemplateFacts {
   required: string[];
   /** From citoid's fields to its parameters. */
   citoid: Record<string, unknown>;
-  /** It is written in Lua. */
+  /** It is written in Lua, so its source does not tell which parameters it takes. */
   scripted: boolean;
-  /** Its source and TemplateData do not tell which parameters it takes, as with one written in Lua. */
-  opaque: boolean;
 }
 
 const pagesReply = z.object({
@@ -58,7 +56,7 @@ async function* pagesOf(query: RenderQuery, titles: string[], params: Record<str
 }
 
 const titleOf = (name: string): string => `Template:${name}`;
-const nameOf = (title: string): string => title.slice(title.indexOf(':') + 1);
+export const nameOf = (title: string): string => title.slice(title.indexOf(':') + 1);
 const isTitle = (name: string): boolean => !/[*#]/.test(name);
 const WITH_REDIRECTS = { prop: 'redirects', rdnamespace: '10', rdlimit: 'max' };
 
@@ -104,17 +102,17 @@ export async function findRedirects(query: RenderQuery, names: string[]): Promis
   return found;
 }
 
-export async function readSources(query: RenderQuery, titles: string[]): Promise<Map<string, string>> {
+/** The texts of those pages that exist, by title. */
+export async function readTexts(query: RenderQuery, titles: string[]): Promise<Map<string, string>> {
   const sources = new Map<string, string>();
   for await (const { pages } of pagesOf(query, titles, { prop: 'revisions', rvprop: 'content', rvslots: 'main' })) {
-    for (const { title, revisions } of pages)
-      if (revisions?.[0]) sources.set(nameOf(title), revisions[0].slots.main.content);
+    for (const { title, revisions } of pages) if (revisions?.[0]) sources.set(title, revisions[0].slots.main.content);
   }
   return sources;
 }
 
 /** Nothing if the wiki lacks the module that is asked. Any other failure is passed on, so that no poor profile is kept. */
-async function askOptional<Result>(ask: () => Promise<Result>): Promise<Result | undefined> {
+export async function askOptional<Result>(ask: () => Promise<Result>): Promise<Result | undefined> {
   try {
     return await ask();
   } catch (error) {
@@ -143,7 +141,7 @@ const templateDataReply = z.object({ pages: mapping(described).optional() });
 
 export async function readFacts(query: RenderQuery, names: string[]): Promise<Map<string, TemplateFacts>> {
   const titles = [...new Set(names)].map(titleOf);
-  const sources = await readSources(query, titles);
+  const sources = new Map([...(await readTexts(query, titles))].map(([title, text]) => [nameOf(title), text]));
   const data = new Map<string, z.output<typeof described>>();
   // A citation template's TemplateData can run to 100 kB.
   for (const batch of inBatches(titles, 10)) {
@@ -163,13 +161,11 @@ export async function readFacts(query: RenderQuery, names: string[]): Promise<Ma
       const params = Object.entries(data.get(name)?.params ?? {});
       for (const [param, { deprecated }] of params) if (deprecated) used.delete(param);
       const current = params.filter(([, { deprecated }]) => !deprecated);
-      const scripted = /#invoke:/i.test(source);
       const facts: TemplateFacts = {
         families: [...current.map(([param, { aliases }]) => [param, ...aliases]), ...[...used].map((param) => [param])],
         required: current.filter(([, { required }]) => required).map(([param]) => param),
         citoid: data.get(name)?.maps?.citoid ?? {},
-        scripted,
-        opaque: params.length === 0 && scripted,
+        scripted: /#invoke:/i.test(source),
       };
       return [name, facts];
     }),

@@ -7,7 +7,7 @@ import {
   placeholderTitleOf,
 } from '../parse/archive-faults.ts';
 import type { ArchiveUse } from '../parse/archive-uses.ts';
-import { countDates, formatDate, parseDate } from '../parse/dates.ts';
+import { formatDate, formatUsedIn, parseDate } from '../parse/dates.ts';
 import { isUnfitWord, livingStatuses, meansLiving, statusOf, unfitLinks } from '../parse/facts.ts';
 import type { ParsedPage } from '../parse/page.ts';
 import { filled, isGuarded } from '../parse/templates.ts';
@@ -35,12 +35,12 @@ function dateSetting(
   names: string[],
   time: number,
 ): ParamSetting[] {
-  const { dateFormats, months } = page.profile;
+  const { profile } = page;
   const stated = filled(use.params, names)?.value ?? '';
-  const own = dateFormats.find((format) => countDates(stated, format, months) > 0);
-  const isForeign = stated !== '' && !stated.includes('{{') && parseDate(stated, months) === undefined;
+  const own = formatUsedIn(stated, profile);
+  const isForeign = stated !== '' && !stated.includes('{{') && parseDate(stated, profile) === undefined;
   const format = own ?? (isForeign ? ISO : conventions.dateFormat('accessDate', citation));
-  return names.length > 0 ? [[names, formatDate(time, format, months)]] : [];
+  return names.length > 0 ? [[names, formatDate(time, format, profile)]] : [];
 }
 
 function repairedDate(target: FixContext, use: ArchiveUse, { time, isNew }: Cited): ParamSetting[] {

@@ -33,10 +33,10 @@ export function handwrittenCitation(
 
 /** A new citation, for a person who has read the source today. */
 export function formatCitation(source: CitationMetadata & { url: string }, profile: Profile, now: number): string {
-  const [format = ISO] = profile.dateFormats;
+  const style = webStyle(profile);
+  const [format = ISO] = [...(style?.dateFormats ?? []), ...profile.dateFormats];
   const address = escapeUrl(source.url);
   const date = publicationDate(source.date, format, profile, now);
-  const style = webStyle(profile);
   if (!style) return handwrittenCitation(address, source, date);
   const described = metadataSettings(style, source, date);
   const leads = ([[name = '']]: ParamSetting): boolean => style.authorFirst && style.author.includes(name);
@@ -44,7 +44,7 @@ export function formatCitation(source: CitationMetadata & { url: string }, profi
     ...described.filter(leads),
     [style.url, address],
     ...described.filter((setting) => !leads(setting)),
-    [style.accessDate, formatDate(now, format, profile.months)],
+    [style.accessDate, formatDate(now, format, profile)],
   ];
   return templateCitation(style.describes[0] ?? '', settings, USUAL_LAYOUT);
 }

@@ -1,5 +1,5 @@
 import { once } from '../../core/once.ts';
-import { countDates } from '../parse/dates.ts';
+import { formatUsedIn } from '../parse/dates.ts';
 import { fieldOf } from '../parse/facts.ts';
 import { textOf } from '../parse/markup.ts';
 import type { ParsedCitation, ParsedPage } from '../parse/page.ts';
@@ -25,10 +25,7 @@ export class PageConventions {
   private readonly styled = once(() => this.page.citations.filter(({ template }) => template?.style));
 
   private formatOf(text: string | undefined): string | undefined {
-    const { dateFormats, months } = this.page.profile;
-    const counts = text ? dateFormats.map((format) => countDates(text, format, months)) : [];
-    const most = Math.max(0, ...counts);
-    return most > 0 ? dateFormats[counts.indexOf(most)] : undefined;
+    return text ? formatUsedIn(text, this.page.profile) : undefined;
   }
 
   private readonly declared = once(() => {
@@ -56,7 +53,9 @@ export class PageConventions {
     const [order = '', all] = (citation && filled(citation.params, ['df'])?.value.split('-')) ?? [];
     const forced = (all || field === 'date') && dateFormats.find((format) => format === DF[order]);
     const own = (name: typeof field): string | undefined => citation && this.formatOf(fieldOf(citation, name));
-    return forced || (this.declared()[field] ?? own(field) ?? this.usual()[field] ?? dateFormats[0] ?? ISO);
+    const usual = forced || (this.declared()[field] ?? own(field) ?? this.usual()[field] ?? dateFormats[0] ?? ISO);
+    const taken = citation?.template?.style?.dateFormats ?? [];
+    return taken.includes(usual) ? usual : (taken[0] ?? usual);
   }
 
   readonly layout: () => Layout = once(() => {

@@ -85,7 +85,8 @@ function refill(markup: Markup, param: Param, value: string, layout: Layout, isL
 /** Sets fields in the author's layout. A parameter that is there already, under any of its names, is reused. */
 function setParams(markup: Markup, params: Param[], settings: ParamSetting[]): Splice[] {
   const layout = layoutOf(markup, params);
-  const last = params.findLast((param) => param.named && param.value !== '');
+  const given = params.filter(({ value }) => value !== '');
+  const last = given.findLast(({ named }) => named) ?? given.at(-1);
   const end = trimmedEnd(markup, last?.end ?? 0);
   const added: Splice[] = [];
   const reused: Splice[] = [];

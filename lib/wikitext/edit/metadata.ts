@@ -7,6 +7,9 @@ import { type PageConventions, wordsOf } from './conventions.ts';
 import { escapeText, isAddress } from './escape.ts';
 import type { ParamSetting } from './layout.ts';
 
+/** A longer value is a quotation, which may name anything. */
+const LONGEST_FIELD = 100;
+
 export interface CitationMetadata {
   title?: string;
   authors?: string[];
@@ -18,11 +21,11 @@ export interface CitationMetadata {
 
 /** A publication date as precise as it was given, unless it is impossible. */
 export function publicationDate(iso: string | undefined, format: string, profile: Profile, latest: number): string {
-  const time = iso && /^\d{4}(-|$)/.test(iso) ? parseDate(iso, profile.months) : undefined;
+  const time = iso && /^\d{4}(-|$)/.test(iso) ? parseDate(iso, profile) : undefined;
   if (!iso || time === undefined || time > latest) return '';
   // Many templates refuse 2020-05, which could be a range of years.
   const monthFormat = profile.dateFormats.find((each) => /^D.*MMMM/.test(each))?.replace(/^D.*?(?=MMMM)/, '') ?? 'YYYY';
-  return formatDate(time, iso.length >= 10 ? format : iso.length === 7 ? monthFormat : 'YYYY', profile.months);
+  return formatDate(time, iso.length >= 10 ? format : iso.length === 7 ? monthFormat : 'YYYY', profile);
 }
 
 function comparable(text: string): string {
@@ -71,6 +74,13 @@ function wordsAround(page: ParsedPage, { footnote, start, end, limit }: ParsedCi
   return `${before.replace(/^.*\}\}/s, '')} ${after.replace(/\{\{[^{}]*\}\}/g, '')}`;
 }
 
+/** A parameter that the profile does not know may be another name for the very field that seems to be missing. */
+function unknownValues({ params }: ParsedCitation, style: CitationStyle): string {
+  const known = Object.values(style).flat();
+  const unknown = params.filter(({ name, value }) => !known.includes(name) && !value.includes('//'));
+  return unknown.map(({ value }) => (value.length <= LONGEST_FIELD ? value : '')).join(' ');
+}
+
 /** In lower case and without accents, with a space on both sides of each word. */
 function spaced(text: string): string {
   return ` ${wordsOf(text.normalize('NFKD').replace(/\p{M}/gu, '')).join(' ')} `;
@@ -105,7 +115,8 @@ export function missingMetadata(
     )
     .map(({ value }) => value);
   const around = wordsAround(page, citation);
-  const isSaid = (text: string | undefined): boolean => !!text && comparable(around).includes(comparable(text));
+  const isIn = (said: string, text = ''): boolean => text !== '' && comparable(said).includes(comparable(text));
+  const isSaid = (text: string | undefined): boolean => isIn(`${around} ${unknownValues(citation, style)}`, text);
   const { title, authors = [], site, publisher } = metadata;
 
   // A short footnote finds its citation by surname and year, so neither may change.
@@ -113,7 +124,7 @@ export function missingMetadata(
   const hasAuthor =
     has('author') ||
     people.length > 0 ||
-    authors.some((name) => isSaid(wordsOf(name).at(-1)) || credits(citation, style, name));
+    authors.some((name) => isIn(around, wordsOf(name).at(-1)) || credits(citation, style, name));
   // One body often goes by two names, so a site never joins a publisher, nor the reverse.
   const source = comparable(site ?? publisher ?? '');
   const hasSource =

@@ -1,5 +1,5 @@
 import { parseArchiveUrl, toTimestamp } from '../../core/archive-urls.ts';
-import { looseUrl } from '../parse/binding.ts';
+import { archivedLabelOf, looseUrl } from '../parse/binding.ts';
 import { formatDate } from '../parse/dates.ts';
 import { livingStatuses } from '../parse/facts.ts';
 import { textOf } from '../parse/markup.ts';
@@ -15,7 +15,7 @@ import { replace, type Splice, splicedText } from './splices.ts';
 /** Archive links and dead-link tags that stand by a link, or in its place. */
 
 /** These say something of the tag, and nothing of the source. */
-const TAG_PARAMS = ['date', 'fecha', 'bot', 'archivebot', 'fix-attempted'];
+const TAG_PARAMS = ['date', 'data', 'fecha', 'bot', 'archivebot', 'fix-attempted'];
 
 /** The link as its author wrote it, with its scheme. */
 export function addressOf({ page, found }: Pick<FixTarget, 'page' | 'found'>): string {
@@ -37,7 +37,7 @@ function withoutLivingStatus({ page, citation }: FixTarget): Splice[] {
 export function fillIn(pattern: string, target: FixTarget, archive?: Archive): string {
   const { page, citation, found, conventions, now } = target;
   const date = (time: number, format = conventions.dateFormat('accessDate', citation)): string =>
-    formatDate(time, format, page.profile.months);
+    formatDate(time, format, page.profile);
   const values: Record<string, () => string | undefined> = {
     url: () => addressOf(target),
     label: () => labelOf(page, found),
@@ -45,7 +45,7 @@ export function fillIn(pattern: string, target: FixTarget, archive?: Archive): s
     original: () => splicedText(page, citation, withoutLivingStatus(target)),
     bot: () => escapeText(accountName(target.bot)),
     today: () => date(now),
-    month: () => date(now, 'MMMM YYYY'),
+    month: () => date(now, page.profile.monthFormat),
     isoMonth: () => date(now, 'YYYY-MM'),
     archive: () => archive && archiveAddress(target, archive),
     date: () => archive && date(archive.time),
@@ -110,9 +110,8 @@ export function addArchiveNote(target: FixTarget, archive: Archive): FixResult {
   }
   const address = archiveAddress(target, archive);
   const inTemplate = (citation.template?.node ?? found).parent?.kind === 'template';
-  return done(
-    follow(target, ` ([${inTemplate ? address.replaceAll('=', '&#61;') : address} ${page.profile.archivedLabel}])`),
-  );
+  const label = archivedLabelOf(page.profile, archive.url);
+  return done(follow(target, ` ([${inTemplate ? address.replaceAll('=', '&#61;') : address} ${label}])`));
 }
 
 export function addDeadTag(target: FixTarget): FixResult {

@@ -22,7 +22,7 @@ export const SOUND = {
   word: 'Quillfeather',
 } as const;
 
-const UNKNOWN_PARAM = 'zqparam';
+export const UNKNOWN_PARAM = 'zqparam';
 export const NONSENSE = 'zqvalue';
 
 /** A template used rightly, and with deliberate mistakes, which show how this wiki complains. */
@@ -35,7 +35,7 @@ export function callOf(name: string, params: TemplateParams): string {
   return `{{${[name, ...Object.entries(params).map((pair) => pair.join('='))].join('|')}}}`;
 }
 
-function controlOf(name: string, sound: TemplateParams, spoiled: string[]): Control {
+export function controlOf(name: string, sound: TemplateParams, spoiled: string[]): Control {
   return {
     sound: callOf(name, sound),
     faulty: [UNKNOWN_PARAM, ...spoiled].map((param) => ({
@@ -45,13 +45,13 @@ function controlOf(name: string, sound: TemplateParams, spoiled: string[]): Cont
   };
 }
 
-export function soundCitation({ url, title, accessDate, needsAccessDate }: CitationStyle): TemplateParams {
+function soundCitation({ url, title, accessDate, needsAccessDate }: CitationStyle): TemplateParams {
   const dated = needsAccessDate && accessDate[0] ? { [accessDate[0]]: SOUND.date } : {};
   return { [url[0] ?? 'url']: SOUND.link, [title[0] ?? 'title']: 'Sample', ...dated };
 }
 
 /** Of the `used` parameters, dates and statuses are spoiled. A status that is a flag has no wrong value. */
-export function citationControl(name: string, style: CitationStyle, used: string[]): Control {
+function citationControl(name: string, style: CitationStyle, used: string[]): Control {
   const strict = [...style.archiveDate, ...style.date, ...(style.statusTags ? [] : style.status)];
   const spoiled = strict.filter((param) => used.includes(param));
   return controlOf(name, soundCitation(style), spoiled);
@@ -86,6 +86,8 @@ export interface Sample {
   /** The names of the parameters that the change writes. */
   written: string[];
   controls: Control[];
+  /** What people wrote in the citation, where the change could take the place of some of it. */
+  given?: string[];
   /** The dead-link tag that the change adds: used plainly, and shown as its source. */
   tag?: { sound: string; source: string };
 }
@@ -131,6 +133,8 @@ export function sampleOf(page: ParsedPage, proposal: ProposedChange): Sample {
   const after = [splicedText(page, citation, inside), ...outside.map(({ text }) => text)].join(' ');
   const old = new Set(callsIn(before, profile).flatMap(({ name, params }) => params.map((pair) => `${name}|${pair}`)));
   const sample: Sample = { before, after, written: [], controls: [] };
+  if (proposal.change.actions.includes('metadata'))
+    sample.given = citation.params.map(({ value }) => value).filter((value) => !value.includes('//'));
   for (const { name, spelled, style, params } of callsIn(after, profile)) {
     const written = params.filter((pair) => !old.has(`${name}|${pair}`)).map(([param = '']) => param);
     const note = [profile.archiveLink, profile.deadTag].find(

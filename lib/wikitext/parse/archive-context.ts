@@ -1,4 +1,5 @@
 import { isArchiveUrl } from '../../core/archive-urls.ts';
+import { archivedLabelOf } from './binding.ts';
 import { type Node, textOf } from './markup.ts';
 import type { ParsedCitation, ParsedPage } from './page.ts';
 import { filled, type Param, paramsOf } from './templates.ts';
@@ -57,7 +58,8 @@ export function dateNamesOf(page: ParsedPage, holder: Node, param: Param): strin
 }
 
 /** Whether a link straight after a citation says that it is an archive, and nothing else. */
-function isPlainNote(page: ParsedPage, citation: ParsedCitation, { param, parent, brackets, end }: FoundUrl): boolean {
+function isPlainNote(page: ParsedPage, citation: ParsedCitation, found: FoundUrl): boolean {
+  const { url, param, parent, brackets, end } = found;
   const note = param ? parent : brackets;
   if (!note) return false;
   const tags = citation.tags.filter((tag) => tag.end <= note.start).map((tag) => textOf(page, tag));
@@ -66,7 +68,7 @@ function isPlainNote(page: ParsedPage, citation: ParsedCitation, { param, parent
   if (param && parent)
     return paramsOf(page, parent).every((each) => each === param || !each.value || ONLY_DATE.test(each.name));
   const label = textOf(page, { start: end, end: note.end - 1 }).trim();
-  return label === page.profile.archivedLabel || COPY_LABEL.test(label);
+  return label === archivedLabelOf(page.profile, url) || COPY_LABEL.test(label);
 }
 
 /** The link that an archive is given as the copy of. A short address has nothing else to go by, so no guess will do. */

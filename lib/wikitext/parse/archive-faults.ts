@@ -16,7 +16,8 @@ export type ArchiveFault =
   NonNullable<ArchiveLink['flaw']> | 'in-url' | 'date' | 'double' | 'tagged' | 'title' | 'status';
 
 /** What bots write where they do not know. */
-const PLACEHOLDER_TITLE = /^(?:archived? copy|archivierte kopie|copie archivée|copia archivada)$/i;
+const PLACEHOLDER_TITLE =
+  /^(?:archived? copy|archivierte kopie|copie archivée|copia archivada|copia archiviata|cópia arquivada|gearchiveerde kopie|arkiverade kopian|zarchiwizowana kopia|архивированная копия|архівована копія|アーカイブされたコピー|存档副本|نسخة مؤرشفة)$/i;
 const PLACEHOLDER_STATUS = /^bot: ?unknown$/i;
 
 /** Whether an archive with no status takes the original's place. French templates only show it after the original. */
@@ -35,7 +36,7 @@ export function isMainArchive(citation: ParsedCitation, { found, holder }: Archi
 export function hasWrongDate(page: ParsedPage, { params, dateNames = [] }: ArchiveUse, time: number): boolean {
   const stated = filled(params, dateNames)?.value;
   if (!stated) return dateNames.length > 0;
-  const day = parseDay(stated, page.profile.months);
+  const day = parseDay(stated, page.profile);
   return day !== undefined && day !== time - (time % DAY);
 }
 

@@ -96,7 +96,7 @@ export function archiveUsesOf(page: ParsedPage, citation: ParsedCitation): Archi
 }
 
 export function statedDateOf(page: ParsedPage, { params, dateNames = [] }: ArchiveUse): number | undefined {
-  return parseDate(filled(params, dateNames)?.value ?? '', page.profile.months);
+  return parseDate(filled(params, dateNames)?.value ?? '', page.profile);
 }
 
 function isSameSnapshot(one: ArchiveUse, other: ArchiveUse): boolean {

@@ -1,4 +1,5 @@
 import { isArchiveUrl, isSnapshotUrl, parseArchiveUrl } from '../../core/archive-urls.ts';
+import type { Profile } from '../profiles/profile.ts';
 import { type Node, textOf } from './markup.ts';
 import type { ParsedCitation, ParsedPage } from './page.ts';
 import type { NodeRole } from './roles.ts';
@@ -31,10 +32,15 @@ function hostOf(url: string): string | undefined {
   return looseUrl(url).split('/', 1)[0];
 }
 
-function holdsArchive({ template, params, urls }: ParsedCitation): boolean {
+/** The label of an ordinary link to an archive. A host's name reads the same in every language. */
+export function archivedLabelOf({ archivedLabel }: Profile, url: string): string {
+  return archivedLabel || (URL.parse(url)?.hostname ?? '');
+}
+
+function holdsArchive({ archiveStamps }: Profile, { template, params, urls }: ParsedCitation): boolean {
   if (template?.meaning === 'archive' || (template?.style && filled(params, template.style.archiveUrl))) return true;
   if (urls.some(({ url }) => isSnapshotUrl(url))) return true;
-  return params.some(({ name, value }) => value !== '' && ARCHIVE_PARAM.test(name));
+  return params.some(({ name, value }) => value !== '' && (ARCHIVE_PARAM.test(name) || archiveStamps.includes(name)));
 }
 
 class Binder {
@@ -76,7 +82,10 @@ class Binder {
 
   private isOurPlainArchive(citation: ParsedCitation): boolean {
     const { text, profile } = this.page;
-    return text[citation.start - 1] === '(' && text.endsWith(` ${profile.archivedLabel}]`, citation.end);
+    const [{ url }] = citation.urls;
+    // People label a link with its host too, so that label shows nothing without the original in the address.
+    if (text[citation.start - 1] !== '(' || !(profile.archivedLabel || /\/https?:\/\//.test(url))) return false;
+    return text.endsWith(` ${archivedLabelOf(profile, url)}]`, citation.end);
   }
 
   /** A dead-link tag that holds a label, or a whole citation, stands for a source of its own. */
@@ -94,7 +103,7 @@ class Binder {
     const [{ url }] = citation.urls;
     const meaning = citation.template?.meaning;
     const isOurs = !meaning && this.isOurPlainArchive(citation);
-    citation.archived = isOurs || holdsArchive(citation);
+    citation.archived = isOurs || holdsArchive(this.page.profile, citation);
 
     let isNote = false;
     if (meaning === 'archive' || (citation.archived && !meaning)) {

@@ -2,7 +2,7 @@ import { parseArchiveUrl } from '../../core/archive-urls.ts';
 import type { CitationStyle, Profile } from '../profiles/profile.ts';
 import { noteParam } from './archive-context.ts';
 import { looseUrl } from './binding.ts';
-import { parseDate } from './dates.ts';
+import { parseDate, parseDay } from './dates.ts';
 import { textOf } from './markup.ts';
 import { accountName } from './notices.ts';
 import { type ParsedCitation, type ParsedPage, shownBy } from './page.ts';
@@ -37,27 +37,43 @@ export function dateOf(
   field: 'accessDate' | 'date' | 'archiveDate',
 ): number | undefined {
   const written = fieldOf(citation, field);
-  return written ? parseDate(written, page.profile.months) : undefined;
+  return written ? parseDate(written, page.profile) : undefined;
 }
 
 /** From its parameter, or from words such as "Retrieved on" after the link. */
 export function accessDateOf(page: ParsedPage, citation: ParsedCitation): number | undefined {
-  const { accessWords, months } = page.profile;
+  const { profile } = page;
   const stated = fieldOf(citation, 'accessDate') ?? filled(citation.params, ['access-date', 'accessdate'])?.value;
-  if (stated) return parseDate(stated, months);
+  if (stated) return parseDate(stated, profile);
   // Nested footnotes would each read the same long text.
   if (citation.limit === citation.end) return undefined;
   const after = page.text.slice(citation.end, Math.min(citation.limit, citation.end + 2000)).toLowerCase();
-  for (const word of accessWords) {
+  for (const word of profile.accessWords) {
     const at = after.indexOf(word.toLowerCase());
-    if (at >= 0) return parseDate(after.slice(at + word.length).replace(/^:?\s*((on|am|vom|le|el)\s+)?/, ''), months);
+    if (at >= 0) return dateAfter(after.slice(at + word.length), profile) ?? dateBefore(after.slice(0, at), profile);
   }
   return undefined;
 }
 
+/** Up to two short words, such as "on", may come first. */
+function dateAfter(text: string, profile: Profile): number | undefined {
+  let rest = text.replace(/^[\s:：]+/, '');
+  for (let skipped = 0; skipped <= 2; skipped++) {
+    const date = parseDate(rest, profile);
+    if (date !== undefined) return date;
+    rest = rest.replace(/^(?:[\p{L}\p{M}]{1,5}\s+|[于於])/u, '');
+  }
+  return undefined;
+}
+
+/** Japanese and others put the word last. */
+function dateBefore(text: string, profile: Profile): number | undefined {
+  return parseDay(/\d{4}(?:\D{1,2}\d\d?){2}[日일]?(?=[\sに에]*$)/.exec(text.slice(-30))?.[0] ?? '', profile);
+}
+
 /** Whether a status word says that the link works. */
 export function meansLiving(status: string, live: string): boolean {
-  return status === live || /^(live|no|n|false|nein|non|0)$/i.test(status);
+  return status === live || /^(live|no|n|false|nein|non|nee|não|nao|нет|ні|لا|0)$/i.test(status);
 }
 
 /** The status parameters that say that the link works. Editors' tools put one in every new citation, so it is no claim. */
@@ -78,6 +94,7 @@ export function deadTagOf(page: ParsedPage, citation: ParsedCitation, bot: strin
   const { tags, template, params, archived } = citation;
   const status = template?.style?.statusTags && !archived ? fieldOf(citation, 'status') : undefined;
   const isOwnTag = template?.meaning === 'dead' || (status && !meansLiving(status, template?.style?.live ?? ''));
+  if (!archived && filled(params, template?.style?.deadSince ?? [])) return 'theirs';
   if (tags.length === 0 && !isOwnTag) return undefined;
   // Some tags have no place for a signature.
   if (citation.ours?.action === 'tagged' && tags.length + Number(Boolean(isOwnTag)) === 1) return 'ours';

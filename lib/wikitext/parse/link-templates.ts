@@ -1,3 +1,4 @@
+import { once } from '../../core/once.ts';
 import type { LinkTemplate } from '../profiles/profile.ts';
 import type { Markup, Node } from './markup.ts';
 import type { NodeRole } from './roles.ts';
@@ -47,7 +48,11 @@ function withoutLabels(links: FoundUrl[], roles: Roles): FoundUrl[] {
 
 /** Every external link that a reader can see, in order: those that are written out, and those of link templates. */
 export function findLinks(markup: Markup, roles: Roles): FoundUrl[] {
-  const written = findUrls(markup);
+  const notes = once(() => {
+    const all = [...roles.values()].filter(({ meaning }) => ['dead', 'archive', 'ignore'].includes(meaning));
+    return new Set(all.map(({ node }) => node.start));
+  });
+  const written = findUrls(markup, (at) => notes().has(at));
   const made = new Map<Node | undefined, FoundUrl>();
   for (const { node, link } of roles.values()) {
     const found = link && linkOf(markup, node, link);

@@ -14,19 +14,34 @@ export function accountName(bot: string): string {
   return bot.replace(/@.*/, '');
 }
 
-function keepsOut({ name, value }: Param, bot: string): boolean {
-  const listed = value.split(',').map(normalName);
-  const named = listed.some((each) => ['all', 'citekeeper', normalName(accountName(bot))].includes(each));
-  const rule = name.toLowerCase();
-  return rule === 'allow' ? !named : rule === 'deny' ? named : rule === 'optout' && listed.includes('all');
+const listedIn = ({ value }: Param): string[] => value.split(',').map(normalName);
+
+/** By the account's name or the program's, as pywikibot reads a list. */
+function namesUs(param: Param, bot: string): boolean {
+  return listedIn(param).some((each) => ['all', 'citekeeper', normalName(accountName(bot))].includes(each));
+}
+
+function keepsOut(rule: Param, bot: string): boolean {
+  const name = rule.name.toLowerCase();
+  if (name === 'allow' || name === 'allowscript') return !namesUs(rule, bot);
+  if (name === 'deny' || name === 'denyscript') return namesUs(rule, bot);
+  return name === 'optout' && listedIn(rule).includes('all');
+}
+
+/** `{{nobots|A,B}}` is for those two alone. Anything but such a list may be a reason, and then it is for all. */
+function isForOthers([list, another]: Param[], bot: string): boolean {
+  if (!list || another || list.named || namesUs(list, bot)) return false;
+  return listedIn(list).every((each) => /^[^ .!]+$|^(?:\S+ )?\S*(?:bot|бот|بوت)\S*(?: \S+)?$/.test(each));
 }
 
 function excludes(name: string, rules: () => Param[], { bots, noBots }: Profile, bot: string): boolean {
   const takesRules = name === 'bots' || isOneOf(name, bots);
   const admitsNone = name !== 'bots' && isOneOf(name, noBots);
-  if (name === 'nobots' || !takesRules) return name === 'nobots' || admitsNone;
+  const forbids = name === 'nobots' || admitsNone;
   // Where Nobots is a redirect to Bots, so are its other names, and only their lack of rules tells them apart.
-  return rules().some((rule) => keepsOut(rule, bot)) || (admitsNone && rules().length === 0);
+  if (takesRules && name !== 'nobots' && (!forbids || rules().some(({ named }) => named)))
+    return rules().some((rule) => keepsOut(rule, bot));
+  return forbids && !isForOthers(rules(), bot);
 }
 
 export function pageNotices(text: string, profile: Profile, bot: string): PageNotices {

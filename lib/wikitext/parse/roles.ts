@@ -1,6 +1,6 @@
-import type { CitationStyle, LinkTemplate, Profile } from '../profiles/profile.ts';
+import type { CitationStyle, LinkTemplate, Profile, StatusWords } from '../profiles/profile.ts';
 import type { Markup, Node } from './markup.ts';
-import { isOneOf, templateName, writtenName } from './templates.ts';
+import { filled, isOneOf, type Param, paramsOf, templateName, writtenName } from './templates.ts';
 
 type Meaning = 'citation' | 'archive' | 'dead' | 'ignore' | 'bare' | 'unfit' | 'footnote' | 'prose' | 'other';
 
@@ -39,6 +39,17 @@ function lookUp(written: string, profile: Profile): Known {
   return { name, style, meaning, link: links.find(({ templates }) => isOneOf(name, templates)) };
 }
 
+/** A citation keeps the status parameter that it has, with that one's words. The others are then as good as retired. */
+function withOwnStatus(style: CitationStyle, params: Param[]): CitationStyle {
+  const all: StatusWords[] = [style, ...style.otherStatuses];
+  const { status, live, dead, usurped } =
+    all.find((each) => filled(params, each.status)) ??
+    all.find((each) => params.some(({ name }) => each.status.includes(name))) ??
+    style;
+  const others = [...all.flatMap((each) => each.status), ...style.formerStatus];
+  return { ...style, status, live, dead, usurped, formerStatus: others.filter((name) => !status.includes(name)) };
+}
+
 export function readRoles(markup: Markup, profile: Profile): Map<Node | undefined, NodeRole> {
   const roles = new Map<Node | undefined, NodeRole>();
   const known = new Map<string, Known>();
@@ -49,7 +60,8 @@ export function readRoles(markup: Markup, profile: Profile): Map<Node | undefine
       entry = lookUp(written, profile);
       known.set(written, entry);
     }
-    const { name, style, meaning, link } = entry;
+    const { name, meaning, link } = entry;
+    const style = entry.style?.otherStatuses.length ? withOwnStatus(entry.style, paramsOf(markup, node)) : entry.style;
     const outer = roles.get(node.parent);
     const unfit = meaning === 'unfit' || (outer?.unfit ?? false);
     const role: NodeRole = {

@@ -15,11 +15,14 @@ export interface FoundUrl extends TextSpan {
   shown?: { prefix: string; label: string | undefined };
 }
 
+/** Whether the template that starts at a position is one of the wiki's notes. */
+type IsNoteAt = (at: number) => boolean;
+
 const SCHEME = /\b(?:https?|ftps?|sftp|gopher|ircs?|telnet|nntp|mms|git|svn|ssh):$/i;
 const PLAIN_RUN = /[^\s\p{Cc}<>"[\]{}|'&\ufffd]*/uy;
 const ENDING_ENTITY = /&(?:lt|gt|nbsp|#0*(?:60|62|160)|#x0*(?:3c|3e|a0));/iy;
 const CHARACTER_TEMPLATE = /\{\{[!=]\}\}/y;
-/** Notes that people butt against a link. Any other template there makes up part of its address. */
+/** Notes that people butt against a link, besides the profile's. Any other template there is part of its address. */
 const NOTE = /\{\{\s*(?:dead|broken|cbignore|webarchiv|wayback|bare|toter link|lien|enlace|\w\w icon|in lang|pdf)/iy;
 const LABEL_STOP = /\[\[[^[\]\n]*\]\]|\[(?:\w+:)?\/\/|[\]\n{}<|]/g;
 
@@ -99,7 +102,12 @@ export function readValue(
 }
 
 /** Reads the link whose `//` is at `slashes`, and says where to look for the next. */
-function readUrl(markup: Markup, slashes: number, parent: Node | undefined): [FoundUrl | undefined, number] {
+function readUrl(
+  markup: Markup,
+  slashes: number,
+  parent: Node | undefined,
+  isNoteAt: IsNoteAt,
+): [FoundUrl | undefined, number] {
   const { text } = markup;
   const scheme = text[slashes - 1] === ':' ? SCHEME.exec(text.slice(Math.max(0, slashes - 8), slashes))?.[0] : '';
   const start = slashes - (scheme?.length ?? 0);
@@ -116,7 +124,7 @@ function readUrl(markup: Markup, slashes: number, parent: Node | undefined): [Fo
     limit,
     inTemplate || (!opened && (parent?.kind !== 'ref' || parent.broken)),
   );
-  if (computed) return [undefined, rawEnd];
+  if (computed && !isNoteAt(rawEnd)) return [undefined, rawEnd];
   const close = opened ? closingBracket(markup, rawEnd, limit, inTemplate) : undefined;
   const param = inTemplate && !opened ? wholeParam(markup, parent, { start, end: rawEnd }) : undefined;
   const end = close || param?.named ? rawEnd : beforePunctuation(text, start, rawEnd);
@@ -126,7 +134,7 @@ function readUrl(markup: Markup, slashes: number, parent: Node | undefined): [Fo
 }
 
 /** Every external link that is written out, in order. */
-export function findUrls(markup: Markup): FoundUrl[] {
+export function findUrls(markup: Markup, isNoteAt: IsNoteAt = () => false): FoundUrl[] {
   const { text, nodes } = markup;
   const urls: FoundUrl[] = [];
   let parent: Node | undefined;
@@ -138,7 +146,7 @@ export function findUrls(markup: Markup): FoundUrl[] {
       at = parent.kind === 'hidden' ? parent.end : parent.body.start;
       continue;
     }
-    const [found, resume] = readUrl(markup, at, parent);
+    const [found, resume] = readUrl(markup, at, parent, isNoteAt);
     const previous = urls.at(-1);
     const isLabel = previous?.brackets && previous.parent === parent && at < previous.brackets.end;
     if (found && !isLabel) urls.push(found);

@@ -1,3 +1,4 @@
+import { CATALOG } from '../../messages/catalog.ts';
 import { cs1 } from './en.ts';
 import { BLANK_LINK, BLANK_STYLE, ISO, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
@@ -48,7 +49,7 @@ export const de: Profile = {
     write: { url: '$url', text: '$title', wayback: '$timestamp', 'archiv-bot': '$today $bot' },
     replaces: true,
   },
-  archivedLabel: 'Archivversion',
+  archivedLabel: CATALOG.de['label-archived'],
   deadTag: {
     templates: names('Toter Link, Dead link'),
     write: { url: '$url', text: '$label', date: '$isoMonth', archivebot: '$today $bot' },

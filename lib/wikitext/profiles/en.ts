@@ -1,5 +1,5 @@
-import { BLANK_STYLE, DMY, MDY, names, plain } from './plain.ts';
-import type { CitationStyle, Profile } from './profile-types.ts';
+import { BLANK_STYLE, DMY, ISO, MDY, names, plain } from './plain.ts';
+import type { CitationStyle, Profile, StatusWords } from './profile-types.ts';
 
 /** Citation Style 1 and 2, which many wikis have copied. */
 export const cs1: CitationStyle = {
@@ -31,6 +31,31 @@ export const cs1: CitationStyle = {
   site: names('website, work, newspaper, magazine, journal, periodical, encyclopedia, script-website, script-work'),
   publisher: names('publisher, institution, via'),
 };
+
+export const URL_STATUS: StatusWords = { status: cs1.status, live: cs1.live, dead: cs1.dead, usurped: cs1.usurped };
+/** Citation Style 1 before 2019. */
+export const DEAD_URL: StatusWords = { status: names('deadurl, dead-url'), live: 'no', dead: 'yes', usurped: '' };
+
+/** The English templates on a wiki that has its own. Every copy takes the oldest names and ISO dates. */
+export const cs1Copy: CitationStyle = {
+  ...cs1,
+  describes: [],
+  archiveUrl: cs1.archiveUrl.toReversed(),
+  archiveDate: cs1.archiveDate.toReversed(),
+  status: [],
+  otherStatuses: [URL_STATUS, DEAD_URL],
+  formerStatus: [],
+  archivesLiving: false,
+  dateFormats: [ISO],
+};
+
+/** A style whose templates take the English names too, which are then read after its own. */
+export function besideEnglish(own: Partial<CitationStyle>): CitationStyle {
+  const fields = ['url', 'partUrl', 'archiveUrl', 'archiveDate', 'accessDate'] as const;
+  const described = ['title', 'author', 'date', 'site', 'publisher'] as const;
+  const lists = [...fields, ...described].map((field) => [field, [...new Set([...(own[field] ?? []), ...cs1[field]])]]);
+  return { ...BLANK_STYLE, ...own, ...Object.fromEntries(lists) };
+}
 
 function dateTemplates(order: string, format: string): [string, string][] {
   return [`use ${order} dates`, `use ${order}`, order].map((name) => [name, format]);

@@ -1,3 +1,4 @@
+import { CATALOG } from '../../messages/catalog.ts';
 import { cs1 } from './en.ts';
 import { BLANK_LINK, BLANK_STYLE, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
@@ -40,7 +41,7 @@ export const es: Profile = {
     },
   },
   archiveLink: { templates: names('Wayback, Webarchive'), write: { url: '$url', date: '$timestamp' }, replaces: false },
-  archivedLabel: 'archivado',
+  archivedLabel: CATALOG.es['label-archived'],
   deadTag: {
     templates: names('enlace roto, Dead link'),
     write: { 1: '$original', 2: '$url', bot: '$bot' },
@@ -52,4 +53,5 @@ export const es: Profile = {
   accessWords: ['consultado'],
   months: names('enero, febrero, marzo, abril, mayo, junio, julio, agosto, septiembre, octubre, noviembre, diciembre'),
   dateFormats: ['D de MMMM de YYYY'],
+  monthFormat: 'MMMM de YYYY',
 };

@@ -1,3 +1,4 @@
+import { CATALOG } from '../../messages/catalog.ts';
 import { BLANK_LINK, BLANK_STYLE, DMY, ISO, names, plain } from './plain.ts';
 import type { CitationStyle, Profile } from './profile-types.ts';
 
@@ -46,7 +47,7 @@ export const fr: Profile = {
     write: { url: '$url', titre: '$title', 'horodatage archive': '$timestamp' },
     replaces: true,
   },
-  archivedLabel: 'archive',
+  archivedLabel: CATALOG.fr['label-archived'],
   deadTag: {
     templates: names('Lien brisé, Lien mort, Dead link'),
     write: { url: '$url', titre: '$title', 'brisé le': '$today' },

@@ -1,3 +1,4 @@
+import { CATALOG } from '../../messages/catalog.ts';
 import type { CitationStyle, LinkTemplate, Profile } from './profile-types.ts';
 
 export const ISO = 'YYYY-MM-DD';
@@ -9,6 +10,8 @@ export function names(list: string): string[] {
   return list.split(',').map((name) => name.trim());
 }
 
+export const NUMBERED_MONTHS: string[] = Array.from({ length: 12 }, (_, at) => `${at + 1}月`);
+
 export const BLANK_STYLE: CitationStyle = {
   templates: [],
   describes: [],
@@ -19,7 +22,10 @@ export const BLANK_STYLE: CitationStyle = {
   accessDate: [],
   needsAccessDate: false,
   status: [],
+  otherStatuses: [],
   formerStatus: [],
+  deadSince: [],
+  dateFormats: [],
   live: '',
   dead: '',
   usurped: '',
@@ -58,7 +64,8 @@ export const plain: Profile = {
     },
   },
   archiveLink: { templates: names('webarchive, Web archive, Wayback, WebCite'), write: false, replaces: false },
-  archivedLabel: 'archived',
+  archivedLabel: CATALOG.en['label-archived'],
+  archiveStamps: [],
   deadTag: {
     templates: names('dead link, Deadlink, Dead-link, Broken link, Brokenlink'),
     write: false,
@@ -105,6 +112,8 @@ export const plain: Profile = {
   externalHeadings: names('External links, External link'),
   accessWords: names('retrieved, accessed'),
   months: names('January, February, March, April, May, June, July, August, September, October, November, December'),
+  standaloneMonths: [],
   dateFormats: [ISO, DMY, MDY],
+  monthFormat: 'MMMM YYYY',
   dateTemplates: {},
 };

@@ -1,7 +1,15 @@
 /** A profile is a wiki's conventions as plain data. docs/profiles.md explains each part to operators. */
 
+/** A status parameter's names and words. An empty word is not written. */
+export interface StatusWords {
+  status: string[];
+  live: string;
+  dead: string;
+  usurped: string;
+}
+
 /** In each list of parameter names the first is written and all are read. An empty list: the template has none. */
-export interface CitationStyle {
+export interface CitationStyle extends StatusWords {
   templates: string[];
   /** Those of the templates that may be given a missing title, author, date or site. */
   describes: string[];
@@ -12,13 +20,14 @@ export interface CitationStyle {
   archiveDate: string[];
   accessDate: string[];
   needsAccessDate: boolean;
-  status: string[];
+  /** Status parameters that are written only to a citation that has them. */
+  otherStatuses: StatusWords[];
   /** Status parameters that the wiki has retired. They are read, and give their place to `status`. */
   formerStatus: string[];
-  /** The status words. An empty one is not written. */
-  live: string;
-  dead: string;
-  usurped: string;
+  /** Parameters in which a person dates the link's death. They count as a tag, and are never changed. */
+  deadSince: string[];
+  /** The date formats that it takes, if not all of the wiki's. */
+  dateFormats: string[];
   /** Whether the template can show an archive without making a living link look dead. */
   archivesLiving: boolean;
   /** Whether a hijacked link is rescued. `auto` says no where the template rejects the status that was to hide it. */
@@ -57,7 +66,19 @@ export interface LinkTemplate {
   scheme: 'http' | 'https' | '';
 }
 
-export interface Profile {
+/** How a wiki writes dates. */
+export interface Calendar {
+  /** As they stand beside a day. */
+  months: string[];
+  /** As they stand with no day, if that differs. */
+  standaloneMonths: string[];
+  /** Those that articles use, written with `YYYY`, `MMMM`, `MM`, `M`, `DD` and `D`. The first is the default. */
+  dateFormats: string[];
+  /** A month and its year, as in a tag. */
+  monthFormat: string;
+}
+
+export interface Profile extends Calendar {
   name: string;
   archivesLiving: boolean;
   /** The names of the Template namespace. */
@@ -68,8 +89,10 @@ export interface Profile {
   otherCitations: string[];
   linkTemplates: Record<string, LinkTemplate>;
   archiveLink: LinkNote;
-  /** The label of an ordinary link to an archive, written where no template will do. */
+  /** The label of an ordinary link to an archive, written where no template will do. Empty: the archive's host. */
   archivedLabel: string;
+  /** Parameters in which a timestamp or an id alone gives a citation its archive. */
+  archiveStamps: string[];
   deadTag: LinkNote;
   /** The citation template with the same parameters as the dead-link tag, if there is one. */
   revivedTag: string;
@@ -99,9 +122,6 @@ export interface Profile {
   externalHeadings: string[];
   /** Words that bring in an access date after a plain link. */
   accessWords: string[];
-  months: string[];
-  /** Those that articles use, written with `YYYY`, `MM`, `MMMM`, `DD` and `D`. The first is the default. */
-  dateFormats: string[];
   /** Templates that set an article's date format. */
   dateTemplates: Record<string, string>;
 }

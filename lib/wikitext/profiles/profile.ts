@@ -1,15 +1,29 @@
+import { isDeepStrictEqual } from 'node:util';
+import { ar } from './ar.ts';
 import { de } from './de.ts';
 import { en } from './en.ts';
 import { es } from './es.ts';
 import { fr } from './fr.ts';
+import { it } from './it.ts';
+import { ja } from './ja.ts';
+import type { ProfileName } from './names.ts';
+import { nl } from './nl.ts';
+import { pl } from './pl.ts';
 import { BLANK_LINK, BLANK_STYLE, plain } from './plain.ts';
-import type { CitationStyle, LinkNote, LinkTemplate, Profile } from './profile-types.ts';
+import type { Calendar, CitationStyle, LinkNote, LinkTemplate, Profile, StatusWords } from './profile-types.ts';
+import { pt } from './pt.ts';
+import { ru } from './ru.ts';
+import { sv } from './sv.ts';
+import { uk } from './uk.ts';
+import { zh } from './zh.ts';
 
-export type { CitationStyle, LinkNote, LinkTemplate, Profile };
+export type { Calendar, CitationStyle, LinkNote, LinkTemplate, Profile, ProfileName, StatusWords };
 
-export const PROFILES: Record<'en' | 'de' | 'fr' | 'es' | 'plain', Profile> = { en, de, fr, es, plain };
+export const PROFILES: Record<ProfileName, Profile> = { en, de, fr, es, ar, it, ja, nl, pl, pt, ru, sv, uk, zh, plain };
 
-export type ProfileName = keyof typeof PROFILES;
+export function profileOfLanguage(code: string): Profile | undefined {
+  return Object.values(PROFILES).find(({ name }) => name === code.split('-')[0]);
+}
 
 export interface ProfileOverrides
   extends Partial<Omit<Profile, 'name' | 'citations' | 'linkTemplates' | 'archiveLink' | 'deadTag'>> {
@@ -60,18 +74,25 @@ export function resolveProfile(setting: ProfileSetting): Profile {
   return withOverrides(PROFILES[base === 'auto' ? 'plain' : base], setting);
 }
 
-/** Templates and headings that give a language away, a group for each of `GUESSES`. */
-const SIGNS =
-  /(?:\{\{|==) *(?:(cite |reflist|references *=)|(internetquelle|literatur\b|webarchiv\b|toter link|einzelnachweise)|(lien (?:web|brisé|archive)|ouvrage|références|notes et références)|(cita (?:noticia|publicación)|enlace roto|listaref|referencias|cita (?:web|libro)[^{}]{0,400}(?:título|fechaacceso)))/gi;
-const GUESSES = [en, de, fr, es];
+function differences<Entry extends object>(entry: Entry, base: Entry): Partial<Entry> {
+  const keys = Object.keys(entry) as (keyof Entry)[];
+  const own = keys.filter((key) => !isDeepStrictEqual(entry[key], base[key]));
+  return Object.fromEntries(own.map((key) => [key, entry[key]])) as Partial<Entry>;
+}
 
-/** For a file with no wiki. English when in doubt. */
-export function guessProfile(text: string): Profile {
-  const votes = GUESSES.map(() => 0);
-  for (const match of text.matchAll(SIGNS)) {
-    const guess = match.findLastIndex(Boolean) - 1;
-    // Other wikis use the English templates too, while the reverse is rare.
-    votes[guess] = (votes[guess] ?? 0) + (guess === 0 ? 1 : 2);
-  }
-  return GUESSES[votes.indexOf(Math.max(...votes))] ?? en;
+/** The overrides that make `plain` into this profile, on a wiki of any language. */
+export function asOverrides(profile: Profile): ProfileOverrides {
+  const { name: _, ownAddresses: __, ...own } = differences(profile, plain);
+  const { archivedLabel, dateFormats, citations, linkTemplates } = profile;
+  const unread = Object.keys(plain.linkTemplates).map((key) => [key, { templates: [] }]);
+  return {
+    base: 'plain',
+    ...own,
+    archivedLabel,
+    dateFormats,
+    citations: Object.fromEntries(
+      Object.entries(citations).map(([key, style]) => [key, differences(style, BLANK_STYLE)]),
+    ),
+    linkTemplates: { ...Object.fromEntries(unread), ...linkTemplates },
+  };
 }

@@ -1,0 +1,112 @@
+import { isSnapshotUrl } from '../../core/archive-urls.ts';
+import { groupBy } from '../../core/group-by.ts';
+import { type Markup, readMarkup, withoutComments } from '../../wikitext/parse/markup.ts';
+import { normalName, paramsOf, templateName, writtenName } from '../../wikitext/parse/templates.ts';
+import { findUrls } from '../../wikitext/parse/urls.ts';
+
+/** What a wiki's articles do with templates. All of it is strangers' text, and only suggests what to try out. */
+
+/** One use of a template that holds a link or follows one. */
+export interface Use {
+  /** As it is spelled, without the namespace. */
+  template: string;
+  /** Those that have a value. */
+  params: Record<string, string>;
+  inFootnote: boolean;
+  /** The link that stands straight before it. */
+  follows?: string;
+}
+
+export interface Survey {
+  articles: number;
+  uses: Use[];
+  /** The headings of sections that list external links. */
+  externalHeadings: string[];
+}
+
+const PLAIN_NAME = /^[\p{L}\p{M}\d][\p{L}\p{M}\d _./-]{0,59}$/u;
+/** So that one long list does not speak for a whole wiki. */
+const MAX_USES_PER_ARTICLE = 300;
+
+export const isAddress = (value: string): boolean => /^https?:\/\/\S+$/i.test(value);
+
+/** The distinct items that come at least `least` times, the commonest first. */
+export function byFrequency<Item>(items: Item[], least = 1): Item[] {
+  const groups = [...groupBy(items, (item) => item)].filter(([, alike]) => alike.length >= least);
+  return groups.sort((a, b) => b[1].length - a[1].length).map(([item]) => item);
+}
+
+/** The links of a page, by where they or the templates that hold them end. */
+function linkEnds(markup: Markup): Map<number, string> {
+  const ends = new Map<number, string>();
+  for (const { url, brackets, param, parent, end } of findUrls(markup, () => true)) {
+    const at = brackets?.end ?? (param && parent?.end) ?? end;
+    if (!ends.has(at) && !isSnapshotUrl(url)) ends.set(at, url);
+  }
+  return ends;
+}
+
+function usesIn(text: string, namespaces: string[]): Use[] {
+  const markup = readMarkup(text);
+  const ends = linkEnds(markup);
+  const uses: Use[] = [];
+  for (const node of markup.nodes) {
+    if (node.kind !== 'template' || uses.length >= MAX_USES_PER_ARTICLE) continue;
+    const given = paramsOf(markup, node).filter(({ name, value }) => value !== '' && PLAIN_NAME.test(name));
+    const gap = /[ .,]*$/.exec(text.slice(Math.max(0, node.start - 3), node.start))?.[0].length ?? 0;
+    const follows = ends.get(node.start - gap);
+    if (!follows && !given.some(({ value }) => value.includes('//'))) continue;
+    const written = withoutComments(writtenName(markup, node))
+      .replace(/[\s_]+/g, ' ')
+      .trim();
+    const template = written.slice(-templateName(written, namespaces).length);
+    const params = Object.fromEntries(given.map(({ name, value }) => [name, value]));
+    if (PLAIN_NAME.test(template)) uses.push({ template, params, inFootnote: node.parent?.kind === 'ref', follows });
+  }
+  return uses;
+}
+
+/** The section that has the most plain links in its list, and others that have little else. */
+function externalHeadingsIn(texts: string[]): string[] {
+  const items = texts.flatMap((text) =>
+    text.split(/^==(?!=)/m).flatMap((section, at) => {
+      const heading = normalName(section.slice(0, Math.max(0, section.indexOf('='))));
+      const lines = at > 0 && PLAIN_NAME.test(heading) ? (section.match(/^\*.*/gm) ?? []) : [];
+      return lines.map((line) => ({ heading, text, isLink: /\[https?:/.test(line) && !line.includes('<ref') }));
+    }),
+  );
+  const sections = [...groupBy(items, ({ heading }) => heading)]
+    .map(([heading, all]) => ({ heading, all, links: all.filter(({ isLink }) => isLink) }))
+    .filter(({ all, links }) => links.length >= all.length / 2)
+    .map((section) => ({ ...section, articles: new Set(section.links.map(({ text }) => text)).size }))
+    .filter(({ articles }) => articles >= Math.min(2, texts.length))
+    .sort((a, b) => b.articles - a.articles);
+  return sections
+    .filter(({ all, links }, at) => at === 0 || links.length >= 0.9 * all.length)
+    .map(({ heading }) => heading);
+}
+
+export function surveyOf(texts: string[], namespaces: string[]): Survey {
+  const uses = texts.flatMap((text) => usesIn(text, namespaces));
+  return { articles: texts.length, uses, externalHeadings: externalHeadingsIn(texts) };
+}
+
+export function usesOf({ uses }: Survey, names: string[]): Use[] {
+  const wanted = new Set(names.map(normalName));
+  return uses.filter(({ template }) => wanted.has(normalName(template)));
+}
+
+export const valuesOf = (uses: Use[], name: string): string[] =>
+  uses.flatMap(({ params }) => (Object.hasOwn(params, name) ? (params[name] ?? []) : []));
+
+/** The names of the parameters whose value passes a test, the commonest first. */
+export function paramsWhere(uses: Use[], test: (value: string, use: Use) => boolean = () => true): string[] {
+  return byFrequency(
+    uses.flatMap((use) => Object.keys(use.params).filter((name) => test(use.params[name] ?? '', use))),
+  );
+}
+
+/** Whether most of a list passes a test. */
+export function mostly<Item>(items: Item[], test: (item: Item) => boolean, share = 0.7): boolean {
+  return items.length > 0 && items.filter(test).length >= share * items.length;
+}
