@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { RetryLater } from '../../core/errors.ts';
 import type { RenderQuery } from '../client/rendering.ts';
-import { ApiError, inBatches, shaped } from '../client/replies.ts';
+import { inBatches, shaped } from '../client/replies.ts';
 import { askOptional, readTexts } from './templates.ts';
 
 /** Picks articles that show how a wiki cites. The choice is not random, so a profile changes only when the wiki does. */
@@ -38,7 +39,7 @@ export async function readArticles(query: RenderQuery): Promise<string[]> {
       texts.push(...(await readTexts(query, batch)).values());
     } catch (error) {
       // One revision that the wiki cannot load must not keep it from having a profile.
-      if (!(error instanceof ApiError)) throw error;
+      if (error instanceof RetryLater) throw error;
     }
   }
   return texts;

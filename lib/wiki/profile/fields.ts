@@ -1,7 +1,6 @@
 import { wordsOf } from '../../wikitext/edit/conventions.ts';
 import { SOUND } from '../../wikitext/edit/samples.ts';
 import { cs1 } from '../../wikitext/profiles/en.ts';
-import { ISO } from '../../wikitext/profiles/plain.ts';
 import type { CitationStyle } from '../../wikitext/profiles/profile.ts';
 import { gained } from '../client/render-errors.ts';
 import { type Lessons, unique } from './lessons.ts';
@@ -78,72 +77,105 @@ function accessWordsOf(probe: CitationProbe, result: TrialResult | undefined, da
   return [second && first.length <= 4 ? `${first} ${second}` : first];
 }
 
-export async function fitFields(
+/** The parameters that the template takes, each tried by itself. */
+class FieldTrials {
+  private readonly taken = new Map<string, TrialResult>();
+
+  constructor(
+    private readonly probe: CitationProbe,
+    private readonly model: CitationStyle,
+    private readonly uses: Use[],
+    private readonly date: string,
+  ) {}
+
+  private candidates(field: Field): string[] {
+    const { subject, lessons, style } = this.probe;
+    return field === 'title' ? style.title : candidatesFor(field, subject, this.model, lessons);
+  }
+
+  private valueFor(name: string): string {
+    const { habits } = this.probe.lessons;
+    const dates = [...this.candidates('date'), ...this.candidates('accessDate'), ...habits.date, ...habits.accessDate];
+    const isYear = name === 'year' || mostly(valuesOf(this.uses, name), (value) => /^\d{4}$/.test(value));
+    return dates.includes(name) ? this.date : isYear ? SOUND.date.slice(0, 4) : SOUND.word;
+  }
+
+  private lookOf(name: string): string | undefined {
+    const result = this.taken.get(name);
+    return result?.isHeeded ? looks(result.shown) : undefined;
+  }
+
+  /** The field that a name renders as. A plain template may show several alike, and then a look tells nothing. */
+  private fieldLike(name: string): Field | undefined {
+    const look = this.lookOf(name);
+    const [field, another] = FIELDS.filter((each) =>
+      [...this.candidates(each), ...(RELATIVES[each] ?? [])].some((known) => look && this.lookOf(known) === look),
+    );
+    return another ? undefined : field;
+  }
+
+  /** Two names for one thing cannot both be shown. */
+  private async areAliases(name: string, other: string): Promise<boolean> {
+    const [both] = await this.probe.tryOut([{ [name]: this.valueFor(name), [other]: this.valueFor(name) }]);
+    return both !== undefined && (both.isRejected || looks(both.shown) === this.lookOf(name));
+  }
+
+  /** Of the names for one and the same thing, the articles' favourite is written. */
+  private async namesOf(field: Exclude<Field, 'title'>): Promise<string[]> {
+    const own = this.candidates(field).filter((name) => this.taken.has(name));
+    const [first] = own;
+    if (!first) return [];
+    const alike = [...this.taken.keys()].filter((name) => this.fieldLike(name) === field);
+    const favourite = paramsWhere(this.uses).find(
+      (name) => alike.includes(name) && this.lookOf(name) === this.lookOf(first),
+    );
+    const leads = favourite && favourite !== first && (await this.areAliases(first, favourite));
+    return unique([leads ? favourite : first, ...own, ...alike]);
+  }
+
+  async fit(): Promise<FittedFields> {
+    const { probe, uses, model } = this;
+    const { subject, lessons, style } = probe;
+    const { title, date, accessDate } = lessons.habits;
+    const seen = [...paramsWhere(uses, (value) => !value.includes('//')).slice(0, MAX_SEEN), ...title.slice(0, 5)];
+    const known = [...FIELDS.flatMap((field) => this.candidates(field)), ...Object.values(RELATIVES).flat()];
+    const names = unique([...known, ...seen, ...date, ...accessDate]).filter(
+      (name) => mayTake(subject, name) && !/^\d+$/.test(name) && !style.url.includes(name),
+    );
+    const [results, titles] = await Promise.all([
+      probe.tryOut(
+        names.map((name) => ({ [name]: this.valueFor(name) })),
+        {},
+        this.candidates('date').slice(0, 1),
+      ),
+      probe.titlesAmong(unique([...seen, ...style.title]).filter((name) => mayTake(subject, name))),
+    ]);
+    for (const [at, name] of names.entries())
+      if (results[at] && probe.takes(name, results[at])) this.taken.set(name, results[at]);
+    const lists = await Promise.all(
+      FIELDS.map(async (field) => {
+        const written =
+          field === 'title' ? titles.filter((name) => !/^\d/.test(name)).concat(titles) : await this.namesOf(field);
+        return [field, withReadOnly(field, unique(written), subject, model, lessons)];
+      }),
+    );
+    const fields = Object.fromEntries(lists) as Fields;
+    return { fields, accessWords: accessWordsOf(probe, this.taken.get(fields.accessDate[0] ?? ''), this.date) };
+  }
+}
+
+export interface FittedFields {
+  fields: Fields;
+  accessWords: string[];
+}
+
+export function fitFields(
   probe: CitationProbe,
   model: CitationStyle,
   uses: Use[],
-  dateFormat: string = ISO,
-): Promise<{ fields: Fields; accessWords: string[] }> {
-  const { subject, lessons, style } = probe;
-  const { habits } = lessons;
-  const candidates = (field: Field): string[] =>
-    field === 'title' ? style.title : candidatesFor(field, subject, model, lessons);
-  const seen = unique([
-    ...paramsWhere(uses, (value) => !value.includes('//')).slice(0, MAX_SEEN),
-    ...habits.title.slice(0, 5),
-  ]);
-  const dates = unique([...candidates('date'), ...candidates('accessDate'), ...habits.date, ...habits.accessDate]);
-  const names = unique([...FIELDS.flatMap(candidates), ...Object.values(RELATIVES).flat(), ...seen, ...dates]).filter(
-    (name) => mayTake(subject, name) && !/^\d+$/.test(name) && !style.url.includes(name),
-  );
-  const date = probe.date(dateFormat);
-  const isYear = (name: string): boolean =>
-    name === 'year' || mostly(valuesOf(uses, name), (value) => /^\d{4}$/.test(value));
-  const valueFor = (name: string): string =>
-    dates.includes(name) ? date : isYear(name) ? SOUND.date.slice(0, 4) : SOUND.word;
-  const [results, titles] = await Promise.all([
-    probe.tryOut(
-      names.map((name) => ({ [name]: valueFor(name) })),
-      {},
-      candidates('date').slice(0, 1),
-    ),
-    probe.titlesAmong(names.filter((name) => seen.includes(name) && valueFor(name) === SOUND.word)),
-  ]);
-  const taken = new Map(
-    results.flatMap((result, at) => (probe.takes(names[at] ?? '', result) ? [[names[at] ?? '', result] as const] : [])),
-  );
-  const lookOf = (name: string): string | undefined => {
-    const result = taken.get(name);
-    return result?.isHeeded ? looks(result.shown) : undefined;
-  };
-  const looksOf = (field: Field): (string | undefined)[] =>
-    [...candidates(field), ...(RELATIVES[field] ?? [])].map(lookOf);
-  /** A plain template may show several fields alike, and then a look tells nothing. */
-  const fieldLike = (name: string): Field | undefined => {
-    const [field, another] = FIELDS.filter((each) => lookOf(name) && looksOf(each).includes(lookOf(name)));
-    return another ? undefined : field;
-  };
-  const usage = paramsWhere(uses);
-  const rank = (name: string): number => (usage.includes(name) ? usage.indexOf(name) : usage.length);
-
-  const fitted = (field: Field): string[] => {
-    const own =
-      field === 'title' ? unique([...style.title, ...titles]) : candidates(field).filter((name) => taken.has(name));
-    const alike = field === 'title' ? [] : names.filter((name) => fieldLike(name) === field);
-    // Of the names for one and the same thing, the articles' favourite is written.
-    const [first = ''] = own;
-    const isSame = (name: string): boolean =>
-      field === 'title' || name === first || (alike.includes(name) && lookOf(name) === lookOf(first));
-    const same =
-      own.length > 0
-        ? unique([...own, ...alike])
-            .filter(isSame)
-            .sort((a, b) => rank(a) - rank(b))
-        : [];
-    return withReadOnly(field, own.length > 0 ? unique([...same, ...own, ...alike]) : [], subject, model, lessons);
-  };
-  const fields = Object.fromEntries(FIELDS.map((field) => [field, fitted(field)])) as Fields;
-  return { fields, accessWords: accessWordsOf(probe, taken.get(fields.accessDate[0] ?? ''), date) };
+  dateFormat: string,
+): Promise<FittedFields> {
+  return new FieldTrials(probe, model, uses, probe.date(dateFormat)).fit();
 }
 
 /** How many of `author1`, `author2` and so on the template declares. */

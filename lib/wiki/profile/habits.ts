@@ -1,7 +1,7 @@
 import { isSnapshotUrl, parseArchiveUrl } from '../../core/archive-urls.ts';
 import { DAY } from '../../core/time.ts';
 import { parseDate, parseDay } from '../../wikitext/parse/dates.ts';
-import type { Calendar } from '../../wikitext/profiles/profile.ts';
+import { type Calendar, PROFILES } from '../../wikitext/profiles/profile.ts';
 import { byFrequency, isAddress, mostly, paramsWhere, type Use, valuesOf } from './survey.ts';
 
 /** Tells what the parameters of citations are for, by their values. Each list has the commonest first. */
@@ -23,28 +23,35 @@ const FIRST_ACCESS = Date.UTC(2001, 0);
 const STATUS_WORD = /^[\p{L}\p{M}\d :-]{1,20}$/u;
 const MAX_STATUS_WORDS = 8;
 
+const DATE_FIELDS = ['archiveDate', 'accessDate', 'date', 'deadSince'] as const;
+type DateField = (typeof DATE_FIELDS)[number];
+/** A few citations can mislead, so they do not overrule what a name means in a shipped profile. */
+const KNOWN_DATES = new Map(
+  Object.values(PROFILES)
+    .flatMap(({ citations }) => Object.values(citations))
+    .flatMap((style) => DATE_FIELDS.flatMap((field) => style[field].map((name) => [name, field] as const))),
+);
+
 export const isOriginal = (value: string): boolean => isAddress(value) && !isSnapshotUrl(value);
 
 /** Whether it has both an original and its snapshot, each as a parameter. */
 const isArchived = ({ params }: Use): boolean =>
   Object.values(params).some(isOriginal) && Object.values(params).some((value) => isSnapshotUrl(value));
 
+const snapshotTimes = ({ params }: Use): number[] =>
+  Object.values(params).flatMap((value) => (isAddress(value) && parseArchiveUrl(value)?.time) || []);
+
 /** Whether a value is the day of the snapshot that stands beside it. */
-export function datesSnapshot(value: string, { params }: Use, calendar: Calendar): boolean {
+export function datesSnapshot(value: string, use: Use, calendar: Calendar): boolean {
   const day = parseDay(value, calendar);
-  if (day === undefined) return false;
-  const times = Object.values(params).map((other) => (isAddress(other) && parseArchiveUrl(other)?.time) || 0);
-  return times.some((time) => Math.abs(time - day) <= 2 * DAY);
+  return day !== undefined && snapshotTimes(use).some((time) => Math.abs(time - day) <= 2 * DAY);
 }
 
-/** An access date is often the snapshot's too, but it also stands where there is none. */
-function archiveDates(citations: Use[], calendar: Calendar): string[] {
-  return paramsWhere(citations.filter(isArchived), (value, use) => datesSnapshot(value, use, calendar)).filter(
-    (name) => {
-      const having = citations.filter(({ params }) => name in params);
-      return mostly(having, (use) => datesSnapshot(use.params[name] ?? '', use, calendar));
-    },
-  );
+/** An access date is often the snapshot's day too, but it also stands where there is no archive. */
+function isArchiveDate(name: string, citations: Use[], calendar: Calendar): boolean {
+  const having = citations.filter(({ params }) => name in params);
+  const timed = having.filter((use) => snapshotTimes(use).length > 0);
+  return mostly(having, isArchived) && mostly(timed, (use) => datesSnapshot(use.params[name] ?? '', use, calendar));
 }
 
 /** Of two dates in one citation, the source is read after it has appeared. */
@@ -71,13 +78,16 @@ function datesInOrder(citations: Use[], names: string[], calendar: Calendar): Pi
 /** `citations` are uses that have a link as a parameter. */
 export function habitsOf(citations: Use[], calendar: Calendar): Habits {
   const archived = citations.filter(isArchived);
-  const archiveDate = archiveDates(citations, calendar);
   const isDate = (value: string): boolean => value.length <= 40 && parseDate(value, calendar) !== undefined;
   const names = paramsWhere(citations).filter((name) => !/^\d+$/.test(name));
-  const dates = names.filter(
-    (name) =>
-      !archiveDate.includes(name) && mostly(valuesOf(citations, name), (value) => isDate(value) && /\D/.test(value)),
-  );
+  const dates = names.filter((name) => mostly(valuesOf(citations, name), (value) => isDate(value) && /\D/.test(value)));
+  const mayBe =
+    (field: DateField) =>
+    (name: string): boolean =>
+      (KNOWN_DATES.get(name) ?? field) === field;
+  const archiveDate = dates.filter(mayBe('archiveDate')).filter((name) => isArchiveDate(name, citations, calendar));
+  const others = dates.filter((name) => !archiveDate.includes(name) && KNOWN_DATES.get(name) !== 'archiveDate');
+  const { accessDate, date } = datesInOrder(citations, others, calendar);
   const statuses = paramsWhere(archived, (value) => STATUS_WORD.test(value)).flatMap((name) => {
     const values = valuesOf(citations, name);
     const words = byFrequency(values.filter((value) => STATUS_WORD.test(value))).slice(0, MAX_STATUS_WORDS);
@@ -91,7 +101,11 @@ export function habitsOf(citations: Use[], calendar: Calendar): Habits {
       mostly(valuesOf(citations, name), (value) => !isOriginal(value), 0.5),
     ),
     archiveDate,
-    ...datesInOrder(citations, dates, calendar),
+    accessDate: accessDate.filter(mayBe('accessDate')),
+    // One that stands only beside archives may be theirs, though it fits none.
+    date: date
+      .filter(mayBe('date'))
+      .filter((name) => valuesOf(archived, name).length < valuesOf(citations, name).length),
     statuses: new Map(statuses),
     stamps: names.filter((name) => mostly(valuesOf(citations, name), (value) => /^(?:199|20\d)\d{11}$/.test(value))),
   };
