@@ -88,6 +88,18 @@ describe('page marks', () => {
     ['{{bots|allow=My Bot}}', false],
     ['{{bots|deny=My Bot 2}}', false],
     ['<!-- {{nobots}} -->', false],
+    ['{{nobots|OtherBot}}', false],
+    ['{{nobots|AWB, Other bot}}', false],
+    ['{{nobots|OtherBot,My Bot}}', true],
+    ['{{nobots|all}}', true],
+    ['{{nobots|Citekeeper}}', true],
+    ['{{nobots|}}', true],
+    ['{{nobots|allow=My Bot}}', true],
+    ['{{nobots|they keep breaking this table}}', true],
+    ['{{bots|denyscript=citekeeper}}', true],
+    ['{{bots|denyscript=archivebot}}', false],
+    ['{{bots|allowscript=archivebot}}', true],
+    ['{{bots|allowscript=all}}', false],
   ])('%s excludes us: %s', (text, excluded) => {
     expect(pageNotices(text, plain, 'My Bot@app').excluded).toBe(excluded);
   });

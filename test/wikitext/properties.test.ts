@@ -25,7 +25,7 @@ import {
   untag,
 } from './support.ts';
 
-const numRuns = Number(process.env.FUZZ_RUNS ?? 500);
+const numRuns = Number(process.env.FUZZ_RUNS ?? 1000);
 const profiles = fc.constantFrom(...Object.values(PROFILES));
 const wishes = fc.constantFrom(rescue, preserve, hide, tag, untag, complete, both(complete, rescue));
 const joined = (part: fc.Arbitrary<string>, maxLength: number) =>
@@ -43,6 +43,11 @@ const template = fc
       'Lien brisé',
       'Toter Link',
       'other',
+      'Citar web',
+      'Citeer web',
+      'Cytuj',
+      'Webbref',
+      'Книга',
     ),
     url,
     fc.shuffledSubarray([
@@ -54,6 +59,8 @@ const template = fc
       'chapter-url=http://c.example',
       'deadurl=no',
       'dead-url=',
+      'urlmorto=no',
+      'deadlinkdate=2017年9月',
       'date=',
       'accessdate=6 May 2010',
       'quote={{a|b}}<!-- | -->',
@@ -72,7 +79,10 @@ const source = fc.oneof(
   url.chain((address) => fc.constantFrom(address, `[${address}]`, `[${address} A ''b'']`, `"[${address} c]"`)),
 );
 const after = fc.constantFrom('', '', '.', ' Text.', ' {{dead link}}', '{{Dead link|bot=Citekeeper}}', ' {{cbignore}}');
-const citation = fc.tuple(source, after).map((parts) => parts.join(''));
+const citation = fc.oneof(
+  { weight: 9, arbitrary: fc.tuple(source, after).map((parts) => parts.join('')) },
+  { weight: 1, arbitrary: source.map((link) => `{{Collegamento interrotto|1=${link}|date=maggio 2018}}`) },
+);
 const HIDDEN = [`<!-- ${ref(U)} -->`, `<nowiki>${ref(U)}</nowiki>`];
 const article = joined(
   fc.oneof(

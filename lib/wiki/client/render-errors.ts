@@ -7,9 +7,12 @@ import type { Rendering, SampleRenderer } from './rendering.ts';
  * so besides the usual marks we look for whatever it does to a control with a deliberate mistake.
  */
 
-/** "Error", "parameter", "invalid", "unknown" and "deprecated", as they stand in messages and tracking categories. */
+/**
+ * "Error", "parameter", "invalid", "unknown" and "deprecated", as they stand in messages and tracking categories.
+ * "Erro" must begin its word, since the Italian for a broken link is "interrotto".
+ */
 const COMPLAINING = new RegExp(
-  `erro erreur fehler fout błęd błąd chyb hib[aá] hatal? virhe felakt fejl feil erori napak gre[sš]k ошиб помил грешк σφάλμ
+  `(?<!\\p{L})erro erreur fehler fout błęd błąd chyb hib[aá] hatal? virhe felakt fejl feil erori napak gre[sš]k ошиб помил грешк σφάλμ
   خطأ أخطاء خطا שגיא エラー 错误 錯誤 오류 lỗi galat kesalahan ผิดพลาด त्रुटि warning malformed
   par[aáâ]m[eè]t параметр παράμετρ παραμέτρ 参数 參數 引数 パラメータ 변수 وسيط وسائط پارامتر פרמטר tham.số
   inv[aá]lid ungültig unknown unbekannt inconnu desconocid unsupported unrecogni deprecated obsol[eè]t veraltet устаревш`
@@ -93,7 +96,9 @@ export function addedError(renderer: SampleRenderer, sample: Sample, mayBeRed = 
       const faulty = renderer.get(text);
       const category = gained(sound.categories, faulty.categories).find((name) => categories.includes(name));
       if (category) return category;
-      // A citation has no cause to print a parameter's name, except in a complaint.
+      // A complaint that is marked as an error has been looked for above.
+      if (faulty.errors.length > sound.errors.length) continue;
+      // A citation seldom has cause to print a parameter's name, except in a complaint.
       if (!named || mentions(faulty, param) <= mentions(sound, param)) continue;
       const complaint = gained(wordsOf(`${sound.text} ${param} ${NONSENSE}`), wordsOf(faulty.text));
       const shown = new Set(wordsOf(after.text));

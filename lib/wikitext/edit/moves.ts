@@ -8,7 +8,7 @@ import { deadTagOf, fieldOf, meansLiving, statusOf, titleOf } from '../parse/fac
 import { type Node, textOf } from '../parse/markup.ts';
 import { citationsByUrl, type ParsedCitation, type ParsedPage, readPage } from '../parse/page.ts';
 import { targetOf } from '../parse/target.ts';
-import { isGuarded } from '../parse/templates.ts';
+import { filled, isGuarded } from '../parse/templates.ts';
 import { escapeUrl } from './escape.ts';
 import type { FixTarget } from './fix-types.ts';
 import type { ParamChanges } from './layout.ts';
@@ -38,6 +38,7 @@ export function moveRefusal(target: FixTarget, url: string): string | undefined 
   if (isArchiveUrl(address)) return 'the new address is an archive';
   if (BEHAVIOUR_SWITCH.test(address) || address !== address.normalize()) return 'the wiki would alter the new address';
   if (isUnfit) return 'a person has said that the address no longer shows the work';
+  if (filled(citation.params, citation.template?.style?.deadSince ?? [])) return 'a person has dated the link’s death';
   const tag = deadTagOf(page, citation, bot);
   const isOnlyLink = citation.urls.every((each) => each.url === found.url || isArchiveUrl(each.url));
   if (tag === 'theirs' && !isOnlyLink) return 'the dead-link tag may be about another link';

@@ -1,0 +1,55 @@
+import { describe, expect, it } from 'vitest';
+import { learnCalendar, monthSets } from '../../lib/wiki/profile/calendar.ts';
+import { habitsOf } from '../../lib/wiki/profile/habits.ts';
+import { notesSeen } from '../../lib/wiki/profile/notes.ts';
+import { surveyOf } from '../../lib/wiki/profile/survey.ts';
+import { plain } from '../../lib/wikitext/profiles/plain.ts';
+import { A, ref, U } from '../wikitext/support.ts';
+
+const surveyed = (...footnotes: string[]) => surveyOf([footnotes.map(ref).join('')], ['Template']);
+
+it.each([
+  ['fi', ['3. toukokuuta 2010', '21. tammikuuta 2012'], 'D. MMMM YYYY'],
+  ['hu', ['2010. május 3.', '2012. január 21.'], 'YYYY. MMMM D.'],
+  ['ko', ['2010년 5월 3일', '2012년 1월 21일'], 'YYYY년 M월 D일'],
+  ['vi', ['ngày 3 tháng 5 năm 2010', 'ngày 21 tháng 1 năm 2012'], 'ngày D tháng M năm YYYY'],
+  ['cs', ['03.05.2010', '21.01.2012'], 'DD.MM.YYYY'],
+  // Either number could be the day.
+  ['cs', ['3/5/2010', '1/2/2012'], 'YYYY-MM-DD'],
+  ['el', ['3 May 2010', '21 January 2012'], 'YYYY-MM-DD'],
+  ['cs', ['3.5.2010 buy cheap pills at my shop today', '21.1.2012 buy cheap pills at my shop today'], 'YYYY-MM-DD'],
+])('in %s, %s are written as %s', (language, dates, format) => {
+  expect(learnCalendar(dates, monthSets(language, new Map())).dateFormats[0]).toBe(format);
+});
+
+describe('a date parameter', () => {
+  const habits = (...params: string[]) => habitsOf(surveyed(...params.map((own) => `{{a|u=${U}|${own}}}`)).uses, plain);
+
+  it('is told by the snapshot and by the other dates', () => {
+    const citations = [`k=${A}|x=2015-03-04|y=2015-03-04|z=2009-01-02`, 'y=2012-01-05|z=2011-08-09', 'y=2013-01-05'];
+    expect(habits(...citations)).toMatchObject({
+      archiveUrl: ['k'],
+      archiveDate: ['x'],
+      accessDate: ['y'],
+      date: ['z'],
+    });
+  });
+
+  it.each(['archive-date', 'x'])('is no publication date for being wrong beside its archive: %s', (name) => {
+    const citations = [`k=${A}|${name}=2008-01-02|y=2016-01-05`, `k=${A}|${name}=2009-01-02|y=2017-01-05`];
+    expect(habits(...citations).date).toEqual([]);
+  });
+});
+
+it('takes a template for a note only where its uses show that', () => {
+  const survey = surveyed(
+    `[${U} T]{{rikki|pvm=2019-05|bot=InternetArchiveBot}}`,
+    `[${U} T]{{lähde?|pvm=2019-05}}`,
+    `[${U} T] {{en}}`,
+    `[${U} T] {{arkisto|${A}}}`,
+    `[${U} T] {{viite|url=${A}}}`,
+    `{{viite|url=${A}}}`,
+    `{{viite|url=${U}}}`,
+  );
+  expect([notesSeen(survey, 'deadTag'), notesSeen(survey, 'archiveLink')]).toEqual([['rikki'], ['arkisto']]);
+});
