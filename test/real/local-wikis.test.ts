@@ -176,7 +176,7 @@ describe('on a wiki in Vietnamese', () => {
     it('tags a link on a wiki whose word for "broken" holds that for "error"', async () => {
       await wiki.edit(
         'Template:Collegamento interrotto',
-        '{{{1|}}} <sup>[collegamento interrotto]</sup>{{#if:{{{data|}}}|[[Category:Link interrotti]]}}',
+        '{{{1|}}} <sup>[collegamento interrotto]</sup>[[Category:Link interrotti {{{data|}}}]]',
       );
       expect((await fixerFor(wiki.api, 'it'))(`[${U} T]`, tag)).toBe(
         `{{Collegamento interrotto |1=[${U} T] |data=gennaio 2027}}`,
