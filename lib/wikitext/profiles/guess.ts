@@ -18,9 +18,9 @@ export const ENGLISH_ABROAD: Profile = {
 const WORDS: [ProfileName, string][] = [
   ['en', 'the and of with which from'],
   ['de', 'und ist wurde von mit eine'],
-  ['fr', 'est une dans pour avec du'],
-  ['es', 'y los fue las su'],
-  ['it', 'della che è il dei nel'],
+  ['fr', 'est une dans pour avec les et'],
+  ['es', 'y los fue las sus'],
+  ['it', 'della che è dei nel gli'],
   ['nl', 'het een werd zijn voor'],
   ['pl', 'w się jest przez oraz'],
   ['pt', 'em uma não com são foi'],
@@ -62,7 +62,7 @@ const SIGNS: [ProfileName, string][] = [
 ];
 const ANY_SIGN = new RegExp(`(?:\\{\\{|==) *(?:${SIGNS.map(([, signs]) => `(${signs})`).join('|')})`, 'gi');
 
-const PROSE_LENGTH = 3000;
+const PROSE_LENGTH = 1200;
 /** Prose of this length that shows no language that we know is in another. */
 const TELLING_LENGTH = 300;
 
@@ -103,9 +103,11 @@ function signsIn(text: string): ProfileName[] {
 export function guessProfile(text: string): Profile {
   const prose = proseOf(text);
   const language = languageOf(prose);
-  if (language && prose.length >= TELLING_LENGTH) return PROFILES[language];
-  const [signed = 'en'] = winnerOf(signsIn(text));
-  const name = signed === 'en' ? language : signed;
+  if (language === 'en' && prose.length >= TELLING_LENGTH) return en;
+  const signs = signsIn(text);
+  const [signed = 'en'] = winnerOf(signs);
+  // Neighbouring languages share words, but not templates.
+  const name = signed === 'en' || (language && language !== 'en' && signs.includes(language)) ? language : signed;
   if (name) return PROFILES[name];
   const isForeign = prose.length >= TELLING_LENGTH || /[^\P{L}\p{sc=Latin}]{4}/u.test(prose);
   return isForeign && !/^==+ *(?:references|external links|see also|notes) *=/im.test(text) ? ENGLISH_ABROAD : en;
