@@ -5,6 +5,7 @@ import { decodeXML } from 'entities/decode';
 import { parse, stringify } from 'yaml';
 import { isArchiveUrl } from '../../lib/core/archive-urls.ts';
 import { DAY, systemClock } from '../../lib/core/time.ts';
+import { learnProfile } from '../../lib/wiki/profile/learn.ts';
 import { scanLinks } from '../../lib/wikitext/links.ts';
 import { resolveProfile } from '../../lib/wikitext/profiles/profile.ts';
 import { startOutside } from '../citations/world.ts';
@@ -16,6 +17,7 @@ import { citationPages, GREEK, type LocalCitation, VIETNAMESE } from '../support
 import { startMediaWiki } from '../support/mediawiki.ts';
 import { redirect, SCRIBUNTO } from '../support/mediawiki-templates.ts';
 import { tempFolder } from '../support/temp.ts';
+import { queryOf } from '../support/test-wiki.ts';
 import { BUILT } from './built-cli.ts';
 import { isHeldOut } from './corpus.ts';
 import { judge, percent, sum } from './wikitext-corpus.ts';
@@ -106,6 +108,11 @@ async function measure(language: 'el' | 'vi', kind: 'wikitext' | 'lua') {
       file,
       stringify(testSettings({ ...settings, dataDir: 'data', wikis: [{ ...written, ...settings.wikis[0] }] })),
     );
+    let requests = 0;
+    await learnProfile({ profile: 'auto' }, (params) => {
+      requests++;
+      return queryOf(wiki.api)(params);
+    });
     const start = performance.now();
     const shown = await run(['profile']);
     const seconds = (performance.now() - start) / 1000;
@@ -136,6 +143,7 @@ async function measure(language: 'el' | 'vi', kind: 'wikitext' | 'lua') {
     return {
       loaded: pages.length,
       'profile, s': seconds.toFixed(1),
+      requests,
       eligible,
       rescued: percent(
         sum(verdicts, (each) => each.rescued),

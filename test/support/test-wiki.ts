@@ -43,3 +43,9 @@ export function accessTo(wiki: Pick<TestWiki, 'api' | 'bot'>, settings: any = {}
     env: { CITEKEEPER_WIKI_TEST_PASSWORD: wiki.bot.password },
   };
 }
+
+/** Asks a wiki as a visitor, with none of the client's machinery. */
+export const queryOf = (api: string) => async (params: Record<string, string>) => {
+  const body = new URLSearchParams({ ...params, format: 'json', formatversion: '2' });
+  return (await fetch(api, { method: 'POST', body })).json();
+};

@@ -3,7 +3,7 @@ import { learnProfile } from '../../lib/wiki/profile/learn.ts';
 import { applyFixes } from '../../lib/wikitext/edit/fixes.ts';
 import type { ProfileSetting } from '../../lib/wikitext/profiles/profile.ts';
 import { LINK_TEMPLATES, redirect, templatePage } from '../support/mediawiki-templates.ts';
-import type { Templates } from '../support/test-wiki.ts';
+import { queryOf, type Templates } from '../support/test-wiki.ts';
 import {
   A,
   complete,
@@ -22,10 +22,7 @@ type Start = (options: { language?: string; templates: Templates }) => Promise<{
 
 /** Learns a wiki's profile, and gives a function that fixes one footnote with it. */
 export async function fixerFor(api: string, setting: ProfileSetting = 'auto') {
-  const { profile } = await learnProfile({ profile: setting }, async (params) => {
-    const body = new URLSearchParams({ ...params, format: 'json', formatversion: '2' });
-    return (await fetch(api, { method: 'POST', body })).json();
-  });
+  const { profile } = await learnProfile({ profile: setting }, queryOf(api));
   return (body: string, wish: Wish) =>
     applyFixes(ref(body), everyLink(ref(body), profile, wish), { ...OPTIONS, profile }).text.replace(/<\/?ref>/g, '');
 }

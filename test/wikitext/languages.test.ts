@@ -159,6 +159,12 @@ describe('dates', () => {
     expect(scanLinks(ref(citation), PROFILES[name])[0]?.accessDate).toBe(Date.UTC(2011, 6, 19));
   });
 
+  it.each(['2554-07-19', '۱۳۹۰-۰۴-۲۸'])('takes no access date from another calendar: %s', (date) => {
+    expect(scanLinks(ref(`{{cite web|url=${U}|access-date=${date}}}`), PROFILES.en)[0]).not.toHaveProperty(
+      'accessDate',
+    );
+  });
+
   it('reads back every date that it writes', () => {
     const worded = resolveProfile({
       base: 'plain',

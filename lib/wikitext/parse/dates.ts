@@ -75,7 +75,8 @@ function readDate(written: string, calendar: Calendar): { time: number; isWholeD
     const { year = '', month = '1', day } = match.groups ?? {};
     const index = monthNumber(month, calendar) - 1;
     const date = new Date(Date.UTC(Number(year), index, Number(day ?? 1)));
-    if (date.getUTCMonth() !== index || year < '1000') return undefined;
+    // A year so far ahead is of the Thai calendar.
+    if (date.getUTCMonth() !== index || year < '1000' || year > '2400') return undefined;
     return { time: date.getTime(), isWholeDay: day !== undefined && match[0] === text };
   }
   return undefined;

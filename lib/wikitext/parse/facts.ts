@@ -42,6 +42,12 @@ export function dateOf(
 
 /** From its parameter, or from words such as "Retrieved on" after the link. */
 export function accessDateOf(page: ParsedPage, citation: ParsedCitation): number | undefined {
+  const time = statedAccessDate(page, citation);
+  // A year so long ago is of the Persian or the Islamic calendar.
+  return time !== undefined && time >= 0 ? time : undefined;
+}
+
+function statedAccessDate(page: ParsedPage, citation: ParsedCitation): number | undefined {
   const { profile } = page;
   const stated = fieldOf(citation, 'accessDate') ?? filled(citation.params, ['access-date', 'accessdate'])?.value;
   if (stated) return parseDate(stated, profile);
