@@ -71,8 +71,8 @@ export async function signedSummary(wiki: Wiki, text: string, wording = '$change
     targets.map(async ([title, label]) => `[[${await localTitle(wiki, title)}|${messages.text(label)}]]`),
   );
   const signature = ` (Citekeeper: ${messages.list(links)})`;
-  const [before = '', ...after] = wording.includes('$changes') ? wording.split('$changes') : [`${wording}: `];
-  const rest = after.join('') + signature;
+  const [before = '', after = ''] = wording.includes('$changes') ? wording.split('$changes') : [`${wording}: `];
+  const rest = after + signature;
   return before + shorten(text, Math.max(1, MAX_SUMMARY - before.length - rest.length)) + rest;
 }
 

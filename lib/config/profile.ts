@@ -70,6 +70,7 @@ const linkNote = section({
   templates: names,
   write: z.literal(false).or(z.record(word, pattern)),
   replaces: flag,
+  dateFormats: listOf(dateFormat),
 }).partial();
 
 const linkTemplate = section({

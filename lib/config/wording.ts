@@ -15,6 +15,7 @@ export const summarySchema: z.ZodType<string, string> = z
   .max(MAX_SUMMARY, `must be at most ${MAX_SUMMARY} characters`)
   .refine((text) => !/[\r\n]/.test(text), 'must be one line')
   .refine((text) => !/\$(?!changes\b)\w/.test(text), 'has an unknown placeholder. The only one is $changes')
+  .refine((text) => text.split('$changes').length <= 2, 'may have $changes only once')
   .refine((text) => !/\[\[|\]\]/.test(text.replace(/\[\[[^[\]]+\]\]/g, '')), 'has a [[link]] that is not closed');
 
 export const languageSchema: z.ZodType<Language, unknown> = oneOf(Object.keys(CATALOG) as [Language, ...Language[]]);

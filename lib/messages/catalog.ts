@@ -27,3 +27,6 @@ export type Language = keyof typeof FILES;
 export const CATALOG: Record<Language, Record<MessageKey, string>> = FILES;
 
 export const isMessageKey = (key: string): key is MessageKey => key !== '@metadata' && Object.hasOwn(en, key);
+
+/** A language's code without its region or script. */
+export const baseLanguage = (code: string): string => (code === 'simple' ? 'en' : code.replace(/-.*/, ''));

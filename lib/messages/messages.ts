@@ -1,5 +1,5 @@
 import Banana from 'banana-i18n';
-import { CATALOG, type Language, type MessageKey } from './catalog.ts';
+import { baseLanguage, CATALOG, type Language, type MessageKey } from './catalog.ts';
 
 export type { MessageKey };
 
@@ -47,7 +47,6 @@ export function messagesFor(
   { language, fallbacks }: { language: string; fallbacks: string[] },
   wording: Wording = {},
 ): Messages {
-  const base = language === 'simple' ? 'en' : language.replace(/-.*/, '');
-  const codes = [language, ...fallbacks.filter((code) => code !== 'en'), base];
+  const codes = [language, ...fallbacks.filter((code) => code !== 'en'), baseLanguage(language)];
   return new Messages(wording.language ?? codes.find(isLanguage) ?? 'zxx', wording.messages, language);
 }

@@ -122,7 +122,7 @@ describe('on a wiki whose language nothing is known of', () => {
   it('`profile` shows an edit and its sources, and prints config that edits alike', async () => {
     const { stdout, stderr } = await run('profile');
     expect(stdout).toMatch(/\|arkisto=https:\S+ \|arkistoitu=14\. maaliskuuta 2019 \|tila=kuollut/);
-    expect(stdout).toMatch(/archiveUrl +arkisto +\(its articles; proved by rendering\)/);
+    expect(stdout).toMatch(/archiveUrl +arkisto +\(its articles; checked by rendering\)/);
     expect(stdout).toMatch(/deadTag +\{\{Vanhentunut linkki\|kuukausi=\$month\}\} +\(a language link; /);
     expect(stderr).toContain('There are no messages in "fi"');
     const [learned] = (await cli(['profile', wiki.api, '--json', '--contact', 'me@example.org'])).json;

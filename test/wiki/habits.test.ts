@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { learnCalendar, monthSets } from '../../lib/wiki/profile/calendar.ts';
+import { dateWordsOf, learnCalendar } from '../../lib/wiki/profile/calendar.ts';
 import { habitsOf } from '../../lib/wiki/profile/habits.ts';
-import { notesSeen } from '../../lib/wiki/profile/notes.ts';
+import { noteSeen } from '../../lib/wiki/profile/note-uses.ts';
 import { surveyOf } from '../../lib/wiki/profile/survey.ts';
 import { plain } from '../../lib/wikitext/profiles/plain.ts';
 import { A, ref, U } from '../wikitext/support.ts';
@@ -16,10 +16,11 @@ it.each([
   ['cs', ['03.05.2010', '21.01.2012'], 'DD.MM.YYYY'],
   // Either number could be the day.
   ['cs', ['3/5/2010', '1/2/2012'], 'YYYY-MM-DD'],
+  ['da', ['April 14, 2015', 'August 3, 2012'], 'YYYY-MM-DD'],
   ['el', ['3 May 2010', '21 January 2012'], 'YYYY-MM-DD'],
-  ['cs', ['3.5.2010 buy cheap pills at my shop today', '21.1.2012 buy cheap pills at my shop today'], 'YYYY-MM-DD'],
+  ['cs', ['3 spam.example 5 2010', '21 spam.example 1 2012'], 'YYYY-MM-DD'],
 ])('in %s, %s are written as %s', (language, dates, format) => {
-  expect(learnCalendar(dates, monthSets(language, new Map())).dateFormats[0]).toBe(format);
+  expect(learnCalendar(dates, dateWordsOf(language, new Map())).dateFormats[0]).toBe(format);
 });
 
 describe('a date parameter', () => {
@@ -41,15 +42,30 @@ describe('a date parameter', () => {
   });
 });
 
-it('takes a template for a note only where its uses show that', () => {
-  const survey = surveyed(
-    `[${U} T]{{rikki|pvm=2019-05|bot=InternetArchiveBot}}`,
-    `[${U} T]{{lähde?|pvm=2019-05}}`,
-    `[${U} T] {{en}}`,
-    `[${U} T] {{arkisto|${A}}}`,
-    `[${U} T] {{viite|url=${A}}}`,
-    `{{viite|url=${A}}}`,
-    `{{viite|url=${U}}}`,
-  );
-  expect([notesSeen(survey, 'deadTag'), notesSeen(survey, 'archiveLink')]).toEqual([['rikki'], ['arkisto']]);
+it('takes no parameter for the archive’s that holds a snapshot of something else', () => {
+  expect(habitsOf(surveyed(`{{a|u=${U}|video=${A}/talk}}`).uses, plain).archiveUrl).toEqual([]);
+});
+
+describe('a template is taken for a note', () => {
+  const signed = (name: string) => `[${U} T]{{${name}|pvm=2019-05|bot=InternetArchiveBot}}`;
+
+  it('where its uses show that', () => {
+    const survey = surveyed(
+      signed('rikki'),
+      `[${U} T]{{lähde?|pvm=2019-05}}`,
+      `[${U} T] {{en}}`,
+      `[${U} T] {{arkisto|${A}}}`,
+    );
+    expect([noteSeen(survey, 'deadTag'), noteSeen(survey, 'archiveLink')]).toEqual(['rikki', 'arkisto']);
+  });
+
+  it('not where its other uses disagree', () => {
+    const others = [`[${U} T]{{lähde|pvm=2019-05}}`, `{{viite|url=${U}}}`];
+    const survey = surveyed(signed('lähde'), `[${U} T] {{viite|url=${A}}}`, ...others, ...others);
+    expect([noteSeen(survey, 'deadTag'), noteSeen(survey, 'archiveLink')]).toEqual([undefined, undefined]);
+  });
+
+  it('not on the word of one article among many', () => {
+    expect(noteSeen(surveyOf([ref(signed('rikki')).repeat(9), ...Array(40).fill('')], []), 'deadTag')).toBeUndefined();
+  });
 });

@@ -116,6 +116,30 @@ export function learnsFrom(start: Start) {
       },
     ));
 
+  it('is not misled by a wiki’s habits, or by one line in an article', () => {
+    const cited = (more: string) => `{{Zdroj|adresa=${U}|titul=Dějiny přístavu${more}}}`;
+    const archived = ref(cited(`|přístup=2015-03-04|archiv=${A}|uloženo=2015-03-04|mrtvý=ano`));
+    const [copy, link] = ['[{{{archiv}}} Archiv]', '[{{{adresa}}} {{{titul}}}]'];
+    const templates = {
+      'Template:Zdroj': `{{#if:{{{mrtvý|}}}|{{#if:{{{archiv|}}}|${copy}}}}} ${link} {{#if:{{{archiv|}}}|${copy} {{{uloženo|}}}}} {{{přístup|}}}`,
+      'Template:Smazat': '<div>Tato stránka bude smazána.</div>',
+      'Template:Small': '<small>{{{1|}}}</small>',
+      Přístav:
+        archived.repeat(3) +
+        ref(`[${U} T]{{Smazat|date=2019|bot=InternetArchiveBot}}`) +
+        ref(`[${U} T] {{Small|1=${A}}}`),
+    };
+    return on({ language: 'cs', templates }, async (api) => {
+      const fix = await fixerFor(api);
+      expect(fix(cited('|přístup=2011-01-01'), rescue)).toBe(
+        cited(`|přístup=2011-01-01|archiv=${A}|uloženo=2015-03-04|mrtvý=ano`),
+      );
+      expect(fix(cited('|mrtvý=no'), preserve)).toBe(cited('|mrtvý=no'));
+      expect(fix(`[${U} T]`, tag)).toBe(`[${U} T]`);
+      expect(fix(`[${U} T]`, rescue)).toBe(`[${U} T] ([${A} web.archive.org])`);
+    });
+  });
+
   it('learns another language from citoid’s maps and the aliases', () =>
     on(
       {

@@ -14,6 +14,7 @@ export function hostileMarkup(size: number): Record<string, string> {
       '}}',
       '[',
       '[[',
+      '[[a\n',
       '<ref>',
       '<ref ',
       '<!--',

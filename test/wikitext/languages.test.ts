@@ -7,7 +7,7 @@ import { scanLinks } from '../../lib/wikitext/links.ts';
 import { formatDate, formatUsedIn, parseDay } from '../../lib/wikitext/parse/dates.ts';
 import { ENGLISH_ABROAD, guessProfile } from '../../lib/wikitext/profiles/guess.ts';
 import { asOverrides, PROFILES, type ProfileName, resolveProfile } from '../../lib/wikitext/profiles/profile.ts';
-import { A, fixAll, preserve, ref, rescue, STAMP, tag, U, type Wish } from './support.ts';
+import { A, fixAll, moveTo, preserve, ref, rescue, STAMP, tag, U, type Wish } from './support.ts';
 
 const fixed = (name: ProfileName, body: string, wish: Wish) =>
   fixAll(ref(body), wish, name).text.replace(/<\/?ref>/g, '');
@@ -105,6 +105,7 @@ it.each<[ProfileName, string, string | undefined]>([
   ['ja', `{{Cite web|url=${U}|accessdate=2011年7月19日}}`, `|archiveurl=${A}|archivedate=2015年3月4日|url-status=dead`],
   ['ja', `{{Cite web|url=${U}|deadlinkdate=2017年9月}}`, `|archiveurl=${A}|archivedate=2015-03-04|url-status=dead`],
   ['pt', `{{citar web|url=${U}|wayb=20110725154706}}`, undefined],
+  ['it', `{{Collegamento interrotto|${LINK}|Altro testo}}`, undefined],
 ])('under %s, %s gains %s', (name, citation, added) => {
   expect(fixed(name, citation, rescue)).toBe(added ? `${citation.slice(0, -2)}${added}}}` : citation);
 });
@@ -129,9 +130,19 @@ it.each<[ProfileName, string]>([
   expect(fixed(name, citation, preserve)).toBe(citation);
 });
 
-it('counts a date of death as a person’s tag', () => {
-  const citation = `{{Cite web|url=${U}|deadlinkdate=2017年9月}}`;
-  expect(fixed('ja', citation, tag)).toBe(citation);
+it.each<[ProfileName, string]>([
+  ['ja', `{{Cite web|url=${U}|deadlinkdate=2017年9月}}`],
+  ['it', `{{Cita web|url=${U}|urlmorto=sì}}`],
+])('under %s, adds no tag to %s', (name, citation) => {
+  expect(fixed(name, citation, tag)).toBe(citation);
+});
+
+it.each<[ProfileName, string, string?]>([
+  ['ja', `{{Cite web|url=${U}|deadlinkdate=2017年9月}}`],
+  ['pt', `{{citar web|url=${U}|wayb=20110725154706}}`],
+  ['it', `{{Cita web|url=${U}|urlmorto=sì}}`, '{{Cita web|url=https://new.example/}}'],
+])('under %s, moves %s only if nothing is left that is about the old address', (name, citation, moved = citation) => {
+  expect(fixed(name, citation, moveTo('https://new.example/'))).toBe(moved);
 });
 
 it('sees a bare address that a local tag is butted against', () => {
@@ -154,7 +165,8 @@ describe('dates', () => {
     ['nl', `{{Citeer web|url=${U}|bezochtdatum=19-07-2011}}`],
     ['pl', `${LINK} [dostęp 2011-07-19]`],
     ['pt', `${LINK}. Consultado em 19 de julho de 2011`],
-    ['sv', `{{Webbref|url=${U}|hämtdatum=19 jul 2011}}`],
+    ['sv', `{{Webbref|url=${U}|hämtdatum=den 19 jul 2011}}`],
+    ['pl', `{{Cytuj|url=${U}|data dostępu=19 VII 2011}}`],
   ])('reads the access date under %s in %s', (name, citation) => {
     expect(scanLinks(ref(citation), PROFILES[name])[0]?.accessDate).toBe(Date.UTC(2011, 6, 19));
   });

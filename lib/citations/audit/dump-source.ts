@@ -38,7 +38,7 @@ async function openInput(file: string | undefined): Promise<Input> {
 
 /** Wikis in languages that have no profile mostly use the English templates. */
 function profileOf({ language, namespaces }: DumpSite, base: URL | undefined): Profile | undefined {
-  const code = language?.split('-')[0] ?? /^(\w+)\.wikipedia\.org$/.exec(base?.hostname ?? '')?.[1];
+  const code = language ?? /^(\w+)\.wikipedia\.org$/.exec(base?.hostname ?? '')?.[1];
   if (!code) return undefined;
   const profile = profileOfLanguage(code) ?? PROFILES.en;
   const local = namespaces.get(TEMPLATE_NAMESPACE);

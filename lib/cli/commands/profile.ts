@@ -21,7 +21,7 @@ const SOURCES: Record<Source, string> = {
   articles: 'its articles',
   template: "the template's own description",
   messages: 'its messages',
-  rendering: 'proved by rendering',
+  rendering: 'checked by rendering',
 };
 const CITATIONS: Record<Example['citation'], string> = { template: 'A citation template', plain: 'A plain link' };
 const LINKS: Record<Example['link'], string> = {

@@ -19,6 +19,8 @@ export interface Rendering {
   links: string[];
   /** The text of each link. */
   labels: string[];
+  /** It makes a box, a heading or a list, and so would break a line of text. */
+  isBlock: boolean;
   /** The text of each part that is marked as an error, and the name of each missing template. */
   errors: string[];
   /** Those of the errors that are so by their class alone. */
@@ -82,10 +84,20 @@ let htmlParser: Promise<typeof import('htmlparser2')> | undefined;
 async function readHtml(html: string, missing: Set<string>): Promise<Omit<Rendering, 'categories'>> {
   htmlParser ??= import('htmlparser2');
   const { Parser } = await htmlParser;
-  const read: Omit<Rendering, 'categories'> = { text: '', links: [], labels: [], errors: [], marked: [], red: [] };
+  const read: Omit<Rendering, 'categories'> = {
+    text: '',
+    links: [],
+    labels: [],
+    isBlock: false,
+    errors: [],
+    marked: [],
+    red: [],
+  };
   const open: { tag: string; from: number; list?: string[] }[] = [];
   new Parser({
     onopentag(tag, attributes) {
+      // The outermost table is the cell that holds a sample.
+      read.isBlock ||= /^(?:div|h\d|[uod]l)$/.test(tag) || (tag === 'table' && open.some((each) => each.tag === 'td'));
       if (attributes.href) read.links.push(attributes.href);
       const list = ERROR_CLASS.test(attributes.class ?? '') ? read.marked : isRed(attributes) ? read.red : undefined;
       // Words on the two sides of a tag are two words.

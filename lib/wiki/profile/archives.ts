@@ -1,7 +1,10 @@
 import { SOUND, type TemplateParams } from '../../wikitext/edit/samples.ts';
+import { ISO } from '../../wikitext/profiles/plain.ts';
 import type { CitationStyle } from '../../wikitext/profiles/profile.ts';
+import { KNOWN_DATES } from './habits.ts';
 import { unique } from './lessons.ts';
 import type { CitationProbe } from './probe.ts';
+import { standTogether } from './survey.ts';
 import { looks, mayTake, placeOf } from './trials.ts';
 
 /** Proves which parameters give a citation its archive, and in which formats it takes the date. */
@@ -17,10 +20,28 @@ export type ArchiveNames = Pick<CitationStyle, 'archiveUrl' | 'archiveDate'>;
 /** A link is tried with the date at its own place in the list, and with the first few. */
 const MORE_DATES = 2;
 
+/**
+ * A filled archive date is overwritten, so a name that only the articles suggest must be shown to be no other date.
+ * An archive's date is shown only beside the archive, unless the template is too plain to tell.
+ */
+async function archiveDatesAmong(probe: CitationProbe, names: string[]): Promise<string[]> {
+  const { survey, habits, calendar } = probe.lessons;
+  const alone = await probe.tryOut(names.map((name) => ({ [name]: probe.date(calendar.dateFormats[0] ?? ISO) })));
+  const sure = names.filter(
+    (name, at) =>
+      !habits.archiveDate.includes(name) || KNOWN_DATES.has(name) || !alone[at]?.isHeeded || alone[at].isRejected,
+  );
+  const rivals = (name: string): string[] =>
+    (sure.length > 0 ? sure : names).filter((other) => standTogether(survey.uses, name, other));
+  return names.filter((name) => (sure.includes(name) && KNOWN_DATES.has(name)) || rivals(name).length === 0);
+}
+
 export async function fitArchive(probe: CitationProbe, names: ArchiveNames): Promise<ArchiveFit | undefined> {
   const { subject, lessons } = probe;
-  const [links = [], dates = []] = [names.archiveUrl, names.archiveDate].map((list) =>
-    list.filter((name) => mayTake(subject, name)),
+  const links = names.archiveUrl.filter((name) => mayTake(subject, name));
+  const dates = await archiveDatesAmong(
+    probe,
+    names.archiveDate.filter((name) => mayTake(subject, name)),
   );
   const { dateFormats } = lessons.calendar;
   const cases = links.flatMap((link) => {

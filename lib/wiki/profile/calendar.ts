@@ -12,25 +12,41 @@ const GENITIVE = plain.months.map((name) => `${name.toLowerCase()}-gen`);
 export const MONTH_MESSAGES: string[] = [...GENITIVE, ...NOMINATIVE];
 
 const MAX_FORMATS = 4;
-const ENGLISH_MONTH = new RegExp(`\\b(?:${plain.months.map((name) => name.slice(0, 3)).join('|')})[a-z]*\\b`, 'i');
-/** The fields, with a few short words between them at most. */
-const PLAIN_FORMAT = /^(?=.{0,32}$)(?:YYYY|MMMM|MM?|DD?|[\p{Ll}\p{Lo}\p{M} .,/-])+$/u;
-
-/** The messages lack some forms, such as the Finnish partitive. */
-function localeMonths(language: string, day: 'numeric' | undefined): string[] {
-  const [locale] = Intl.DateTimeFormat.supportedLocalesOf(/^[a-z]{2,3}$/.test(language) ? language : []);
-  if (!locale) return [];
-  const format = new Intl.DateTimeFormat(locale, { day, month: 'long', timeZone: 'UTC', calendar: 'gregory' });
-  const partsOf = (month: number): Intl.DateTimeFormatPart[] => format.formatToParts(Date.UTC(2000, month));
-  return plain.months.flatMap((_, month) => partsOf(month).find(({ type }) => type === 'month')?.value ?? []);
+const PLAIN_FILLING = /^(?!.*[.,/-]{3})[\p{Ll}\p{Lo}\p{M}\d .,/-]*$/u;
+/** The words that a language's dates are made of. Each set of month names has twelve. */
+export interface DateWords {
+  besideDay: string[][];
+  alone: string[][];
+  /** Those between the fields, such as "de" or "年". */
+  fillers: Set<string>;
 }
 
-/** Every set of twelve names that the wiki may use. Names with digits are read as numbers. */
-export function monthSets(language: string, messages: Map<string, string>): string[][] {
-  const named = [GENITIVE, NOMINATIVE].map((keys) => keys.flatMap((key) => messages.get(key) ?? []));
-  const sets = [...named, localeMonths(language, 'numeric'), localeMonths(language, undefined)];
-  const plainSets = sets.filter((set) => set.length === 12 && set.every((name) => /^[\p{L}\p{M} '’.-]+$/u.test(name)));
-  return [...plainSets, ...plainSets.map((set) => set.map((name) => name.toLowerCase()))];
+export const namesIn = ({ besideDay, alone }: DateWords): string[] => [...besideDay, ...alone].flat();
+
+const lettersIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{M}]+/gu) ?? [];
+
+/** The messages lack some forms, such as the Finnish partitive. Names with digits are read as numbers. */
+export function dateWordsOf(language: string, messages: Map<string, string>): DateWords {
+  const locales = Intl.DateTimeFormat.supportedLocalesOf(/^[a-z]{2,3}$/.test(language) ? language : []);
+  const yearOf = (day?: 'numeric'): Intl.DateTimeFormatPart[][] => {
+    const options = { day, month: 'long', year: 'numeric', timeZone: 'UTC', calendar: 'gregory' } as const;
+    const formats = locales.map((locale) => new Intl.DateTimeFormat(locale, options));
+    return formats.flatMap((format) => plain.months.map((_, month) => format.formatToParts(Date.UTC(2000, month))));
+  };
+  const valuesOf = (dates: Intl.DateTimeFormatPart[][], kind: string): string[] =>
+    dates.flat().flatMap(({ type, value }) => (type === kind ? value : []));
+  const setsOf = (keys: string[], dates: Intl.DateTimeFormatPart[][]): string[][] => {
+    const all = [keys.flatMap((key) => messages.get(key) ?? []), valuesOf(dates, 'month')];
+    const sets = all.filter((set) => set.length === 12 && set.every((name) => /^[\p{L}\p{M} '’.-]+$/u.test(name)));
+    return [...sets, ...sets.map((set) => set.map((name) => name.toLowerCase()))];
+  };
+  const [days, months] = [yearOf('numeric'), yearOf()];
+  const units = locales.flatMap((locale) =>
+    ['day', 'month', 'year'].map((unit) => new Intl.DisplayNames(locale, { type: 'dateTimeField' }).of(unit)),
+  );
+  const alone = setsOf(NOMINATIVE, months);
+  const fillers = new Set(lettersIn([...valuesOf([...days, ...months], 'literal'), ...units].join(' ')));
+  return { besideDay: [...setsOf(GENITIVE, days), ...alone], alone, fillers };
 }
 
 interface Shape {
@@ -40,20 +56,23 @@ interface Shape {
   month?: string;
 }
 
-function shapesOf(values: string[], sets: string[][]): Shape[] {
-  const names = sets.flat().map(literal).join('|');
+function shapesOf(values: string[], words: DateWords): Shape[] {
+  const names = namesIn(words).map(literal).join('|');
   const monthName = new RegExp(`(?<![\\p{L}\\p{M}])(?:${names || '(?!)'})(?![\\p{L}\\p{M}])`, 'iu');
   return values.flatMap((value) => {
     const text = value.length <= 40 ? plainDate(value) : '';
     const month = monthName.exec(text)?.[0];
     const rest = text.replace(monthName, 'MMMM').replace(/(?<!\d)(?:19|20)\d\d(?!\d)/, 'YYYY');
-    if (!rest.includes('YYYY') || ENGLISH_MONTH.test(rest)) return [];
+    const between = rest.replace(/YYYY|MMMM/g, '');
+    // Citations are copied from the English Wikipedia, and some of its months are spelled as the wiki's own.
+    if (!rest.includes('YYYY') || plain.months.includes(month ?? '')) return [];
+    if (!PLAIN_FILLING.test(between) || !lettersIn(between).every((word) => words.fillers.has(word))) return [];
     return { skeleton: rest.replace(/\d\d?/g, '#'), numbers: rest.match(/\d\d?/g) ?? [], month };
   });
 }
 
 /** A number is the day if it is ever over 12. Where both or neither are, the order is unknown. */
-function formatOf(skeleton: string, alike: Shape[]): string | undefined {
+function formatOf(skeleton: string, alike: Shape[]): string {
   const columns = (alike[0]?.numbers ?? []).map((_, at) => alike.map(({ numbers }) => numbers[at] ?? ''));
   const fields = columns.map((column) => {
     const isDay = skeleton.includes('MMMM') || !mostly(column, (number) => Number(number) <= 12, 0.95);
@@ -62,32 +81,31 @@ function formatOf(skeleton: string, alike: Shape[]): string | undefined {
       small.length > 0 ? mostly(small, (number) => number.length === 2, 0.5) : /^[Y#./-]+$/.test(skeleton);
     return (isDay ? 'D' : 'M').repeat(isPadded ? 2 : 1);
   });
-  const format = skeleton === 'YYYY-#-#' ? ISO : skeleton.replace(/#/g, () => fields.shift() ?? '');
-  return PLAIN_FORMAT.test(format) ? format : undefined;
+  return skeleton === 'YYYY-#-#' ? ISO : skeleton.replace(/#/g, () => fields.shift() ?? '');
 }
 
 /** The formats of those values that are dates, or else months, the commonest first. Rare ones are people's slips. */
-export function formatsOf(values: string[], sets: string[][], hasDay: boolean): string[] {
-  const formats = [...groupBy(shapesOf(values, sets), ({ skeleton }) => skeleton)].flatMap(([skeleton, alike]) => {
+export function formatsOf(values: string[], words: DateWords, hasDay: boolean): string[] {
+  const formats = [...groupBy(shapesOf(values, words), ({ skeleton }) => skeleton)].flatMap(([skeleton, alike]) => {
     const format = formatOf(skeleton, alike);
-    return format && isDateFormat(format, hasDay) ? alike.map(() => format) : [];
+    return isDateFormat(format, hasDay) ? alike.map(() => format) : [];
   });
   return byFrequency(formats, Math.max(Math.min(2, formats.length), formats.length / 20)).slice(0, MAX_FORMATS);
 }
 
-export function learnCalendar(values: string[], sets: string[][]): Calendar {
-  const shapes = shapesOf(values, sets);
+export function learnCalendar(values: string[], words: DateWords): Calendar {
+  const shapes = shapesOf(values, words);
   const setFor = (hasDay: boolean, order: string[][]): string[] | undefined => {
     const used = shapes.filter(({ numbers }) => numbers.length > 0 === hasDay).map(({ month = '' }) => month);
     const hits = (set: string[]): number => used.filter((name) => set.includes(name)).length;
     return order.toSorted((a, b) => hits(b) - hits(a))[0];
   };
-  const months = setFor(true, sets) ?? plain.months.map((_, at) => `${at + 1}`);
-  const alone = setFor(false, [...sets.slice(1), ...sets]) ?? months;
+  const months = setFor(true, words.besideDay) ?? plain.months.map((_, at) => `${at + 1}`);
+  const alone = setFor(false, words.alone) ?? months;
   return {
     months,
     standaloneMonths: alone.join() === months.join() ? [] : alone,
-    dateFormats: [...new Set([...formatsOf(values, sets, true), ISO])],
-    monthFormat: formatsOf(values, sets, false).find((format) => /[^YM/-]/.test(format)) ?? 'YYYY-MM',
+    dateFormats: [...new Set([...formatsOf(values, words, true), ISO])],
+    monthFormat: formatsOf(values, words, false).find((format) => /[^YM/-]/.test(format)) ?? 'YYYY-MM',
   };
 }

@@ -3,6 +3,7 @@ import { SOUND } from '../../wikitext/edit/samples.ts';
 import { cs1 } from '../../wikitext/profiles/en.ts';
 import type { CitationStyle } from '../../wikitext/profiles/profile.ts';
 import { gained } from '../client/render-errors.ts';
+import { namesIn } from './calendar.ts';
 import { type Lessons, unique } from './lessons.ts';
 import type { CitationProbe } from './probe.ts';
 import { mostly, paramsWhere, type Use, valuesOf } from './survey.ts';
@@ -52,8 +53,13 @@ export function candidatesFor(field: Field, subject: Subject, model: CitationSty
     ...cs1[field].slice(0, count),
     ...seen,
   ];
-  return withAliases(subject, lessons, names).filter((name) => mayTake(subject, name));
+  const all = withAliases(subject, lessons, names).filter((name) => mayTake(subject, name));
+  const parts = [...(RELATIVES.author ?? []), ...mapped(subject, ['author'])].map((name) => name.replace(/\d+$/, ''));
+  const isPart = (name: string): boolean => !names.includes(name) && parts.includes(name.replace(/\d+$/, ''));
+  return field === 'author' ? all.filter((name) => !isPart(name)) : all;
 }
+
+const isSeen = ({ survey }: Lessons, name: string): boolean => valuesOf(survey.uses, name).length > 0;
 
 /** Names that we cannot confirm are still read, lest we add what a person has given already. */
 export function withReadOnly(
@@ -63,7 +69,7 @@ export function withReadOnly(
   model: CitationStyle,
   lessons: Lessons,
 ): string[] {
-  if (written.length === 0 && field !== 'accessDate') return [];
+  if (written.length === 0) return field === 'accessDate' ? model[field].filter((name) => isSeen(lessons, name)) : [];
   const known = [...model[field], ...(field === 'author' ? mapped(subject, ['author', 'editor']) : [])];
   return unique([...written, ...withAliases(subject, lessons, known), ...known]);
 }
@@ -71,7 +77,7 @@ export function withReadOnly(
 /** The words that a template puts beside the access date, which people also write after a plain link. */
 function accessWordsOf(probe: CitationProbe, result: TrialResult | undefined, date: string): string[] {
   const words = result ? gained(wordsOf(`${probe.bare.text} ${date}`), wordsOf(result.shown.text)) : [];
-  const months = probe.lessons.monthSets.flat().map((name) => name.toLowerCase());
+  const months = namesIn(probe.lessons.dateWords).map((name) => name.toLowerCase());
   const [first = '', second] = words.filter((word) => !months.includes(word));
   if (!first || words.length > 4) return [];
   return [second && first.length <= 4 ? `${first} ${second}` : first];
@@ -86,11 +92,14 @@ class FieldTrials {
     private readonly model: CitationStyle,
     private readonly uses: Use[],
     private readonly date: string,
+    private readonly archiveDates: string[],
   ) {}
 
   private candidates(field: Field): string[] {
     const { subject, lessons, style } = this.probe;
-    return field === 'title' ? style.title : candidatesFor(field, subject, this.model, lessons);
+    return field === 'title'
+      ? style.title
+      : candidatesFor(field, subject, this.model, lessons).filter((name) => !this.archiveDates.includes(name));
   }
 
   private valueFor(name: string): string {
@@ -129,7 +138,8 @@ class FieldTrials {
     const favourite = paramsWhere(this.uses).find(
       (name) => alike.includes(name) && this.lookOf(name) === this.lookOf(first),
     );
-    const leads = favourite && favourite !== first && (await this.areAliases(first, favourite));
+    // The favourite for an author is often the surname's, which a whole name must not go in.
+    const leads = field !== 'author' && favourite && favourite !== first && (await this.areAliases(first, favourite));
     return unique([leads ? favourite : first, ...own, ...alike]);
   }
 
@@ -140,7 +150,7 @@ class FieldTrials {
     const seen = [...paramsWhere(uses, (value) => !value.includes('//')).slice(0, MAX_SEEN), ...title.slice(0, 5)];
     const known = [...FIELDS.flatMap((field) => this.candidates(field)), ...Object.values(RELATIVES).flat()];
     const names = unique([...known, ...seen, ...date, ...accessDate]).filter(
-      (name) => mayTake(subject, name) && !/^\d+$/.test(name) && !style.url.includes(name),
+      (name) => mayTake(subject, name) && !/^\d+$/.test(name) && ![...style.url, ...this.archiveDates].includes(name),
     );
     const [results, titles] = await Promise.all([
       probe.tryOut(
@@ -174,8 +184,9 @@ export function fitFields(
   model: CitationStyle,
   uses: Use[],
   dateFormat: string,
+  archiveDates: string[],
 ): Promise<FittedFields> {
-  return new FieldTrials(probe, model, uses, probe.date(dateFormat)).fit();
+  return new FieldTrials(probe, model, uses, probe.date(dateFormat), archiveDates).fit();
 }
 
 /** How many of `author1`, `author2` and so on the template declares. */

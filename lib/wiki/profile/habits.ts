@@ -1,8 +1,9 @@
 import { isSnapshotUrl, parseArchiveUrl } from '../../core/archive-urls.ts';
 import { DAY } from '../../core/time.ts';
+import { looseUrl } from '../../wikitext/parse/binding.ts';
 import { parseDate, parseDay } from '../../wikitext/parse/dates.ts';
 import { type Calendar, PROFILES } from '../../wikitext/profiles/profile.ts';
-import { byFrequency, isAddress, mostly, paramsWhere, type Use, valuesOf } from './survey.ts';
+import { byFrequency, isWebAddress, mostly, paramsWhere, standTogether, type Use, valuesOf } from './survey.ts';
 
 /** Tells what the parameters of citations are for, by their values. Each list has the commonest first. */
 export interface Habits {
@@ -22,24 +23,31 @@ export interface Habits {
 const FIRST_ACCESS = Date.UTC(2001, 0);
 const STATUS_WORD = /^[\p{L}\p{M}\d :-]{1,20}$/u;
 const MAX_STATUS_WORDS = 8;
+const MAX_DATE_PARAMS = 12;
 
 const DATE_FIELDS = ['archiveDate', 'accessDate', 'date', 'deadSince'] as const;
 type DateField = (typeof DATE_FIELDS)[number];
 /** A few citations can mislead, so they do not overrule what a name means in a shipped profile. */
-const KNOWN_DATES = new Map(
+export const KNOWN_DATES: Map<string, DateField> = new Map(
   Object.values(PROFILES)
     .flatMap(({ citations }) => Object.values(citations))
     .flatMap((style) => DATE_FIELDS.flatMap((field) => style[field].map((name) => [name, field] as const))),
 );
 
-export const isOriginal = (value: string): boolean => isAddress(value) && !isSnapshotUrl(value);
+export const isOriginal = (value: string): boolean => isWebAddress(value) && !isSnapshotUrl(value);
 
 /** Whether it has both an original and its snapshot, each as a parameter. */
 const isArchived = ({ params }: Use): boolean =>
   Object.values(params).some(isOriginal) && Object.values(params).some((value) => isSnapshotUrl(value));
 
+/** A snapshot of anything else, such as a transcript, is no archive of the citation. */
+function isCopyOfOwnLink(value: string, { params }: Use): boolean {
+  const original = isWebAddress(value) && parseArchiveUrl(value)?.original;
+  return Boolean(original) && Object.values(params).some((other) => looseUrl(other) === looseUrl(original || ''));
+}
+
 const snapshotTimes = ({ params }: Use): number[] =>
-  Object.values(params).flatMap((value) => (isAddress(value) && parseArchiveUrl(value)?.time) || []);
+  Object.values(params).flatMap((value) => (isWebAddress(value) && parseArchiveUrl(value)?.time) || []);
 
 /** Whether a value is the day of the snapshot that stands beside it. */
 export function datesSnapshot(value: string, use: Use, calendar: Calendar): boolean {
@@ -51,7 +59,9 @@ export function datesSnapshot(value: string, use: Use, calendar: Calendar): bool
 function isArchiveDate(name: string, citations: Use[], calendar: Calendar): boolean {
   const having = citations.filter(({ params }) => name in params);
   const timed = having.filter((use) => snapshotTimes(use).length > 0);
-  return mostly(having, isArchived) && mostly(timed, (use) => datesSnapshot(use.params[name] ?? '', use, calendar));
+  return (
+    mostly(having, isArchived, 0.9) && mostly(timed, (use) => datesSnapshot(use.params[name] ?? '', use, calendar))
+  );
 }
 
 /** Of two dates in one citation, the source is read after it has appeared. */
@@ -80,7 +90,9 @@ export function habitsOf(citations: Use[], calendar: Calendar): Habits {
   const archived = citations.filter(isArchived);
   const isDate = (value: string): boolean => value.length <= 40 && parseDate(value, calendar) !== undefined;
   const names = paramsWhere(citations).filter((name) => !/^\d+$/.test(name));
-  const dates = names.filter((name) => mostly(valuesOf(citations, name), (value) => isDate(value) && /\D/.test(value)));
+  const dates = names
+    .filter((name) => mostly(valuesOf(citations, name), (value) => isDate(value) && /\D/.test(value)))
+    .slice(0, MAX_DATE_PARAMS);
   const mayBe =
     (field: DateField) =>
     (name: string): boolean =>
@@ -96,12 +108,16 @@ export function habitsOf(citations: Use[], calendar: Calendar): Habits {
   });
   return {
     url: paramsWhere(citations, isOriginal),
-    title: paramsWhere(citations, (value) => !isAddress(value) && !isDate(value) && value.length > 10),
-    archiveUrl: paramsWhere(archived, (value) => isSnapshotUrl(value)).filter((name) =>
+    title: paramsWhere(citations, (value) => !isWebAddress(value) && !isDate(value) && value.length > 10),
+    archiveUrl: paramsWhere(archived, isCopyOfOwnLink).filter((name) =>
       mostly(valuesOf(citations, name), (value) => !isOriginal(value), 0.5),
     ),
     archiveDate,
-    accessDate: accessDate.filter(mayBe('accessDate')),
+    // Of two that give the snapshot's day side by side, one is the access date. Rendering tells which.
+    accessDate: [
+      ...accessDate,
+      ...archiveDate.filter((name) => archiveDate.some((other) => standTogether(citations, name, other))),
+    ].filter(mayBe('accessDate')),
     // One that stands only beside archives may be theirs, though it fits none.
     date: date
       .filter(mayBe('date'))

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { baseLanguage } from '../../messages/catalog.ts';
 import { messagesFor, type Wording } from '../../messages/messages.ts';
 import { ISO } from '../../wikitext/profiles/plain.ts';
 import {
@@ -59,7 +60,7 @@ export async function learnProfile(
   const aliases = namespacealiases.filter(({ id }) => id === TEMPLATE_NAMESPACE).map(({ alias }) => alias);
   const namespaces = unique([all[TEMPLATE_NAMESPACE]?.name ?? 'Template', ...aliases, 'Template']);
   const messages = messagesFor({ language: general.lang, fallbacks: general.fallback }, config);
-  const language = general.lang === 'simple' ? 'en' : general.lang.replace(/-.*/, '');
+  const language = baseLanguage(general.lang);
   const base = baseOf(config.profile);
   const shipped = base === 'auto' ? profileOfLanguage(language) : PROFILES[base];
   const isTrusted =

@@ -1,4 +1,5 @@
 import type { Calendar, CitationStyle, Profile } from '../../wikitext/profiles/profile.ts';
+import type { DateWords } from './calendar.ts';
 import type { Habits } from './habits.ts';
 import type { Survey } from './survey.ts';
 import type { Trials } from './trials.ts';
@@ -15,7 +16,7 @@ export interface Lessons {
   /** Of all its citation templates together. */
   habits: Habits;
   calendar: Calendar;
-  monthSets: string[][];
+  dateWords: DateWords;
   /** The wiki's own words for yes and no. */
   answers: { live: string; dead: string }[];
   /** Without it nothing is rendered, and a template is taken at its word. */

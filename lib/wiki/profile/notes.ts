@@ -1,79 +1,19 @@
-import { isSnapshotUrl, parseArchiveUrl } from '../../core/archive-urls.ts';
 import { isEssential } from '../../wikitext/edit/notes.ts';
 import { callOf, noteControl, SOUND, soundNote, type TemplateParams } from '../../wikitext/edit/samples.ts';
-import { looseUrl } from '../../wikitext/parse/binding.ts';
-import { formatDate, parseDay } from '../../wikitext/parse/dates.ts';
-import { normalName } from '../../wikitext/parse/templates.ts';
-import type { LinkNote } from '../../wikitext/profiles/profile.ts';
+import { formatDate } from '../../wikitext/parse/dates.ts';
+import { isOneOf, normalName } from '../../wikitext/parse/templates.ts';
+import { plain } from '../../wikitext/profiles/plain.ts';
+import type { LinkNote, Profile } from '../../wikitext/profiles/profile.ts';
 import type { Rendering } from '../client/rendering.ts';
-import { formatsOf } from './calendar.ts';
-import { datesSnapshot, isOriginal } from './habits.ts';
 import { type Lessons, unique } from './lessons.ts';
-import { byFrequency, mostly, paramsWhere, type Survey, type Use, usesOf, valuesOf } from './survey.ts';
+import { type Convention, type NotePart, noteSeen, seenConvention } from './note-uses.ts';
+import { usesOf } from './survey.ts';
 import { isDeclared, mayTake, placeOf, type Subject } from './trials.ts';
 
-/** Finds the templates that stand by a link, its archive and its dead-link tag, and proves how each is written. */
+/** Chooses the templates that stand by a link, and proves how each is written. */
 
-export type NotePart = 'archiveLink' | 'deadTag';
-
-type Convention = Pick<LinkNote, 'replaces'> & { write: TemplateParams };
-
-const isTimestamp = (value: string): boolean => /^\d{14}$/.test(value);
-/** It tags dead links on hundreds of wikis, in each one's own template, and signs them. */
-const isBotsName = (value: string): boolean => value === 'InternetArchiveBot';
-
-function isCopyOfLinkBefore({ follows, params }: Use): boolean {
-  const values = Object.values(params);
-  const originals = values.map((value) => parseArchiveUrl(value)?.original ?? (values.some(isTimestamp) ? value : ''));
-  return follows !== undefined && originals.some((url) => looseUrl(url) === looseUrl(follows));
-}
-
-function isSignedTag({ follows, params }: Use): boolean {
-  const values = Object.values(params);
-  const isByLink = follows !== undefined || values.some((value) => /^(?:\[|\{\{).*\/\//s.test(value));
-  const holdsArchive = values.some((value) => isSnapshotUrl(value) || isTimestamp(value));
-  return (
-    isByLink &&
-    !holdsArchive &&
-    values.some(isBotsName) &&
-    values.some((value) => /\d{4}/.test(value) && !value.includes('//'))
-  );
-}
-
-/** The templates that the articles use for a note, the commonest first. */
-export function notesSeen(survey: Survey, part: NotePart): string[] {
-  const names = byFrequency(
-    survey.uses.filter(part === 'deadTag' ? isSignedTag : isCopyOfLinkBefore).map(({ template }) => template),
-  );
-  // A second citation of the same link is no note.
-  return part === 'deadTag' ? names : names.filter((name) => mostly(usesOf(survey, [name]), isCopyOfLinkBefore, 0.5));
-}
-
-function seenConvention(uses: Use[], part: NotePart, { calendar, monthSets }: Lessons): Convention | undefined {
-  const write: TemplateParams = {};
-  const note = (pattern: string, test: (value: string, use: Use) => boolean, share = 0.5): boolean => {
-    const [name] = paramsWhere(uses, test);
-    const isUsual = name !== undefined && valuesOf(uses, name).length >= share * uses.length;
-    if (isUsual) write[name] = pattern;
-    return isUsual;
-  };
-  if (part === 'archiveLink') {
-    if (note('$archive', (value) => isSnapshotUrl(value)))
-      note('$date', (value, use) => datesSnapshot(value, use, calendar));
-    else if (!note('$url', isOriginal) || !note('$timestamp', isTimestamp)) return undefined;
-    return { write, replaces: false };
-  }
-  const replaces = note('$original', (value) => /^(?:\[|\{\{).*\/\//s.test(value));
-  const [dated = ''] = paramsWhere(uses, (value) => /\d{4}/.test(value) && !value.includes('//'));
-  const dates = valuesOf(uses, dated);
-  const [month] = formatsOf(dates, monthSets, false);
-  const days = dates.filter((value) => parseDay(value, calendar) !== undefined);
-  if (days.length > dates.length / 2) write[dated] = '$today';
-  else if (month === 'YYYY-MM' || month === calendar.monthFormat)
-    write[dated] = month === 'YYYY-MM' ? '$isoMonth' : '$month';
-  note('$bot', isBotsName, 0);
-  return uses.length > 0 ? { write, replaces } : undefined;
-}
+/** A note is a few words in a line. A notice that fills a box has more, or block markup. */
+const LONGEST_NOTE = 80;
 
 /** The ways in which the template may be written, the likeliest first. */
 function conventionsFor(subject: Subject, part: NotePart, lessons: Lessons): Convention[] {
@@ -104,7 +44,7 @@ async function optionalParams(
   offered: [string, string][],
   part: NotePart,
   { trials, calendar }: Lessons,
-): Promise<TemplateParams> {
+): Promise<{ write: TemplateParams; dateFormats: string[] }> {
   const sampleOf = (pattern: string, format: string): string => {
     const formats: TemplateParams = { date: format, today: format, month: calendar.monthFormat, isoMonth: 'YYYY-MM' };
     return pattern.replace(/\$(\w+)/g, (_, name) =>
@@ -120,19 +60,26 @@ async function optionalParams(
       const samples = calendar.dateFormats.map((format) => ({ [name]: sampleOf(pattern, format) }));
       const results = await trials?.tryOut(subject.name, base, samples, control, part === 'deadTag');
       const isKnown = isDeclared(subject, name) || Object.hasOwn(note.write || {}, name);
-      return results?.some(({ isRejected, isHeeded }) => !isRejected && (isHeeded || isKnown)) ?? isKnown;
+      return calendar.dateFormats.filter((_, at) => !results?.[at]?.isRejected && (results?.[at]?.isHeeded || isKnown));
     }),
   );
-  const taken = offered.filter((_, at) => fits[at]);
+  const taken = offered.filter((_, at) => fits[at]?.length);
   const kinds = [
     taken.find(([, pattern]) => !pattern.includes('$bot')),
     taken.find(([, pattern]) => pattern.includes('$bot')),
   ];
-  return Object.fromEntries(kinds.filter((kind) => kind !== undefined));
+  const chosen = kinds.filter((kind) => kind !== undefined);
+  const dateFormats = calendar.dateFormats.filter((format) =>
+    chosen.every((kind) => fits[offered.indexOf(kind)]?.includes(format)),
+  );
+  return {
+    write: Object.fromEntries(chosen),
+    dateFormats: dateFormats.length < calendar.dateFormats.length ? dateFormats : [],
+  };
 }
 
 /** The note as this wiki writes it, unless no way of writing it can be shown to work. */
-export async function fitNote(subject: Subject, part: NotePart, lessons: Lessons): Promise<LinkNote | undefined> {
+async function fitNote(subject: Subject, part: NotePart, lessons: Lessons): Promise<LinkNote | undefined> {
   const templates = [subject.name, ...subject.redirects];
   const conventions = conventionsFor(subject, part, lessons);
   const essentialsOf = ({ write }: Convention): [string, string][] =>
@@ -156,10 +103,57 @@ export async function fitNote(subject: Subject, part: NotePart, lessons: Lessons
   const offered = [convention, ...others].flatMap(({ write }) => Object.entries(write)).filter(isOffered);
   const firsts = offered.filter(([name], at) => offered.findIndex(([other]) => other === name) === at);
   const optional = await optionalParams(subject, { ...convention, templates }, firsts, part, lessons);
-  const chosen: TemplateParams = { ...essentials, ...optional };
+  const chosen: TemplateParams = { ...essentials, ...optional.write };
   const order = unique([...Object.keys(convention.write), ...Object.keys(chosen)]).filter((name) => name in chosen);
   const write = Object.fromEntries(order.map((name) => [name, chosen[name] ?? '']));
   const isWritten = (name: string): boolean =>
     subject.families.some((family) => family[0] === name && family.some((alias) => alias in write));
-  return subject.required.every(isWritten) ? { templates, write, replaces: convention.replaces } : undefined;
+  const { dateFormats } = optional;
+  const note = { templates, write, replaces: convention.replaces, ...(dateFormats.length > 0 && { dateFormats }) };
+  return subject.required.every(isWritten) ? note : undefined;
+}
+
+/** Those that are known to be the note, those that are its usual names elsewhere, and the one that the articles use. */
+export function noteNames(
+  part: NotePart,
+  { own, models, twins, survey }: Lessons,
+): Record<'sure' | 'usual' | 'seen', string[]> {
+  const shipped = (profiles: Profile[]): string[] => profiles.flatMap((profile) => profile[part].templates.slice(0, 1));
+  const sure = [...shipped(own ? [own] : []), ...(twins[part] ?? [])];
+  return { sure, usual: shipped(models), seen: [noteSeen(survey, part) ?? []].flat() };
+}
+
+/** What only the articles speak for must also look like a note: a few words of its own. */
+async function looksLikeNote({ templates: [name = ''], ...rest }: LinkNote, { trials }: Lessons): Promise<boolean> {
+  const shown = await trials?.render(callOf(name, soundNote({ templates: [], ...rest })));
+  const words = shown?.text
+    .replace(/https?:\S+/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+  return words === undefined || (words !== '' && words.length <= LONGEST_NOTE && !shown?.isBlock);
+}
+
+/** The first template that can be shown to work is written. `guards` are the templates that hold an edit back. */
+export async function learnNote(
+  part: NotePart,
+  subjectsOf: (names: string[]) => Subject[],
+  guards: string[],
+  lessons: Lessons,
+): Promise<LinkNote> {
+  const { sure, usual, seen } = noteNames(part, lessons);
+  const namesOf = ({ name, redirects }: Subject): string[] => [name, ...redirects];
+  const isGuard = (subject: Subject): boolean => namesOf(subject).some((name) => isOneOf(normalName(name), guards));
+  const named = subjectsOf([...sure, ...usual]);
+  const [other] = subjectsOf(sure).length > 0 ? [] : subjectsOf(seen).filter((each) => !isGuard(each));
+  const [suggested, ...fitted] = await Promise.all(
+    [other, ...named].map((each) => each && fitNote(each, part, lessons)),
+  );
+  const isTrusted = suggested && other && (named.includes(other) || (await looksLikeNote(suggested, lessons)));
+  const note = (isTrusted ? suggested : fitted.find(Boolean)) ?? { ...plain[part], templates: [] };
+  // English wikis use the short names, such as "Dead", for other things.
+  const shipped = lessons.own && lessons.own.name !== 'en' ? lessons.own[part].templates : [];
+  return {
+    ...note,
+    templates: unique([...note.templates, ...named.flatMap(namesOf), ...shipped, ...plain[part].templates]),
+  };
 }

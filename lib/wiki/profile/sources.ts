@@ -74,7 +74,10 @@ class Explainer {
           articles: valuesOf(lessons?.survey.uses ?? [], name).length > 0,
         });
         const other = all.some((each) => each[field].includes(name)) ? 'usual-name' : 'template';
-        return [...(sources.length > 0 ? sources : ([other] as const)), 'rendering'];
+        return [
+          ...(sources.length > 0 ? sources : ([other] as const)),
+          ...those({ rendering: field !== 'accessDate' }),
+        ];
       });
     });
     return [template, ...params].map((part) => ({ ...part, citation: key }));

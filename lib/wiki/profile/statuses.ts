@@ -45,6 +45,12 @@ export function statusCandidates(
     });
 }
 
+/** TemplateData is often out of date, so a status that shows no effect needs a second witness. */
+function isBacked({ subject, lessons: { own, habits } }: CitationProbe, name: string): boolean {
+  const isShipped = stylesOf(own ? [own] : []).some(({ status }) => status.includes(name));
+  return subject.scripted || subject.used.includes(name) || habits.statuses.has(name) || isShipped;
+}
+
 interface Tried extends StatusWords {
   /** Some word changes how the link is shown. */
   isProved: boolean;
@@ -79,7 +85,9 @@ async function tryStatus(
   const stances = new Map([...accepted].map(([word, { shown }]) => [word, stanceOf(shown)]));
   const isRejected = results.every((result) => result.isRejected);
   if (![...stances.values()].some((stance) => stance && stance !== usual)) {
-    const taken = [...accepted].flatMap(([word, result]) => (probe.takes(name, result) ? word : []));
+    const taken = [...accepted].flatMap(([word, result]) =>
+      probe.takes(name, result) && (result.isHeeded || isBacked(probe, name)) ? word : [],
+    );
     const kept = (word: string): string => (taken.includes(word) ? word : '');
     const { status, live, dead, usurped } = known;
     return { status, live: kept(live), dead: kept(dead), usurped: kept(usurped), isProved: false, isRejected };
@@ -106,17 +114,17 @@ export async function fitStatus(
   const [alone] = await probe.tryOut([archive]);
   const usual = alone && stanceOf(alone.shown);
   const tried = await Promise.all(candidates.map((known) => tryStatus(probe, known, archive, usual)));
-  const wordsOf = ({ status, live, dead, usurped }: Tried): StatusWords => ({ status, live, dead, usurped });
+  const statusWordsOf = ({ status, live, dead, usurped }: Tried): StatusWords => ({ status, live, dead, usurped });
   const usable = tried.filter(({ live, dead }) => live || dead);
   const [best, ...others] = [
     ...usable.filter(({ isProved }) => isProved),
     ...usable.filter(({ isProved }) => !isProved),
   ];
-  const otherStatuses = others.filter(({ isProved }) => isProved).map(wordsOf);
+  const otherStatuses = others.filter(({ isProved }) => isProved).map(statusWordsOf);
   const written = [best, ...otherStatuses].flatMap((each) => each?.status ?? []);
   const known = [model, ...model.otherStatuses, URL_STATUS, DEAD_URL].flatMap(({ status }) => status);
   return {
-    ...(best ? wordsOf(best) : NO_STATUS),
+    ...(best ? statusWordsOf(best) : NO_STATUS),
     otherStatuses,
     formerStatus: unique([...known, ...model.formerStatus]).filter((name) => !written.includes(name)),
     statusTags: model.statusTags && model.status.includes(best?.status[0] ?? ''),

@@ -1,16 +1,16 @@
 import { isOneOf, normalName } from '../../wikitext/parse/templates.ts';
 import { ISO } from '../../wikitext/profiles/plain.ts';
-import { type CitationStyle, type LinkNote, PROFILES, type Profile } from '../../wikitext/profiles/profile.ts';
+import { type CitationStyle, PROFILES, type Profile } from '../../wikitext/profiles/profile.ts';
 import { interfaceMessages } from '../client/interface-messages.ts';
 import type { RenderQuery } from '../client/rendering.ts';
 import { readArticles } from './articles.ts';
-import { learnCalendar, MONTH_MESSAGES, monthSets } from './calendar.ts';
-import { learnMarkers } from './guards.ts';
+import { dateWordsOf, learnCalendar, MONTH_MESSAGES } from './calendar.ts';
+import { GUARDS, learnMarkers } from './guards.ts';
 import { habitsOf, isOriginal } from './habits.ts';
 import { type Lessons, stylesOf, unique } from './lessons.ts';
-import { fitNote, type NotePart, notesSeen } from './notes.ts';
+import { learnNote, noteNames } from './notes.ts';
 import { fitStyle, modelOf } from './styles.ts';
-import { byFrequency, surveyOf, type Use } from './survey.ts';
+import { byFrequency, surveyOf, type Use, usesOf } from './survey.ts';
 import { findTemplates, readFacts, readTexts } from './templates.ts';
 import { type Subject, Trials } from './trials.ts';
 import { findTwins } from './twins.ts';
@@ -40,11 +40,11 @@ async function gather(
 ): Promise<Lessons> {
   const survey = surveyOf(await readArticles(query), namespaces);
   const messages = await interfaceMessages(query, [...MONTH_MESSAGES, ...ANSWER_MESSAGES]);
-  const sets = monthSets(language, messages);
+  const dateWords = dateWordsOf(language, messages);
   const values = survey.uses.flatMap(({ inFootnote, follows, params }) =>
     inFootnote || follows ? Object.values(params) : [],
   );
-  const { months, standaloneMonths, dateFormats, monthFormat } = own ?? learnCalendar(values, sets);
+  const { months, standaloneMonths, dateFormats, monthFormat } = own ?? learnCalendar(values, dateWords);
   // Any template may turn out to take ISO dates alone.
   const calendar = { months, standaloneMonths, monthFormat, dateFormats: unique([...dateFormats, ISO]) };
   const [live = '', dead = ''] = ANSWER_MESSAGES.map((name) => messages.get(name)?.toLowerCase() ?? '');
@@ -58,7 +58,7 @@ async function gather(
       calendar,
     ),
     calendar,
-    monthSets: sets,
+    dateWords,
     answers: /^[\p{L}\p{M}]+ [\p{L}\p{M}]+$/u.test(`${live} ${dead}`) ? [{ live, dead }] : [],
     trials: triesOut ? new Trials(query) : undefined,
   };
@@ -90,23 +90,6 @@ async function subjectFinder(query: RenderQuery, names: string[]): Promise<(some
     unique(some.flatMap((name) => found.get(normalName(name)) ?? [])).flatMap((each) => subjects.get(each) ?? []);
 }
 
-function noteNames(part: NotePart, { own, models, twins, survey }: Lessons): string[] {
-  const shipped = (profiles: Profile[]): string[] => profiles.flatMap((profile) => profile[part].templates.slice(0, 1));
-  return [...shipped(own ? [own] : []), ...notesSeen(survey, part), ...(twins[part] ?? []), ...shipped(models)];
-}
-
-/** The first template that can be shown to work is written. The others are read, unless only the articles suggest them. */
-async function learnNote(part: NotePart, subjects: Subject[], lessons: Lessons): Promise<LinkNote> {
-  const notes = await Promise.all(subjects.map((subject) => fitNote(subject, part, lessons)));
-  const named = [...(lessons.twins[part] ?? []), ...lessons.models.flatMap((profile) => profile[part].templates)];
-  const read = subjects.flatMap(({ name, redirects }, at) =>
-    notes[at] || [name, ...redirects].some((each) => isOneOf(normalName(each), named)) ? [name, ...redirects] : [],
-  );
-  const note = notes.find(Boolean) ?? { ...plain[part], templates: [] };
-  const usual = lessons.own && lessons.own !== en ? lessons.own[part].templates : [];
-  return { ...note, templates: unique([...note.templates, ...read, ...usual, ...plain[part].templates]) };
-}
-
 async function learnCitations(
   subjects: Subject[],
   sure: string[],
@@ -120,7 +103,9 @@ async function learnCitations(
     const isNamed = (list: string[]): boolean =>
       style?.templates.some((name) => isOneOf(normalName(name), list)) ?? false;
     // A name such as "Article" or "Книга" may as well be an infobox's.
-    if (!style || !(isNamed(sure) || (lessons.trials && style.archiveUrl.length > 0))) continue;
+    const isWitnessed =
+      lessons.trials || usesOf(lessons.survey, style?.templates ?? []).some(({ inFootnote }) => inFootnote);
+    if (!style || !(isNamed(sure) || (isWitnessed && style.archiveUrl.length > 0))) continue;
     const isDescribed = isNamed(web) || isNamed(modelOf(subject, lessons)?.describes ?? []);
     citations[subject.name] = { ...style, describes: isDescribed && style.title.length > 0 ? style.templates : [] };
   }
@@ -155,11 +140,13 @@ export async function studyWiki(
   ];
   const subjectsOf = await subjectFinder(query, [
     ...citationNames,
-    ...NOTE_PARTS.flatMap((part) => noteNames(part, lessons)),
+    ...NOTE_PARTS.flatMap((part) => Object.values(noteNames(part, lessons)).flat()),
   ]);
 
+  const markers = await learnMarkers(query, wiki.language, lessons);
+  const guards = GUARDS.flatMap((guard) => markers[guard]);
   const [archiveLink = plain.archiveLink, deadTag = plain.deadTag] = await Promise.all(
-    NOTE_PARTS.map((part) => learnNote(part, subjectsOf(noteNames(part, lessons)), lessons)),
+    NOTE_PARTS.map((part) => learnNote(part, subjectsOf, guards, lessons)),
   );
   const notes = [...archiveLink.templates, ...deadTag.templates];
   const candidates = subjectsOf(citationNames).filter(({ name }) => !isOneOf(normalName(name), notes));
@@ -175,7 +162,7 @@ export async function studyWiki(
   const profile: Profile = {
     ...base,
     ...calendar,
-    ...(await learnMarkers(query, wiki.language, lessons)),
+    ...markers,
     name: 'auto',
     archivesLiving: base.archivesLiving || !isLocalised,
     // English templates take no other language's month names.

@@ -116,13 +116,13 @@ export async function fitStyle(subject: Subject, lessons: Lessons): Promise<Fitt
     archiveUrl: style.archiveUrl.slice(0, 1),
     archiveDate: style.archiveDate.slice(0, 1),
   }));
-  const { sample = {}, ...archive } =
-    (await fitArchive(probe, near)) ?? (await fitArchive(probe, archiveNames(subject, firsts, [], lessons))) ?? {};
-  const [dateFormat = ISO] = [...('dateFormats' in archive ? archive.dateFormats : []), ...calendar.dateFormats];
+  const fit = (await fitArchive(probe, near)) ?? (await fitArchive(probe, archiveNames(subject, firsts, [], lessons)));
+  const { sample, ...archive } = fit ?? { archiveUrl: [], archiveDate: [], dateFormats: [] };
+  const [dateFormat = ISO] = [...archive.dateFormats, ...calendar.dateFormats];
   const signatures = model.botMark.filter((name) => mayTake(subject, name));
   const [{ fields, accessWords }, status, signed, links] = await Promise.all([
-    fitFields(probe, model, uses, dateFormat),
-    'archiveUrl' in archive ? fitStatus(probe, model, sample) : {},
+    fitFields(probe, model, uses, dateFormat, archive.archiveDate),
+    sample ? fitStatus(probe, model, sample) : {},
     probe.tryOut(signatures.map((name) => ({ [name]: `${probe.date(dateFormat)} ${SOUND.word}` }))),
     probe.linksAmong(unique([...urls, ...habits.url.slice(0, MAX_TRIED)])),
   ]);

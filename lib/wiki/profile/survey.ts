@@ -12,6 +12,8 @@ export interface Use {
   template: string;
   /** Those that have a value. */
   params: Record<string, string>;
+  /** The article's place in the sample. */
+  article: number;
   inFootnote: boolean;
   /** The link that stands straight before it. */
   follows?: string;
@@ -27,8 +29,10 @@ export interface Survey {
 const PLAIN_NAME = /^[\p{L}\p{M}\d][\p{L}\p{M}\d _./-]{0,59}$/u;
 /** So that one long list does not speak for a whole wiki. */
 const MAX_USES_PER_ARTICLE = 300;
+/** Of one use, and of all together. The rest are long lists of authors. */
+const MAX_PARAMS = 60;
 
-export const isAddress = (value: string): boolean => /^https?:\/\/\S+$/i.test(value);
+export const isWebAddress = (value: string): boolean => /^https?:\/\/\S+$/i.test(value);
 
 /** The distinct items that come at least `least` times, the commonest first. */
 export function byFrequency<Item>(items: Item[], least = 1): Item[] {
@@ -46,7 +50,7 @@ function linkEnds(markup: Markup): Map<number, string> {
   return ends;
 }
 
-function usesIn(text: string, namespaces: string[]): Use[] {
+function usesIn(text: string, article: number, namespaces: string[]): Use[] {
   const markup = readMarkup(text);
   const ends = linkEnds(markup);
   const uses: Use[] = [];
@@ -60,8 +64,9 @@ function usesIn(text: string, namespaces: string[]): Use[] {
       .replace(/[\s_]+/g, ' ')
       .trim();
     const template = written.slice(-templateName(written, namespaces).length);
-    const params = Object.fromEntries(given.map(({ name, value }) => [name, value]));
-    if (PLAIN_NAME.test(template)) uses.push({ template, params, inFootnote: node.parent?.kind === 'ref', follows });
+    const params = Object.fromEntries(given.slice(0, MAX_PARAMS).map(({ name, value }) => [name, value]));
+    if (PLAIN_NAME.test(template))
+      uses.push({ template, params, article, inFootnote: node.parent?.kind === 'ref', follows });
   }
   return uses;
 }
@@ -87,7 +92,7 @@ function externalHeadingsIn(texts: string[]): string[] {
 }
 
 export function surveyOf(texts: string[], namespaces: string[]): Survey {
-  const uses = texts.flatMap((text) => usesIn(text, namespaces));
+  const uses = texts.flatMap((text, article) => usesIn(text, article, namespaces));
   return { articles: texts.length, uses, externalHeadings: externalHeadingsIn(texts) };
 }
 
@@ -101,12 +106,18 @@ export const valuesOf = (uses: Use[], name: string): string[] =>
 
 /** The names of the parameters whose value passes a test, the commonest first. */
 export function paramsWhere(uses: Use[], test: (value: string, use: Use) => boolean = () => true): string[] {
-  return byFrequency(
-    uses.flatMap((use) => Object.keys(use.params).filter((name) => test(use.params[name] ?? '', use))),
-  );
+  const names = uses.flatMap((use) => Object.keys(use.params).filter((name) => test(use.params[name] ?? '', use)));
+  return byFrequency(names).slice(0, 2 * MAX_PARAMS);
 }
 
 /** Whether most of a list passes a test. */
 export function mostly<Item>(items: Item[], test: (item: Item) => boolean, share = 0.7): boolean {
   return items.length > 0 && items.filter(test).length >= share * items.length;
+}
+
+/** Two parameters that do are not names for one thing. */
+export function standTogether(uses: Use[], name: string, other: string): boolean {
+  const both = uses.filter(({ params }) => name in params && other in params);
+  // People do give a field twice now and then.
+  return name !== other && both.length > valuesOf(uses, name).length / 10;
 }

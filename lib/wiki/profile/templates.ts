@@ -14,6 +14,8 @@ export interface WikiTemplate {
 export interface TemplateFacts {
   /** Each parameter that it declares, as its name followed by its aliases. */
   families: string[][];
+  /** Those that its source names. */
+  used: string[];
   required: string[];
   /** From citoid's fields to its parameters. */
   citoid: Record<string, unknown>;
@@ -163,6 +165,7 @@ export async function readFacts(query: RenderQuery, names: string[]): Promise<Ma
       const current = params.filter(([, { deprecated }]) => !deprecated);
       const facts: TemplateFacts = {
         families: [...current.map(([param, { aliases }]) => [param, ...aliases]), ...[...used].map((param) => [param])],
+        used: [...used],
         required: current.filter(([, { required }]) => required).map(([param]) => param),
         citoid: data.get(name)?.maps?.citoid ?? {},
         scripted: /#invoke:/i.test(source),

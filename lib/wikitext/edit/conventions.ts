@@ -47,14 +47,17 @@ export class PageConventions {
     return { date, accessDate: this.formatOf(`${of('accessDate')}\n${of('archiveDate')}`) ?? date };
   });
 
-  /** For a publication date, or for the access and archive dates, which share a format. */
-  dateFormat(field: 'date' | 'accessDate', citation?: ParsedCitation): string {
+  /** For a publication date, or for the access and archive dates, which share a format. `taken` are all that will do. */
+  dateFormat(
+    field: 'date' | 'accessDate',
+    citation?: ParsedCitation,
+    taken: string[] = citation?.template?.style?.dateFormats ?? [],
+  ): string {
     const { dateFormats } = this.page.profile;
     const [order = '', all] = (citation && filled(citation.params, ['df'])?.value.split('-')) ?? [];
     const forced = (all || field === 'date') && dateFormats.find((format) => format === DF[order]);
     const own = (name: typeof field): string | undefined => citation && this.formatOf(fieldOf(citation, name));
     const usual = forced || (this.declared()[field] ?? own(field) ?? this.usual()[field] ?? dateFormats[0] ?? ISO);
-    const taken = citation?.template?.style?.dateFormats ?? [];
     return taken.includes(usual) ? usual : (taken[0] ?? usual);
   }
 

@@ -13,7 +13,7 @@ import { escapeUrl } from './escape.ts';
 import type { FixTarget } from './fix-types.ts';
 import type { ParamChanges } from './layout.ts';
 import type { SpliceGroup } from './splices.ts';
-import { PLAINLY_DEAD, withStatus } from './status.ts';
+import { isPlainlyDead, withStatus } from './status.ts';
 
 /** Replacing a link's address. An address carries no signature, so it takes more care to write and to find again. */
 
@@ -55,13 +55,15 @@ export function moveRefusal(target: FixTarget, url: string): string | undefined 
 /** What makes a citation show its link as living. Nothing, if it cannot be made to. */
 export function statusAfterMove({ page, citation, way }: FixTarget): ParamChanges | undefined {
   const style = citation.template?.style;
+  // The archive would become one of the new address, at the old time.
+  if (filled(citation.params, page.profile.archiveStamps)) return undefined;
   if (!style || way === 'unwrap')
     return citation.params.some(({ name, value }) => value && ARCHIVE_PARAM.test(name)) ? undefined : {};
   const stated = statusOf(citation, style);
   const hasArchive = fieldOf(citation, 'archiveUrl') !== undefined;
   if (stated ? meansLiving(stated.value, style.live) : !hasArchive) return {};
   const names = [...style.status, ...style.formerStatus];
-  if (isGuarded(page, citation.params, names) || (stated && !style.statusTags && !PLAINLY_DEAD.test(stated.value)))
+  if (isGuarded(page, citation.params, names) || (stated && !style.statusTags && !isPlainlyDead(stated.value, style)))
     return undefined;
   const unmarked = {
     remove: citation.params.filter(({ name }) => names.includes(name) || style.botMark.includes(name)),

@@ -1,7 +1,7 @@
 import { parseArchiveUrl, toTimestamp } from '../../core/archive-urls.ts';
 import { archivedLabelOf, looseUrl } from '../parse/binding.ts';
 import { formatDate } from '../parse/dates.ts';
-import { livingStatuses } from '../parse/facts.ts';
+import { livingStatuses, showsOwnNotice } from '../parse/facts.ts';
 import { textOf } from '../parse/markup.ts';
 import { accountName } from '../parse/notices.ts';
 import { labelOf } from '../parse/target.ts';
@@ -34,9 +34,9 @@ function withoutLivingStatus({ page, citation }: FixTarget): Splice[] {
   return style ? changeParams(page, citation.params, { remove: livingStatuses(page, citation, style) }) : [];
 }
 
-export function fillIn(pattern: string, target: FixTarget, archive?: Archive): string {
+export function fillIn(pattern: string, target: FixTarget, archive?: Archive, formats?: string[]): string {
   const { page, citation, found, conventions, now } = target;
-  const date = (time: number, format = conventions.dateFormat('accessDate', citation)): string =>
+  const date = (time: number, format = conventions.dateFormat('accessDate', citation, formats)): string =>
     formatDate(time, format, page.profile);
   const values: Record<string, () => string | undefined> = {
     url: () => addressOf(target),
@@ -72,7 +72,7 @@ export function isEssential(pattern: string): boolean {
 function formatNote(note: LinkNote, target: FixTarget, archive?: Archive): string {
   const fields = Object.entries(note.write)
     .filter(([name, pattern]) => isEssential(pattern) || target.keeps(name))
-    .map(([name, pattern]): [string, string] => [name, fillIn(pattern, target, archive)]);
+    .map(([name, pattern]): [string, string] => [name, fillIn(pattern, target, archive, note.dateFormats)]);
   const layout = { ...USUAL_LAYOUT, beforePipe: target.conventions.layout().beforePipe === '' ? '' : ' ' };
   return formatTemplate(
     target.conventions.spelling(note.templates[0] ?? ''),
@@ -118,6 +118,7 @@ export function addDeadTag(target: FixTarget): FixResult {
   const { page, citation, found } = target;
   const note = page.profile.deadTag;
   if (!canWrite(note)) return 'the wiki has no dead-link template';
+  if (showsOwnNotice(citation)) return 'a person has marked the link as dead';
   const label = labelOf(page, found);
   // A pipe in the label would end the parameter that holds the whole link.
   const canReplace = uses(note, '$original')
@@ -142,7 +143,10 @@ export function unwrapped(target: Pick<FixTarget, 'page' | 'citation' | 'found'>
     return param && rawValue(page, param).trim();
   };
   const original = field('$original');
-  if (original?.includes(textOf(page, found))) return original;
+  const hasMoreText = params.some(
+    ({ named, name, value }) => !named && value !== '' && !Object.hasOwn(deadTag.write || {}, name),
+  );
+  if (original?.includes(textOf(page, found))) return hasMoreText ? undefined : original;
   const label = original ?? field('$label') ?? field('$title');
   if (label && revivedTag && params[0]) {
     return `{{${revivedTag}${textOf(page, { start: trimmedEnd(page, params[0].start - 1), end: citation.end })}`;

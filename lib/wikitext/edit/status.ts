@@ -11,7 +11,9 @@ import { fillIn } from './notes.ts';
 
 /** How a citation's status parameter, and any retired one, must change with its link. */
 
-export const PLAINLY_DEAD: RegExp = /^(yes|y|true|dead|1)$/i;
+/** Whether a status says that the link is dead, and nothing of how. */
+export const isPlainlyDead = (word: string, { dead }: CitationStyle): boolean =>
+  word === dead || /^(yes|y|true|dead|1)$/i.test(word);
 
 function named({ params }: ParsedCitation, names: string[]): Param[] {
   return params.filter(({ name }) => names.includes(name));
@@ -42,7 +44,7 @@ export function shownStatusOf(page: ParsedPage, citation: ParsedCitation): LinkS
   if (stated && isUnfitWord(stated, page.profile, style)) return 'usurped';
   const isLivingByDefault = (style.statusTags && style.archivesLiving) || ours?.action === 'revived';
   if (stated ? meansLiving(stated, style.live) : isLivingByDefault) return 'live';
-  return canHide(style) && (!stated || stated === style.dead || PLAINLY_DEAD.test(stated)) ? 'dead' : undefined;
+  return canHide(style) && (!stated || isPlainlyDead(stated, style)) ? 'dead' : undefined;
 }
 
 /** Whether a citation that shows its link in one way would change if the link were found to be in another. */
@@ -79,8 +81,8 @@ export function statusChanges(target: FixTarget, style: CitationStyle, status: L
   const failure = [stated, filled(citation.params, style.formerStatus)].find((each) => each && !living.includes(each));
   // A person's word for how the link failed stands, but a hijacked link must be hidden.
   if (failure && failure === stated)
-    return hides && word && PLAINLY_DEAD.test(stated.value) ? withStatus(citation, style, word) : { remove: living };
-  if (failure && !PLAINLY_DEAD.test(failure.value)) {
+    return hides && word && isPlainlyDead(stated.value, style) ? withStatus(citation, style, word) : { remove: living };
+  if (failure && !isPlainlyDead(failure.value, style)) {
     const carriesOver = word && style.usurped && isUnfitWord(failure.value, target.page.profile);
     return carriesOver ? withStatus(citation, style, failure.value) : { remove: living };
   }

@@ -28,6 +28,9 @@ export function archiveSettings(target: FixTarget, style: CitationStyle, archive
     if (!style.archivesLiving) return 'an archive would make the living link look dead';
     const stated = statusOf(citation, style);
     if (stated && !meansLiving(stated.value, style.live)) return 'a person has marked the link as dead';
+    // A status with no word for life is a flag, and even "no" may raise it.
+    if (stated && !style.live && style.status.includes(stated.name))
+      return 'an archive might make the living link look dead';
   }
   const { set = [], ...rest } = statusChanges(target, style, archive.status);
   return {

@@ -10,9 +10,11 @@ const COMMON_FORMS = [
   `(?:(?<day>\\d\\d?)\\.?(?:er|st|nd|rd|th|º|°)? (?:de )?)?(?<month>${WORD})\\.?,? (?:de )?(?<year>\\d{4})\\b`,
   `(?<month>${WORD})\\.? (?<day>\\d\\d?)(?:st|nd|rd|th)?,? (?<year>\\d{4})\\b`,
   '(?<day>\\d\\d?)\\. ?(?<month>\\d\\d?)\\. ?(?<year>\\d{4})\\b',
+  '(?<day>\\d\\d?)[ .]+(?<month>[IVX]{1,4})[ .]+(?<year>\\d{4})\\b',
   '(?<day>1[3-9]|[23]\\d)[-/](?<month>\\d\\d?)[-/](?<year>\\d{4})\\b',
 ].map((form) => new RegExp(`^${form}`, 'u'));
 
+const ROMAN = 'I II III IV V VI VII VIII IX X XI XII'.split(' ');
 const FIELD = /YYYY|MMMM|MM?|DD?/g;
 
 /** A text as part of a regular expression. */
@@ -49,13 +51,16 @@ function formsIn(calendar: Calendar): RegExp[] {
 /** Counted from 1, and 0 for a word that is no month. Abbreviations and English names count too. */
 function monthNumber(word: string, calendar: Calendar): number {
   if (/^\d+$/.test(word)) return Number(word);
+  if (ROMAN.includes(word)) return ROMAN.indexOf(word) + 1;
   const start = word.toLowerCase();
   for (const list of [calendar.months, calendar.standaloneMonths, plain.months]) {
     const names = list.map((name) => name.toLowerCase());
     const [only, another] = names.includes(start) ? [start] : names.filter((name) => name.startsWith(start));
     if (only && !another) return names.indexOf(only) + 1;
   }
-  return 0;
+  // Some abbreviations leave out vowels, as the Dutch "mrt" does.
+  const [only, another] = calendar.months.filter((name) => name.toLowerCase().replace(/[aeiou]/g, '') === start);
+  return only && !another ? calendar.months.indexOf(only) + 1 : 0;
 }
 
 /** With plain spaces and no wikilink brackets. Arabic, Persian, Indic and wide digits end in their value's hex digit. */

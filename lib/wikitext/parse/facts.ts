@@ -50,7 +50,7 @@ export function accessDateOf(page: ParsedPage, citation: ParsedCitation): number
 function statedAccessDate(page: ParsedPage, citation: ParsedCitation): number | undefined {
   const { profile } = page;
   const stated = fieldOf(citation, 'accessDate') ?? filled(citation.params, ['access-date', 'accessdate'])?.value;
-  if (stated) return parseDate(stated, profile);
+  if (stated) return dateAfter(stated, profile);
   // Nested footnotes would each read the same long text.
   if (citation.limit === citation.end) return undefined;
   const after = page.text.slice(citation.end, Math.min(citation.limit, citation.end + 2000)).toLowerCase();
@@ -141,6 +141,13 @@ export function titleOf(page: ParsedPage, citation: ParsedCitation): string | un
 
 /** Also in templates whose parameters the profile does not know. */
 const USUAL_STATUS = /^(url[-_ ]?status|dead-?url)$/i;
+
+/** The English status means nothing without an archive. Another wiki's may put a notice beside the link by itself. */
+export function showsOwnNotice(citation: ParsedCitation): boolean {
+  const style = citation.template?.style;
+  const stated = style && statusOf(citation, style);
+  return stated !== undefined && !USUAL_STATUS.test(stated.name) && !meansLiving(stated.value, style?.live ?? '');
+}
 
 /** Whether a status word says that the address no longer shows the work. */
 export function isUnfitWord(word: string, { unfitWords }: Profile, style?: CitationStyle): boolean {

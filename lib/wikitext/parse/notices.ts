@@ -28,10 +28,15 @@ function keepsOut(rule: Param, bot: string): boolean {
   return name === 'optout' && listedIn(rule).includes('all');
 }
 
-/** `{{nobots|A,B}}` is for those two alone. Anything but such a list may be a reason, and then it is for all. */
+/** An account such as OtherBot, "Citation bot" or "ClueBot NG", and no phrase about bots. */
+const BOT_ACCOUNT =
+  /^(?!(?:no|any|all|every|the|this|your) |(?:ro|ро)?(?:bot|бот)$)[\p{L}\d][\p{L}\d.-]*(?: [\p{L}\d]*)?(?:bot|бот)(?: ?(?:\d+|[ivx]+|ng))?$|^awb$/u;
+
+/** `{{nobots|ABot,BBot}}` is for those two alone. Anything but such a list may be a reason, and then it is for all. */
 function isForOthers([list, another]: Param[], bot: string): boolean {
-  if (!list || another || list.named || namesUs(list, bot)) return false;
-  return listedIn(list).every((each) => /^[^ .!]+$|^(?:\S+ )?\S*(?:bot|бот|بوت)\S*(?: \S+)?$/.test(each));
+  if (!list || another || list.named) return false;
+  const isOurs = (each: string): boolean => ` ${each} `.includes(` ${normalName(accountName(bot))} `);
+  return listedIn(list).every((each) => BOT_ACCOUNT.test(each) && !isOurs(each));
 }
 
 function excludes(name: string, rules: () => Param[], { bots, noBots }: Profile, bot: string): boolean {

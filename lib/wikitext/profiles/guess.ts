@@ -63,15 +63,16 @@ const SIGNS: [ProfileName, string][] = [
 const ANY_SIGN = new RegExp(`(?:\\{\\{|==) *(?:${SIGNS.map(([, signs]) => `(${signs})`).join('|')})`, 'gi');
 
 const PROSE_LENGTH = 1200;
+const MAX_LINES = 50;
 /** Prose of this length that shows no language that we know is in another. */
 const TELLING_LENGTH = 300;
 
 /** The start of the running text. Citations, links and quotations are often in other languages. */
 function proseOf(text: string): string {
-  let prose = '';
-  for (const [line] of text.matchAll(/^(?:''|\[\[(?![^\]|]*:)|\p{L}).{20,2000}/gmu)) {
+  let [prose, lines] = ['', 0];
+  for (const [line] of text.matchAll(/^(?:''|\[\[(?![^\]|\n]{0,100}:)|\p{L}).{20,2000}/gmu)) {
     prose += `${line.replace(/<ref[^>]*\/>|<ref.*?(?:<\/ref>|$)|\{\{.*?(?:\}\}|$)|\[?\w+:\/\/[^\]\n]*|\[\[[^\]|]*\||<[^>]*>/g, '')} `;
-    if (prose.length > PROSE_LENGTH) break;
+    if (prose.length > PROSE_LENGTH || ++lines === MAX_LINES) break;
   }
   return prose.toLowerCase();
 }

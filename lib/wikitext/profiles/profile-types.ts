@@ -54,6 +54,8 @@ export interface LinkNote {
   write: Record<string, string> | false;
   /** Whether it takes the link's place. If not, it follows the link. */
   replaces: boolean;
+  /** The date formats that it takes, if not all of the wiki's. */
+  dateFormats?: string[];
 }
 
 /** A template that shows an address as a link, such as `{{URL}}`. Its parameters are only read. */

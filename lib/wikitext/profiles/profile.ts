@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { baseLanguage } from '../../messages/catalog.ts';
 import { ar } from './ar.ts';
 import { de } from './de.ts';
 import { en } from './en.ts';
@@ -22,7 +23,7 @@ export type { Calendar, CitationStyle, LinkNote, LinkTemplate, Profile, ProfileN
 export const PROFILES: Record<ProfileName, Profile> = { en, de, fr, es, ar, it, ja, nl, pl, pt, ru, sv, uk, zh, plain };
 
 export function profileOfLanguage(code: string): Profile | undefined {
-  return Object.values(PROFILES).find(({ name }) => name === code.split('-')[0]);
+  return Object.values(PROFILES).find(({ name }) => name === baseLanguage(code));
 }
 
 export interface ProfileOverrides

@@ -1,5 +1,5 @@
 import { CATALOG } from '../../messages/catalog.ts';
-import { besideEnglish, cs1Copy, DEAD_URL } from './en.ts';
+import { besideEnglish, cs1Copy, DEAD_URL, URL_STATUS } from './en.ts';
 import { BLANK_LINK, DMY, ISO, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
@@ -17,7 +17,7 @@ export const sv: Profile = {
       archiveDate: ['arkivdatum'],
       accessDate: ['hämtdatum'],
       needsAccessDate: true,
-      otherStatuses: [DEAD_URL],
+      otherStatuses: [URL_STATUS, DEAD_URL],
       archivesLiving: false,
       title: names('titel, rubrik'),
       author: names('författare, efternamn, förnamn, medförfattare'),
