@@ -56,13 +56,17 @@ describe('a template is taken for a note', () => {
       `[${U} T] {{en}}`,
       `[${U} T] {{arkisto|${A}}}`,
     );
-    expect([noteSeen(survey, 'deadTag'), noteSeen(survey, 'archiveLink')]).toEqual(['rikki', 'arkisto']);
+    expect([noteSeen(survey, 'deadTag')?.name, noteSeen(survey, 'archiveLink')?.name]).toEqual(['rikki', 'arkisto']);
   });
 
   it('not where its other uses disagree', () => {
     const others = [`[${U} T]{{lähde|pvm=2019-05}}`, `{{viite|url=${U}}}`];
     const survey = surveyed(signed('lähde'), `[${U} T] {{viite|url=${A}}}`, ...others, ...others);
     expect([noteSeen(survey, 'deadTag'), noteSeen(survey, 'archiveLink')]).toEqual([undefined, undefined]);
+  });
+
+  it('not where it mostly stands by no link', () => {
+    expect(noteSeen(surveyed(signed('lähde'), 'Väite.{{lähde}}', 'Väite.{{lähde}}'), 'deadTag')).toBeUndefined();
   });
 
   it('not on the word of one article among many', () => {

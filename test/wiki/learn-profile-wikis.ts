@@ -122,11 +122,11 @@ export function learnsFrom(start: Start) {
     const [copy, link] = ['[{{{archiv}}} Archiv]', '[{{{adresa}}} {{{titul}}}]'];
     const templates = {
       'Template:Zdroj': `{{#if:{{{mrtvý|}}}|{{#if:{{{archiv|}}}|${copy}}}}} ${link} {{#if:{{{archiv|}}}|${copy} {{{uloženo|}}}}} {{{přístup|}}}`,
-      'Template:Smazat': '<div>Tato stránka bude smazána.</div>',
+      'Template:Smazat': '<div>Tato stránka bude smazána. {{{date|}}}</div>',
       'Template:Small': '<small>{{{1|}}}</small>',
       Přístav:
         archived.repeat(3) +
-        ref(`[${U} T]{{Smazat|date=2019|bot=InternetArchiveBot}}`) +
+        ref(`[${U} T]{{Smazat|date=2019-05|bot=InternetArchiveBot}}`) +
         ref(`[${U} T] {{Small|1=${A}}}`),
     };
     return on({ language: 'cs', templates }, async (api) => {

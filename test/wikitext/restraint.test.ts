@@ -1,20 +1,23 @@
 import { describe, expect, it } from 'vitest';
 import { eligibleLinks } from '../../lib/citations/safety/eligibility.ts';
+import { RenderCheck } from '../../lib/citations/safety/render-check.ts';
 import { profileSchema } from '../../lib/config/profile.ts';
 import { escapeText } from '../../lib/wikitext/edit/escape.ts';
-import { applyFixes } from '../../lib/wikitext/edit/fixes.ts';
+import { applyFixes, PageFixes } from '../../lib/wikitext/edit/fixes.ts';
 import { undoChanges } from '../../lib/wikitext/edit/undo.ts';
 import { scanLinks } from '../../lib/wikitext/links.ts';
 import { pageNotices } from '../../lib/wikitext/parse/notices.ts';
 import { PROFILES } from '../../lib/wikitext/profiles/profile.ts';
 import { startWiki } from '../stand-ins/wiki.ts';
 import { templatePage } from '../support/mediawiki-templates.ts';
+import { queryOf } from '../support/test-wiki.ts';
 import { fixerFor } from '../wiki/learn-profile-wikis.ts';
 import {
   A,
   both,
   complete,
   describing,
+  everyLink,
   fixAll,
   hide,
   METADATA,
@@ -224,4 +227,15 @@ describe('the text beside an edit', () => {
   ])('lets a tag go that parts nothing: %s', (after, left) => {
     expect(rescued(after).text).toBe(ref(`[${U} Tides] {{webarchive |url=${A} |date=2015-03-04}}${left}`));
   });
+});
+
+it('lets no metadata displace what a person gave under a name that we do not know', async ({ onTestFinished }) => {
+  const source = '[{{{url}}} {{{title|{{{τίτλος|}}}}}}] {{{author|}}}';
+  const wiki = await startWiki({ templates: { 'Template:Cite web': source } });
+  onTestFinished(wiki.close);
+  const text = ref(`{{cite web|url=${U}|τίτλος=Παλίρροιες}}`);
+  const fixes = new PageFixes(text, everyLink(text, en, complete), { ...OPTIONS, profile: en });
+  const { text: fixed } = fixes.apply(await new RenderCheck(queryOf(wiki.api), 'Sample', fixes).sound());
+  expect(fixed).toContain('|author=Ann Lee');
+  expect(fixed).not.toContain('|title=');
 });

@@ -2,11 +2,12 @@ import { isSnapshotUrl, parseArchiveUrl } from '../../core/archive-urls.ts';
 import type { TemplateParams } from '../../wikitext/edit/samples.ts';
 import { looseUrl } from '../../wikitext/parse/binding.ts';
 import { parseDay } from '../../wikitext/parse/dates.ts';
+import { normalName } from '../../wikitext/parse/templates.ts';
 import type { LinkNote } from '../../wikitext/profiles/profile.ts';
 import { formatsOf } from './calendar.ts';
 import { datesSnapshot, isOriginal } from './habits.ts';
 import type { Lessons } from './lessons.ts';
-import { byFrequency, mostly, paramsWhere, type Survey, type Use, usesOf, valuesOf } from './survey.ts';
+import { byFrequency, paramsWhere, type Survey, type Use, usesOf, valuesOf } from './survey.ts';
 
 /** What the articles suggest of the templates that stand by a link: its archive, and its dead-link tag. */
 
@@ -41,15 +42,18 @@ function isSignedTag({ follows, params }: Use): boolean {
 const LARGE_SAMPLE = 30;
 
 /**
- * The template that the articles use most for a note. Its other uses must agree, since one line by anyone could
- * otherwise make "failed verification" the dead-link tag, or a second citation of a link its archive.
+ * The template that the articles use most for a note, and in how many. Its other uses must agree, since one line by
+ * anyone could otherwise make "failed verification" the dead-link tag, or a second citation of a link its archive.
  */
-export function noteSeen(survey: Survey, part: NotePart): string | undefined {
+export function noteSeen(survey: Survey, part: NotePart): { name: string; articles: number } | undefined {
   const isNote = part === 'deadTag' ? isSignedTag : isCopyOfLinkBefore;
   const [name] = byFrequency(survey.uses.filter(isNote).map(({ template }) => template));
-  const uses = usesOf(survey, name ? [name] : []);
-  const articles = new Set(uses.filter(isNote).map(({ article }) => article)).size;
-  return mostly(uses, isNote, 0.5) && articles >= (survey.articles < LARGE_SAMPLE ? 1 : 2) ? name : undefined;
+  if (!name) return undefined;
+  const uses = usesOf(survey, [name]);
+  const notes = uses.filter(isNote);
+  const articles = new Set(notes.map(({ article }) => article)).size;
+  const isMain = 2 * notes.length >= uses.length + (survey.elsewhere.get(normalName(name)) ?? 0);
+  return isMain && (articles > 1 || survey.articles < LARGE_SAMPLE) ? { name, articles } : undefined;
 }
 
 export function seenConvention(uses: Use[], part: NotePart, { calendar, dateWords }: Lessons): Convention | undefined {

@@ -120,12 +120,15 @@ export function noteNames(
 ): Record<'sure' | 'usual' | 'seen', string[]> {
   const shipped = (profiles: Profile[]): string[] => profiles.flatMap((profile) => profile[part].templates.slice(0, 1));
   const sure = [...shipped(own ? [own] : []), ...(twins[part] ?? [])];
-  return { sure, usual: shipped(models), seen: [noteSeen(survey, part) ?? []].flat() };
+  return { sure, usual: shipped(models), seen: [noteSeen(survey, part)?.name ?? []].flat() };
 }
 
 /** What only the articles speak for must also look like a note: a few words of its own. */
-async function looksLikeNote({ templates: [name = ''], ...rest }: LinkNote, { trials }: Lessons): Promise<boolean> {
-  const shown = await trials?.render(callOf(name, soundNote({ templates: [], ...rest })));
+async function looksLikeNote(note: LinkNote, part: NotePart, { trials, survey }: Lessons): Promise<boolean> {
+  // A tag that one article alone has must at least take a date, as tags do.
+  const isDated = Object.values(note.write).some((pattern) => /^\$(?:today|month|isoMonth)$/.test(pattern));
+  if (part === 'deadTag' && noteSeen(survey, part)?.articles === 1 && !isDated) return false;
+  const shown = await trials?.render(callOf(note.templates[0] ?? '', soundNote(note)));
   const words = shown?.text
     .replace(/https?:\S+/g, '')
     .replace(/\s+/g, ' ')
@@ -148,7 +151,7 @@ export async function learnNote(
   const [suggested, ...fitted] = await Promise.all(
     [other, ...named].map((each) => each && fitNote(each, part, lessons)),
   );
-  const isTrusted = suggested && other && (named.includes(other) || (await looksLikeNote(suggested, lessons)));
+  const isTrusted = suggested && other && (named.includes(other) || (await looksLikeNote(suggested, part, lessons)));
   const note = (isTrusted ? suggested : fitted.find(Boolean)) ?? { ...plain[part], templates: [] };
   // English wikis use the short names, such as "Dead", for other things.
   const shipped = lessons.own && lessons.own.name !== 'en' ? lessons.own[part].templates : [];

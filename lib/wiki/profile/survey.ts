@@ -22,6 +22,8 @@ export interface Use {
 export interface Survey {
   articles: number;
   uses: Use[];
+  /** How often each template, by its normal name, stands where there is no link. */
+  elsewhere: Map<string, number>;
   /** The headings of sections that list external links. */
   externalHeadings: string[];
 }
@@ -50,7 +52,7 @@ function linkEnds(markup: Markup): Map<number, string> {
   return ends;
 }
 
-function usesIn(text: string, article: number, namespaces: string[]): Use[] {
+function usesIn(text: string, article: number, namespaces: string[], elsewhere: Survey['elsewhere']): Use[] {
   const markup = readMarkup(text);
   const ends = linkEnds(markup);
   const uses: Use[] = [];
@@ -59,7 +61,11 @@ function usesIn(text: string, article: number, namespaces: string[]): Use[] {
     const given = paramsOf(markup, node).filter(({ name, value }) => value !== '' && PLAIN_NAME.test(name));
     const gap = /[ .,]*$/.exec(text.slice(Math.max(0, node.start - 3), node.start))?.[0].length ?? 0;
     const follows = ends.get(node.start - gap);
-    if (!follows && !given.some(({ value }) => value.includes('//'))) continue;
+    if (!follows && !given.some(({ value }) => value.includes('//'))) {
+      const name = templateName(writtenName(markup, node), namespaces);
+      elsewhere.set(name, (elsewhere.get(name) ?? 0) + 1);
+      continue;
+    }
     const written = withoutComments(writtenName(markup, node))
       .replace(/[\s_]+/g, ' ')
       .trim();
@@ -92,8 +98,9 @@ function externalHeadingsIn(texts: string[]): string[] {
 }
 
 export function surveyOf(texts: string[], namespaces: string[]): Survey {
-  const uses = texts.flatMap((text, article) => usesIn(text, article, namespaces));
-  return { articles: texts.length, uses, externalHeadings: externalHeadingsIn(texts) };
+  const elsewhere = new Map<string, number>();
+  const uses = texts.flatMap((text, article) => usesIn(text, article, namespaces, elsewhere));
+  return { articles: texts.length, uses, elsewhere, externalHeadings: externalHeadingsIn(texts) };
 }
 
 export function usesOf({ uses }: Survey, names: string[]): Use[] {
