@@ -9,7 +9,7 @@ import { oneOf } from './values.ts';
 const MAX_SUMMARY = 250;
 
 export const summarySchema: z.ZodType<string, string> = z
-  .string()
+  .string('must be text. Put it in quotes if it begins with [[')
   .trim()
   .min(1, 'must not be empty')
   .max(MAX_SUMMARY, `must be at most ${MAX_SUMMARY} characters`)

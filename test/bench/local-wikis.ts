@@ -85,17 +85,14 @@ async function measure(language: 'el' | 'vi', kind: 'wikitext' | 'lua') {
     await importPages(wiki, pages, { links: false });
     const chosen = pages.filter(([, text]) => /<ref[^<]*\/\//.test(text) && text.length < 120_000).slice(0, EDITED);
 
-    // One snapshot from the week of the access date, and one from years later.
+    // One snapshot from the day after the access date, and one from years later.
     const [LATE, key] = [Date.UTC(2026, 5, 17), answerKey(WIKIS[language])];
-    const early = new Set<string>();
     let seed = 0;
     for (const link of chosen.flatMap(([, text]) => scanLinks(text, key))) {
       if (link.archived || !link.url.startsWith(outside.web.url)) continue;
       const [url, page] = [link.url.replace(/#.*/, ''), article(++seed, link.title || 'Report')];
       outside.wayback.add(url, LATE, page);
-      if (!link.accessDate) continue;
-      outside.wayback.add(url, link.accessDate + DAY, page);
-      early.add(url);
+      if (link.accessDate) outside.wayback.add(url, link.accessDate + DAY, page);
     }
 
     const cwd = tempFolder();
@@ -133,9 +130,12 @@ async function measure(language: 'el' | 'vi', kind: 'wikitext' | 'lua') {
     const errors = async (text: string) => (await wiki.render(text)).split('class="error').length;
     let newErrors = 0;
     for (const { before, after } of cases) newErrors += Math.max(0, (await errors(after)) - (await errors(before)));
-    const late = cases
-      .flatMap(({ after }) => [...after.matchAll(/\/web\/20260617\d{6}\/([^\s|}\]#]+)/g)])
-      .filter(([, url]) => early.has(url!));
+    const dated = cases.flatMap(({ before, after }) =>
+      scanLinks(after, key).filter(
+        ({ url, isArchive, accessDate }) => isArchive && accessDate && !before.includes(url),
+      ),
+    );
+    const late = dated.filter(({ url }) => url.includes('/web/20260617'));
     for (const { harms, missed } of verdicts)
       for (const line of [...harms, ...(process.argv.includes('--verbose') ? missed : [])])
         console.log(JSON.stringify(line));
@@ -149,7 +149,7 @@ async function measure(language: 'el' | 'vi', kind: 'wikitext' | 'lua') {
         sum(verdicts, (each) => each.rescued),
         eligible,
       ),
-      'late snapshots': `${late.length} of ${early.size}`,
+      'late snapshots': `${late.length} of ${dated.length}`,
       'articles harmed': sum(verdicts, (each) => Math.sign(each.harms.length)),
       'new errors': newErrors,
       'second run': (await edits()).length,

@@ -93,6 +93,7 @@ describe('the operator’s wording', () => {
   it.each([
     [{ summary: 'Bot: $count links' }, /unknown placeholder.*\$changes/],
     [{ summary: 'See [[Project:Bots' }, /not closed/],
+    [{ summary: [['Project:Bots|approved']] }, /in quotes/],
     [{ summary: 'x'.repeat(300) }, /at most 250/],
     [{ language: 'fi' }, /must be one of ar, de/],
     [{ messages: { rescued: 'x' } }, /is no message/],

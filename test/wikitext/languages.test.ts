@@ -145,6 +145,10 @@ it.each<[ProfileName, string, string?]>([
   expect(fixed(name, citation, moveTo('https://new.example/'))).toBe(moved);
 });
 
+it('rescues a bare address after a wide comma', () => {
+  expect(fixed('ja', `港、${U}`, rescue)).toContain(`港、${U} {{webarchive`);
+});
+
 it('sees a bare address that a local tag is butted against', () => {
   expect(scanLinks(ref(`${U}{{リンク切れ|date=2017年9月}}`), PROFILES.ja)).toMatchObject([
     { url: U, deadTag: 'theirs' },

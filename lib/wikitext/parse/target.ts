@@ -52,7 +52,9 @@ function isSoundLink(page: ParsedPage, citation: ParsedCitation): boolean {
   const [found] = citation.urls;
   const before = text.slice(Math.max(0, citation.start - 2), citation.start);
   // After a brace, a template in the link's place would be read as a `{{{parameter}}}`.
-  const isStray = found.brackets ? /[[{]$/.test(before) : !/(^|[\s>(*#:;.,]|'')$/.test(before) || /= $/.test(before);
+  const isStray = found.brackets
+    ? /[[{]$/.test(before)
+    : !/(^|[\s>(*#:;.,、。，：；（]|'')$/.test(before) || /= $/.test(before);
   // A bare link that runs into a bracket or a quotation mark was cut short there.
   const isCut = found.brackets ? /[["]/.test(text[found.end] ?? '') : /[[\]"}|]/.test(text[found.end] ?? '');
   const endsParam = found.parent?.kind === 'template' && /[|}]/.test(text[found.end] ?? '');
