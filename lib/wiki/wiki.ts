@@ -51,6 +51,7 @@ export class Wiki {
   private readonly cached: {
     site: Cache<Promise<SiteInfo>>;
     profile: Cache<Promise<Dated<Profile>>>;
+    untriedProfile: Cache<Promise<Profile>>;
     sharesLinks: Cache<Promise<boolean>>;
     tagsReverts: Cache<Promise<boolean>>;
   };
@@ -69,6 +70,7 @@ export class Wiki {
     this.cached = {
       site: new Cache(clock, DAY),
       profile: new Cache(clock, DAY),
+      untriedProfile: new Cache(clock, DAY),
       sharesLinks: new Cache(clock, HOUR),
       tagsReverts: new Cache(clock, DAY),
     };
@@ -127,7 +129,9 @@ export class Wiki {
 
   /** Lets links be checked and archived while the wiki cannot render. With any other outage, this fails too. */
   private async untriedProfile(cause: unknown): Promise<Dated<Profile>> {
-    const value = (await learnProfile(this.config, this.query, { triesOut: false })).profile;
+    const learn = (): Promise<Profile> =>
+      learnProfile(this.config, this.query, { triesOut: false }).then(({ profile }) => profile);
+    const value = await this.cached.untriedProfile.share(this.id, learn);
     this.untried.set(value, cause);
     return { value, until: cause instanceof RetryLater ? cause.at : this.context.clock.now() + MINUTE };
   }

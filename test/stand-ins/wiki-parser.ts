@@ -16,7 +16,7 @@ function sourceOf(store: WikiStore, name: string) {
   return target && currentOf(target).text.replace(/<noinclude>.*?<\/noinclude>|<\/?includeonly>/gs, '');
 }
 
-function expand(store: WikiStore, text: string, rejects: string[]): string {
+function expand(sources: (name: string) => string | undefined, text: string, rejects: string[]): string {
   return untilStable(text, /\{\{([^{}]*)\}\}/g, (_, call) => {
     const [name = '', ...parts] = call!.split('|');
     if (name.startsWith('#if:')) return (name.slice(4).trim() ? parts[0] : parts[1]) ?? '';
@@ -32,18 +32,20 @@ function expand(store: WikiStore, text: string, rejects: string[]): string {
       .filter((key) => args.has(key))
       .map((key) => ` <span class="error">Unknown parameter ${key}</span>`);
     // A template that the wiki lacks is shown as its values, so that a test need not make it.
-    const source = sourceOf(store, name.trim()) ?? [...args.values()].join(' ');
+    const source = sources(name.trim()) ?? [...args.values()].join(' ');
     const filled = untilStable(
       source,
       /\{\{\{([^{}|]*)(?:\|([^{}]*))?\}\}\}/g,
       (whole, key, fallback) => args.get(key!) ?? fallback ?? hidden(whole!),
     );
-    return expand(store, filled, rejects) + errors.join('');
+    return expand(sources, filled, rejects) + errors.join('');
   });
 }
 
 export function render(store: WikiStore, text: string, rejects: string[]) {
-  return expand(store, text, rejects).replace(
+  const known = new Map<string, string | undefined>();
+  const sources = (name: string) => (known.has(name) ? known : known.set(name, sourceOf(store, name))).get(name);
+  return expand(sources, text, rejects).replace(
     /\[(https?:\/\/[^\s\]]+) ?([^\]\n]*)\]|https?:\/\/[^\s<\]]+/g,
     (bare, url = bare, label = bare) => `<a href="${url}">${label}</a>`,
   );

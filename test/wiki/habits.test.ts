@@ -46,6 +46,11 @@ it('takes no parameter for the archive’s that holds a snapshot of something el
   expect(habitsOf(surveyed(`{{a|u=${U}|video=${A}/talk}}`).uses, plain).archiveUrl).toEqual([]);
 });
 
+it('takes a timestamp for an archive, but not in a parameter that is a date elsewhere', () => {
+  const { uses } = surveyed(`{{a|u=${U}|k=20110725154706}}`, `{{Wayback|url=${U}|date=20110725154706}}`);
+  expect(habitsOf(uses, plain).stamps).toEqual(['k']);
+});
+
 describe('a template is taken for a note', () => {
   const signed = (name: string) => `[${U} T]{{${name}|pvm=2019-05|bot=InternetArchiveBot}}`;
 

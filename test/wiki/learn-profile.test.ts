@@ -27,3 +27,13 @@ it('fails when the wiki does, so that no poor profile is kept', async () => {
   );
   await expect(learning).rejects.toThrow('down');
 });
+
+it('reads no article of a wiki that cannot render', async () => {
+  const asked: string[] = [];
+  const learning = learnProfile({ profile: 'auto' }, async ({ action, meta }) => {
+    asked.push(meta ?? action!);
+    return meta ? { query: { general: { lang: 'el' } } } : Promise.reject(new Error('no parser'));
+  });
+  await expect(learning).rejects.toThrow('no parser');
+  expect(asked).toEqual(['siteinfo', 'parse']);
+});

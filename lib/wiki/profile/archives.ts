@@ -5,7 +5,7 @@ import { KNOWN_DATES } from './habits.ts';
 import { unique } from './lessons.ts';
 import type { CitationProbe } from './probe.ts';
 import { standTogether } from './survey.ts';
-import { looks, mayTake, placeOf } from './trials.ts';
+import { mayTake, placeOf } from './trials.ts';
 
 /** Proves which parameters give a citation its archive, and in which formats it takes the date. */
 
@@ -65,7 +65,7 @@ export async function fitArchive(probe: CitationProbe, names: ArchiveNames): Pro
   const proved = cases.filter(({ link, date }, at) => {
     const [result, undated] = [dated[at], alone[links.indexOf(link)]];
     if (!result || !undated || placeOf(result.shown, SOUND.copy) < 0) return false;
-    return probe.takes(date, { ...result, isHeeded: looks(result.shown) !== looks(undated.shown) });
+    return probe.takes(date, { ...result, isHeeded: result.look !== undated.look });
   });
   const [best] = proved;
   if (best) {

@@ -7,7 +7,7 @@ import { askOptional, readTexts } from './templates.ts';
 /** Picks articles that show how a wiki cites. The choice is not random, so a profile changes only when the wiki does. */
 
 const ARTICLES = 60;
-const AT_ONCE = 20;
+const AT_ONCE = 30;
 
 const LONG = { list: 'allpages', apnamespace: '0', apfilterredir: 'nonredirects', apmaxsize: '300000' };
 /** Those with archive links first, then long ones, which have many references. A small wiki gives all that it has. */

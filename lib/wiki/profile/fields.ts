@@ -1,3 +1,4 @@
+import { once } from '../../core/once.ts';
 import { wordsOf } from '../../wikitext/edit/conventions.ts';
 import { SOUND } from '../../wikitext/edit/samples.ts';
 import { cs1 } from '../../wikitext/profiles/en.ts';
@@ -7,7 +8,7 @@ import { namesIn } from './calendar.ts';
 import { type Lessons, unique } from './lessons.ts';
 import type { CitationProbe } from './probe.ts';
 import { mostly, paramsWhere, type Use, valuesOf } from './survey.ts';
-import { isDeclared, looks, mayTake, type Subject, type TrialResult } from './trials.ts';
+import { isDeclared, mayTake, type Subject, type TrialResult } from './trials.ts';
 
 /** Finds the parameters for a source's title, author, dates and site, and the wiki's other names for them. */
 
@@ -95,30 +96,31 @@ class FieldTrials {
     private readonly archiveDates: string[],
   ) {}
 
-  private candidates(field: Field): string[] {
+  private readonly candidates = once((): Fields => {
     const { subject, lessons, style } = this.probe;
-    return field === 'title'
-      ? style.title
-      : candidatesFor(field, subject, this.model, lessons).filter((name) => !this.archiveDates.includes(name));
-  }
+    const namesFor = (field: Field): string[] =>
+      candidatesFor(field, subject, this.model, lessons).filter((name) => !this.archiveDates.includes(name));
+    return { ...(Object.fromEntries(FIELDS.map((field) => [field, namesFor(field)])) as Fields), title: style.title };
+  });
 
   private valueFor(name: string): string {
-    const { habits } = this.probe.lessons;
-    const dates = [...this.candidates('date'), ...this.candidates('accessDate'), ...habits.date, ...habits.accessDate];
+    const isDate = [this.candidates(), this.probe.lessons.habits].some(({ date, accessDate }) =>
+      [...date, ...accessDate].includes(name),
+    );
     const isYear = name === 'year' || mostly(valuesOf(this.uses, name), (value) => /^\d{4}$/.test(value));
-    return dates.includes(name) ? this.date : isYear ? SOUND.date.slice(0, 4) : SOUND.word;
+    return isDate ? this.date : isYear ? SOUND.date.slice(0, 4) : SOUND.word;
   }
 
   private lookOf(name: string): string | undefined {
     const result = this.taken.get(name);
-    return result?.isHeeded ? looks(result.shown) : undefined;
+    return result?.isHeeded ? result.look : undefined;
   }
 
   /** The field that a name renders as. A plain template may show several alike, and then a look tells nothing. */
   private fieldLike(name: string): Field | undefined {
     const look = this.lookOf(name);
     const [field, another] = FIELDS.filter((each) =>
-      [...this.candidates(each), ...(RELATIVES[each] ?? [])].some((known) => look && this.lookOf(known) === look),
+      [...this.candidates()[each], ...(RELATIVES[each] ?? [])].some((known) => look && this.lookOf(known) === look),
     );
     return another ? undefined : field;
   }
@@ -126,12 +128,12 @@ class FieldTrials {
   /** Two names for one thing cannot both be shown. */
   private async areAliases(name: string, other: string): Promise<boolean> {
     const [both] = await this.probe.tryOut([{ [name]: this.valueFor(name), [other]: this.valueFor(name) }]);
-    return both !== undefined && (both.isRejected || looks(both.shown) === this.lookOf(name));
+    return both !== undefined && (both.isRejected || both.look === this.lookOf(name));
   }
 
   /** Of the names for one and the same thing, the articles' favourite is written. */
   private async namesOf(field: Exclude<Field, 'title'>): Promise<string[]> {
-    const own = this.candidates(field).filter((name) => this.taken.has(name));
+    const own = this.candidates()[field].filter((name) => this.taken.has(name));
     const [first] = own;
     if (!first) return [];
     const alike = [...this.taken.keys()].filter((name) => this.fieldLike(name) === field);
@@ -148,7 +150,7 @@ class FieldTrials {
     const { subject, lessons, style } = probe;
     const { title, date, accessDate } = lessons.habits;
     const seen = [...paramsWhere(uses, (value) => !value.includes('//')).slice(0, MAX_SEEN), ...title.slice(0, 5)];
-    const known = [...FIELDS.flatMap((field) => this.candidates(field)), ...Object.values(RELATIVES).flat()];
+    const known = [...FIELDS.flatMap((field) => this.candidates()[field]), ...Object.values(RELATIVES).flat()];
     const names = unique([...known, ...seen, ...date, ...accessDate]).filter(
       (name) => mayTake(subject, name) && !/^\d+$/.test(name) && ![...style.url, ...this.archiveDates].includes(name),
     );
@@ -156,7 +158,7 @@ class FieldTrials {
       probe.tryOut(
         names.map((name) => ({ [name]: this.valueFor(name) })),
         {},
-        this.candidates('date').slice(0, 1),
+        this.candidates().date.slice(0, 1),
       ),
       probe.titlesAmong(unique([...seen, ...style.title]).filter((name) => mayTake(subject, name))),
     ]);

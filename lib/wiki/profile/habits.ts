@@ -123,6 +123,10 @@ export function habitsOf(citations: Use[], calendar: Calendar): Habits {
       .filter(mayBe('date'))
       .filter((name) => valuesOf(archived, name).length < valuesOf(citations, name).length),
     statuses: new Map(statuses),
-    stamps: names.filter((name) => mostly(valuesOf(citations, name), (value) => /^(?:199|20\d)\d{11}$/.test(value))),
+    // A note such as {{Wayback}} has its timestamp in `date`.
+    stamps: names.filter(
+      (name) =>
+        !KNOWN_DATES.has(name) && mostly(valuesOf(citations, name), (value) => /^(?:199|20\d)\d{11}$/.test(value)),
+    ),
   };
 }

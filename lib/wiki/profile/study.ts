@@ -38,6 +38,9 @@ async function gather(
   { language, namespaces, own }: StudiedWiki,
   triesOut: boolean,
 ): Promise<Lessons> {
+  const trials = triesOut ? new Trials(query) : undefined;
+  // A wiki that cannot render is asked again and again, and must not have its articles read each time.
+  await trials?.render('Sample');
   const survey = surveyOf(await readArticles(query), namespaces);
   const messages = await interfaceMessages(query, [...MONTH_MESSAGES, ...ANSWER_MESSAGES]);
   const dateWords = dateWordsOf(language, messages);
@@ -60,7 +63,7 @@ async function gather(
     calendar,
     dateWords,
     answers: /^[\p{L}\p{M}]+ [\p{L}\p{M}]+$/u.test(`${live} ${dead}`) ? [{ live, dead }] : [],
-    trials: triesOut ? new Trials(query) : undefined,
+    trials,
   };
 }
 

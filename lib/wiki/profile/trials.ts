@@ -11,6 +11,7 @@ export interface Subject extends WikiTemplate, TemplateFacts {}
 export interface TrialResult {
   params: TemplateParams;
   shown: Rendering;
+  look: string;
   isRejected: boolean;
   /** The parameters make a difference that a reader can see. */
   isHeeded: boolean;
@@ -64,7 +65,8 @@ export class Trials {
         await Promise.all(textsOf(sample).map((text) => this.render(text)));
         const shown = this.renderer.get(after);
         const isRejected = addedError(this.renderer, sample, mayBeRed) !== undefined;
-        return { params, shown, isRejected, isHeeded: looks(shown) !== looks(this.renderer.get(before)) };
+        const look = looks(shown);
+        return { params, shown, look, isRejected, isHeeded: look !== looks(this.renderer.get(before)) };
       }),
     );
   }
