@@ -7,3 +7,9 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** The distinct items that come at least `least` times, the commonest first. */
+export function byFrequency<Item>(items: Item[], least = 1): Item[] {
+  const groups = [...groupBy(items, (item) => item)].filter(([, alike]) => alike.length >= least);
+  return groups.sort((a, b) => b[1].length - a[1].length).map(([item]) => item);
+}

@@ -2,7 +2,7 @@ import { expect, it } from 'vitest';
 import { learnProfile } from '../../lib/wiki/profile/learn.ts';
 import { applyFixes } from '../../lib/wikitext/edit/fixes.ts';
 import type { ProfileSetting } from '../../lib/wikitext/profiles/profile.ts';
-import { LINK_TEMPLATES, redirect, templatePage } from '../support/mediawiki-templates.ts';
+import { ENGLISH, LINK_TEMPLATES, redirect, templatePage } from '../support/mediawiki-templates.ts';
 import { queryOf, type Templates } from '../support/test-wiki.ts';
 import {
   A,
@@ -115,6 +115,11 @@ export function learnsFrom(start: Start) {
         expect(fix(`[${U} T]`, preserve)).toBe(`[${U} T]`);
       },
     ));
+
+  it('puts no whole name in the surname’s parameter, however much the articles use it', () =>
+    on({ templates: { ...ENGLISH, Harbour: ref(`{{cite web|url=${U}|title=T|last=Lee}}`).repeat(5) } }, async (api) => {
+      expect((await fixerFor(api))(`{{cite web|url=${U}|title=T}}`, complete)).toContain('|author=Ann Lee');
+    }));
 
   it('is not misled by a wiki’s habits, or by one line in an article', () => {
     const cited = (more: string) => `{{Zdroj|adresa=${U}|titul=Dějiny přístavu${more}}}`;

@@ -11,6 +11,7 @@ export type OpenRequest = Request & { line: string };
 
 const ITEM = /^[*#](?![*#:])/;
 const PAGE = /^[*#] *\[\[:?([^[\]{}<>|#\n]{1,255})[^[\]\n]*\]\]/;
+const LINK = /\[(?:https?:)?\/\/[^\]]*\]|(?:https?:)?\/\/\S*/gi;
 const ANSWER = /^[*#][*#:]/;
 /** These must open the line's words, so that "see whether this link works" is no report. */
 const WORKS =
@@ -22,7 +23,7 @@ const MAX_LINE_LENGTH = 2000;
 
 /** The wiki's own phrase for a report, where it is all that stands before or after the address. */
 function localReport(line: string, messages: Messages): 'works' | 'bad-snapshot' | undefined {
-  const words = line.replace(/\[(?:https?:)?\/\/[^\]]*\]|(?:https?:)?\/\/\S*/gi, ':').replace(/^[*#\s:'"«]+/, '');
+  const words = line.replace(LINK, ':').replace(/^[*#\s:'"«]+/, '');
   const [phrase = ''] = words.toLowerCase().split(/[:：.,;!。"»]|''|\[\[|~~~|--|—/);
   const says = (key: MessageKey): boolean => phrase.trim() === messages.text(key).toLowerCase();
   return says('request-works') ? 'works' : says('request-bad') ? 'bad-snapshot' : undefined;
@@ -35,7 +36,8 @@ function requestIn(line: string, messages: Messages): Request | undefined {
   // A link to a page ends the words, as the signature's does.
   const words = line
     .replace(PAGE, '')
-    .replace(/\[(?:https?:)?\/\/[^\]]*\]|(?:https?:)?\/\/\S*|''+/gi, '')
+    .replace(LINK, '')
+    .replace(/''+/g, '')
     .replace(/\[\[|~~~/g, '.')
     .replace(/^[^\p{L}]+/u, '')
     .replace(/\s+/g, ' ')

@@ -1,5 +1,5 @@
 import { SOUND, type TemplateParams } from '../../wikitext/edit/samples.ts';
-import { ISO } from '../../wikitext/profiles/plain.ts';
+import { defaultFormat } from '../../wikitext/parse/dates.ts';
 import type { CitationStyle } from '../../wikitext/profiles/profile.ts';
 import { KNOWN_DATES } from './habits.ts';
 import { unique } from './lessons.ts';
@@ -26,7 +26,7 @@ const MORE_DATES = 2;
  */
 async function archiveDatesAmong(probe: CitationProbe, names: string[]): Promise<string[]> {
   const { survey, habits, calendar } = probe.lessons;
-  const alone = await probe.tryOut(names.map((name) => ({ [name]: probe.date(calendar.dateFormats[0] ?? ISO) })));
+  const alone = await probe.tryOut(names.map((name) => ({ [name]: probe.date(defaultFormat(calendar)) })));
   const sure = names.filter(
     (name, at) =>
       !habits.archiveDate.includes(name) || KNOWN_DATES.has(name) || !alone[at]?.isHeeded || alone[at].isRejected,

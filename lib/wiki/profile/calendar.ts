@@ -1,8 +1,8 @@
-import { groupBy } from '../../core/group-by.ts';
+import { byFrequency, groupBy } from '../../core/group-by.ts';
 import { isDateFormat, literal, plainDate } from '../../wikitext/parse/dates.ts';
 import { ISO, plain } from '../../wikitext/profiles/plain.ts';
 import type { Calendar } from '../../wikitext/profiles/profile.ts';
-import { byFrequency, mostly } from './survey.ts';
+import { mostly } from './survey.ts';
 
 /** Learns how a wiki writes dates, from its month names and the dates in its citations. */
 

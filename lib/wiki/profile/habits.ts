@@ -1,9 +1,10 @@
 import { isSnapshotUrl, parseArchiveUrl } from '../../core/archive-urls.ts';
+import { byFrequency } from '../../core/group-by.ts';
 import { DAY } from '../../core/time.ts';
 import { looseUrl } from '../../wikitext/parse/binding.ts';
 import { parseDate, parseDay } from '../../wikitext/parse/dates.ts';
 import { type Calendar, PROFILES } from '../../wikitext/profiles/profile.ts';
-import { byFrequency, isWebAddress, mostly, paramsWhere, standTogether, type Use, valuesOf } from './survey.ts';
+import { isWebAddress, mostly, paramsWhere, standTogether, type Use, valuesOf } from './survey.ts';
 
 /** Tells what the parameters of citations are for, by their values. Each list has the commonest first. */
 export interface Habits {

@@ -1,4 +1,5 @@
 import { isSnapshotUrl, parseArchiveUrl } from '../../core/archive-urls.ts';
+import { byFrequency } from '../../core/group-by.ts';
 import type { TemplateParams } from '../../wikitext/edit/samples.ts';
 import { looseUrl } from '../../wikitext/parse/binding.ts';
 import { parseDay } from '../../wikitext/parse/dates.ts';
@@ -7,7 +8,7 @@ import type { LinkNote } from '../../wikitext/profiles/profile.ts';
 import { formatsOf } from './calendar.ts';
 import { datesSnapshot, isOriginal } from './habits.ts';
 import type { Lessons } from './lessons.ts';
-import { byFrequency, paramsWhere, type Survey, type Use, usesOf, valuesOf } from './survey.ts';
+import { paramsWhere, type Survey, type Use, usesOf, valuesOf } from './survey.ts';
 
 /** What the articles suggest of the templates that stand by a link: its archive, and its dead-link tag. */
 

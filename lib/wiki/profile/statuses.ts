@@ -1,7 +1,8 @@
 import { SOUND, type TemplateParams } from '../../wikitext/edit/samples.ts';
+import { defaultFormat } from '../../wikitext/parse/dates.ts';
 import { meansLiving } from '../../wikitext/parse/facts.ts';
 import { DEAD_URL, URL_STATUS } from '../../wikitext/profiles/en.ts';
-import { ISO, plain } from '../../wikitext/profiles/plain.ts';
+import { plain } from '../../wikitext/profiles/plain.ts';
 import type { CitationStyle, StatusWords } from '../../wikitext/profiles/profile.ts';
 import type { Rendering } from '../client/rendering.ts';
 import { type Lessons, stylesOf, unique } from './lessons.ts';
@@ -75,7 +76,7 @@ async function tryStatus(
     ...seen,
     ...pairs.flatMap(({ live, dead }) => [live, dead]),
   ]).filter(Boolean);
-  const today = probe.date(calendar.dateFormats[0] ?? ISO);
+  const today = probe.date(defaultFormat(calendar));
   const results = await probe.tryOut(
     words.map((word) => ({ [name]: word.replace('$today', today) })),
     archive,

@@ -1,3 +1,4 @@
+import { byFrequency } from '../../core/group-by.ts';
 import { isOneOf, normalName } from '../../wikitext/parse/templates.ts';
 import { ISO } from '../../wikitext/profiles/plain.ts';
 import { type CitationStyle, PROFILES, type Profile } from '../../wikitext/profiles/profile.ts';
@@ -10,7 +11,7 @@ import { habitsOf, isOriginal } from './habits.ts';
 import { type Lessons, stylesOf, unique } from './lessons.ts';
 import { learnNote, noteNames } from './notes.ts';
 import { fitStyle, modelOf } from './styles.ts';
-import { byFrequency, surveyOf, type Use, usesOf } from './survey.ts';
+import { surveyOf, type Use, usesOf } from './survey.ts';
 import { findTemplates, readFacts, readTexts } from './templates.ts';
 import { type Subject, Trials } from './trials.ts';
 import { findTwins } from './twins.ts';

@@ -1,7 +1,8 @@
 import { SOUND } from '../../wikitext/edit/samples.ts';
+import { defaultFormat } from '../../wikitext/parse/dates.ts';
 import { isOneOf, normalName } from '../../wikitext/parse/templates.ts';
 import { cs1 } from '../../wikitext/profiles/en.ts';
-import { BLANK_STYLE, ISO } from '../../wikitext/profiles/plain.ts';
+import { BLANK_STYLE } from '../../wikitext/profiles/plain.ts';
 import type { CitationStyle } from '../../wikitext/profiles/profile.ts';
 import { type ArchiveNames, fitArchive } from './archives.ts';
 import { authorsTaken, candidatesFor, fitFields, mapped, withAliases, withReadOnly } from './fields.ts';
@@ -118,7 +119,7 @@ export async function fitStyle(subject: Subject, lessons: Lessons): Promise<Fitt
   }));
   const fit = (await fitArchive(probe, near)) ?? (await fitArchive(probe, archiveNames(subject, firsts, [], lessons)));
   const { sample, ...archive } = fit ?? { archiveUrl: [], archiveDate: [], dateFormats: [] };
-  const [dateFormat = ISO] = [...archive.dateFormats, ...calendar.dateFormats];
+  const dateFormat = defaultFormat(calendar, archive.dateFormats);
   const signatures = model.botMark.filter((name) => mayTake(subject, name));
   const [{ fields, accessWords }, status, signed, links] = await Promise.all([
     fitFields(probe, model, uses, dateFormat, archive.archiveDate),

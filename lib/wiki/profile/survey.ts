@@ -1,5 +1,5 @@
 import { isSnapshotUrl } from '../../core/archive-urls.ts';
-import { groupBy } from '../../core/group-by.ts';
+import { byFrequency, groupBy } from '../../core/group-by.ts';
 import { type Markup, readMarkup, withoutComments } from '../../wikitext/parse/markup.ts';
 import { normalName, paramsOf, templateName, writtenName } from '../../wikitext/parse/templates.ts';
 import { findUrls } from '../../wikitext/parse/urls.ts';
@@ -35,12 +35,6 @@ const MAX_USES_PER_ARTICLE = 300;
 const MAX_PARAMS = 60;
 
 export const isWebAddress = (value: string): boolean => /^https?:\/\/\S+$/i.test(value);
-
-/** The distinct items that come at least `least` times, the commonest first. */
-export function byFrequency<Item>(items: Item[], least = 1): Item[] {
-  const groups = [...groupBy(items, (item) => item)].filter(([, alike]) => alike.length >= least);
-  return groups.sort((a, b) => b[1].length - a[1].length).map(([item]) => item);
-}
 
 /** The links of a page, by where they or the templates that hold them end. */
 function linkEnds(markup: Markup): Map<number, string> {

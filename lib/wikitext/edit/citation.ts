@@ -1,5 +1,4 @@
-import { formatDate } from '../parse/dates.ts';
-import { ISO } from '../profiles/plain.ts';
+import { defaultFormat, formatDate } from '../parse/dates.ts';
 import type { CitationStyle, Profile } from '../profiles/profile.ts';
 import { escapeText, escapeUrl, isAddress } from './escape.ts';
 import { formatTemplate, type Layout, type ParamSetting, USUAL_LAYOUT } from './layout.ts';
@@ -34,7 +33,7 @@ export function handwrittenCitation(
 /** A new citation, for a person who has read the source today. */
 export function formatCitation(source: CitationMetadata & { url: string }, profile: Profile, now: number): string {
   const style = webStyle(profile);
-  const [format = ISO] = [...(style?.dateFormats ?? []), ...profile.dateFormats];
+  const format = defaultFormat(profile, style?.dateFormats);
   const address = escapeUrl(source.url);
   const date = publicationDate(source.date, format, profile, now);
   if (!style) return handwrittenCitation(address, source, date);

@@ -1,6 +1,5 @@
 import type { Change } from '../changes.ts';
-import { formatDate } from '../parse/dates.ts';
-import { ISO } from '../profiles/plain.ts';
+import { defaultFormat, formatDate } from '../parse/dates.ts';
 import type { Profile } from '../profiles/profile.ts';
 import { templateCitation, webStyle } from './citation.ts';
 import type { LinkStatus, Operation } from './fix-types.ts';
@@ -34,7 +33,7 @@ const OPERATIONS: [Example['link'], Operation][] = [
 function templateExample(profile: Profile): string | undefined {
   const style = webStyle(profile) ?? Object.values(profile.citations)[0];
   if (!style) return undefined;
-  const [format = ISO] = [...style.dateFormats, ...profile.dateFormats];
+  const format = defaultFormat(profile, style.dateFormats);
   return templateCitation(
     style.templates[0] ?? '',
     [

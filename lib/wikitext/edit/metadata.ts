@@ -116,7 +116,8 @@ export function missingMetadata(
     .map(({ value }) => value);
   const around = wordsAround(page, citation);
   const isIn = (said: string, text = ''): boolean => text !== '' && comparable(said).includes(comparable(text));
-  const isSaid = (text: string | undefined): boolean => isIn(`${around} ${unknownValues(citation, style)}`, text);
+  const elsewhere = `${around} ${unknownValues(citation, style)}`;
+  const isSaid = (text: string | undefined): boolean => isIn(elsewhere, text);
   const { title, authors = [], site, publisher } = metadata;
 
   // A short footnote finds its citation by surname and year, so neither may change.

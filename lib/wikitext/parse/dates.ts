@@ -99,6 +99,11 @@ export function parseDay(written: string, calendar: Calendar): number | undefine
   return isWholeDay && /^(?:19|20)/.test(String(new Date(time).getUTCFullYear())) ? time : undefined;
 }
 
+/** The first format that a template takes, or else the wiki's first. */
+export function defaultFormat({ dateFormats }: Calendar, taken: string[] = []): string {
+  return taken[0] ?? dateFormats[0] ?? ISO;
+}
+
 function monthsFor(format: string, { months, standaloneMonths }: Calendar): string[] {
   return format.includes('D') || standaloneMonths.length === 0 ? months : standaloneMonths;
 }

@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { besideEnglish, cs1, DEAD_URL, URL_STATUS } from './en.ts';
-import { DMY, ISO, names, plain } from './plain.ts';
+import { DMY, ISO, localDeadTag, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const ar: Profile = {
@@ -43,11 +43,7 @@ export const ar: Profile = {
   },
   otherCitations: [...plain.otherCitations, 'استشهاد*'],
   archiveLink: { ...plain.archiveLink, write: { url: '$archive', date: '$date' } },
-  deadTag: {
-    templates: [...names('وصلة مكسورة'), ...plain.deadTag.templates],
-    write: { تاريخ: '$month', bot: '$bot' },
-    replaces: false,
-  },
+  deadTag: localDeadTag('وصلة مكسورة', { تاريخ: '$month', bot: '$bot' }),
   deletion: [...names('شطب, حذف, نقاش حذف, خرق'), ...plain.deletion],
   inUse: [...names('تحرر, تطوير مقالة'), ...plain.inUse],
 

@@ -1,3 +1,4 @@
+import { byFrequency } from '../../core/group-by.ts';
 import { ISO } from './plain.ts';
 import { PROFILES, type Profile, type ProfileName } from './profile.ts';
 
@@ -77,18 +78,14 @@ function proseOf(text: string): string {
   return prose.toLowerCase();
 }
 
-function winnerOf(votes: ProfileName[]): [ProfileName | undefined, number] {
-  const counts = new Map<ProfileName, number>();
-  for (const name of votes) counts.set(name, (counts.get(name) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1])[0] ?? [undefined, 0];
-}
-
 function languageOf(prose: string): ProfileName | undefined {
   const count = (letters: RegExp | undefined): number => (letters && prose.match(letters)?.length) || 0;
   const [latin, other] = [count(/[a-z]+/g), count(/[^\P{L}\p{sc=Latin}]/gu)];
   if (other > 2 * latin) return SCRIPTS.find(([, own, foreign]) => count(own) > other / 150 + 4 * count(foreign))?.[0];
   const words = prose.split(/[\s,.]+/);
-  const [name, hits] = winnerOf(words.flatMap((word) => LANGUAGE_OF_WORD.get(word) ?? []));
+  const votes = words.flatMap((word) => LANGUAGE_OF_WORD.get(word) ?? []);
+  const [name] = byFrequency(votes);
+  const hits = votes.filter((vote) => vote === name).length;
   return hits >= 3 && hits > words.length / 40 ? name : undefined;
 }
 
@@ -106,7 +103,7 @@ export function guessProfile(text: string): Profile {
   const language = languageOf(prose);
   if (language === 'en' && prose.length >= TELLING_LENGTH) return en;
   const signs = signsIn(text);
-  const [signed = 'en'] = winnerOf(signs);
+  const [signed = 'en'] = byFrequency(signs);
   // Neighbouring languages share words, but not templates.
   const name = signed === 'en' || (language && language !== 'en' && signs.includes(language)) ? language : signed;
   if (name) return PROFILES[name];

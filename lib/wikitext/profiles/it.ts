@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { besideEnglish, cs1Copy, DEAD_URL, URL_STATUS } from './en.ts';
-import { BLANK_LINK, DMY, names, plain } from './plain.ts';
+import { BLANK_LINK, DMY, localDeadTag, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const it: Profile = {
@@ -34,11 +34,7 @@ export const it: Profile = {
     'Sito ufficiale': { ...BLANK_LINK, templates: ['Sito ufficiale'], url: names('1, url') },
   },
   archiveLink: { ...plain.archiveLink, write: { url: '$archive', data: '$date' } },
-  deadTag: {
-    templates: [...names('Collegamento interrotto'), ...plain.deadTag.templates],
-    write: { 1: '$original', date: '$month', bot: '$bot' },
-    replaces: true,
-  },
+  deadTag: localDeadTag('Collegamento interrotto', { 1: '$original', date: '$month', bot: '$bot' }, { replaces: true }),
   shortFootnotes: [...plain.shortFootnotes, 'Cita'],
   deletion: [
     ...names('Cancellazione, Cancella subito, Cancelcopy, ViolazioneCopyright, Controlcopy'),

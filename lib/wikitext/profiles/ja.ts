@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { cs1, DEAD_URL } from './en.ts';
-import { BLANK_LINK, ISO, NUMBERED_MONTHS, names, plain } from './plain.ts';
+import { BLANK_LINK, ISO, localDeadTag, NUMBERED_MONTHS, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const ja: Profile = {
@@ -34,11 +34,7 @@ export const ja: Profile = {
     },
   },
   archiveLink: { ...plain.archiveLink, write: { url: '$archive', date: '$date' } },
-  deadTag: {
-    templates: [...names('リンク切れ'), ...plain.deadTag.templates],
-    write: { date: '$month', bot: '$bot' },
-    replaces: false,
-  },
+  deadTag: localDeadTag('リンク切れ', { date: '$month', bot: '$bot' }),
   prose: names('PDFlink, XLSlink, DOClink'),
   deletion: [...names('Sakujo*, 即時削除*, Copyrights'), ...plain.deletion],
   inUse: [...names('工事中'), ...plain.inUse],

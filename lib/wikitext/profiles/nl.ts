@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { besideEnglish, cs1Copy, DEAD_URL, URL_STATUS } from './en.ts';
-import { DMY, ISO, names, plain } from './plain.ts';
+import { DMY, ISO, localDeadTag, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const nl: Profile = {
@@ -29,11 +29,7 @@ export const nl: Profile = {
     cs1: cs1Copy,
   },
   otherCitations: [...plain.otherCitations, 'Citeer *'],
-  deadTag: {
-    templates: [...names('dode link'), ...plain.deadTag.templates],
-    write: { datum: '$month', bot: '$bot' },
-    replaces: false,
-  },
+  deadTag: localDeadTag('dode link', { datum: '$month', bot: '$bot' }),
   deletion: [...names('Weg, Artikelweg, Nuweg, Verwijderen, Auteur, Reclame, Ne, Wiu, Wb'), ...plain.deletion],
   inUse: [...names('Mee bezig, Meebezig, Mee bezig2, Wiu2'), ...plain.inUse],
 

@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { cs1Copy } from './en.ts';
-import { BLANK_STYLE, ISO, names, plain } from './plain.ts';
+import { BLANK_STYLE, ISO, localDeadTag, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const pl: Profile = {
@@ -28,7 +28,7 @@ export const pl: Profile = {
     cs1: cs1Copy,
   },
   otherCitations: [...plain.otherCitations, 'Cytuj*'],
-  deadTag: { templates: [...names('Martwy link'), ...plain.deadTag.templates], write: {}, replaces: false },
+  deadTag: localDeadTag('Martwy link', {}),
   shortFootnotes: [...plain.shortFootnotes, 'Odn'],
   deletion: [...names('DNU, Ek, NPA'), ...plain.deletion],
   inUse: [...names('W edycji, Edytuje'), ...plain.inUse],

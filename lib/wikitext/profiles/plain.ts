@@ -1,5 +1,5 @@
 import { CATALOG } from '../../messages/catalog.ts';
-import type { CitationStyle, LinkTemplate, Profile } from './profile-types.ts';
+import type { CitationStyle, LinkNote, LinkTemplate, Profile } from './profile-types.ts';
 
 export const ISO = 'YYYY-MM-DD';
 export const DMY = 'D MMMM YYYY';
@@ -117,3 +117,8 @@ export const plain: Profile = {
   monthFormat: 'MMMM YYYY',
   dateTemplates: {},
 };
+
+/** A wiki's own dead-link tag. The first name is written, and the English ones are read too. */
+export function localDeadTag(list: string, write: LinkNote['write'], { replaces = false } = {}): LinkNote {
+  return { templates: [...names(list), ...plain.deadTag.templates], write, replaces };
+}

@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { besideEnglish, cs1Copy, DEAD_URL, URL_STATUS } from './en.ts';
-import { ISO, names, plain } from './plain.ts';
+import { ISO, localDeadTag, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const pt: Profile = {
@@ -44,11 +44,7 @@ export const pt: Profile = {
     write: { url: '$url', date: '$timestamp' },
     replaces: false,
   },
-  deadTag: {
-    templates: [...names('Ligação inativa, Link quebrado'), ...plain.deadTag.templates],
-    write: { data: '$month' },
-    replaces: false,
-  },
+  deadTag: localDeadTag('Ligação inativa, Link quebrado', { data: '$month' }),
   footnotes: [...plain.footnotes, 'Nota de rodapé'],
   deletion: [...names('Apagar*, ER, ESR*, VDA'), ...plain.deletion],
   inUse: [...names('Em edição, Em manutenção, Em construção, Em tradução'), ...plain.inUse],

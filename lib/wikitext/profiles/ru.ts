@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { cs1, DEAD_URL, URL_STATUS } from './en.ts';
-import { BLANK_STYLE, ISO, names, plain } from './plain.ts';
+import { BLANK_STYLE, ISO, localDeadTag, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const ru: Profile = {
@@ -40,11 +40,7 @@ export const ru: Profile = {
     write: { url: '$url', date: '$timestamp' },
     replaces: false,
   },
-  deadTag: {
-    templates: [...names('Недоступная ссылка, Мёртвая ссылка, Нерабочая ссылка'), ...plain.deadTag.templates],
-    write: { date: '$month', bot: '$bot' },
-    replaces: false,
-  },
+  deadTag: localDeadTag('Недоступная ссылка, Мёртвая ссылка, Нерабочая ссылка', { date: '$month', bot: '$bot' }),
   deletion: [...names('К удалению, КУ, Уд-*, Copyvio'), ...plain.deletion],
   inUse: [...names('Редактирую, Пишу'), ...plain.inUse],
 

@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { besideEnglish, cs1Copy, DEAD_URL, URL_STATUS } from './en.ts';
-import { BLANK_LINK, DMY, ISO, names, plain } from './plain.ts';
+import { BLANK_LINK, DMY, ISO, localDeadTag, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const sv: Profile = {
@@ -36,11 +36,7 @@ export const sv: Profile = {
     write: { url: '$url', date: '$timestamp' },
     replaces: false,
   },
-  deadTag: {
-    templates: [...names('död länk'), ...plain.deadTag.templates],
-    write: { datum: '$isoMonth', bot: '$bot' },
-    replaces: false,
-  },
+  deadTag: localDeadTag('död länk', { datum: '$isoMonth', bot: '$bot' }),
   deletion: [...names('Radera, SFFR, Plagiat'), ...plain.deletion],
   inUse: [...names('Pågår, Arbete pågår'), ...plain.inUse],
 

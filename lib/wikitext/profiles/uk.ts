@@ -1,6 +1,6 @@
 import { CATALOG } from '../../messages/catalog.ts';
 import { cs1, DEAD_URL } from './en.ts';
-import { BLANK_STYLE, DMY, ISO, names, plain } from './plain.ts';
+import { BLANK_STYLE, DMY, ISO, localDeadTag, names, plain } from './plain.ts';
 import type { Profile } from './profile-types.ts';
 
 export const uk: Profile = {
@@ -32,11 +32,7 @@ export const uk: Profile = {
   },
   archiveStamps: ['archiveid'],
   archiveLink: { ...plain.archiveLink, write: { url: '$archive', date: '$date' } },
-  deadTag: {
-    templates: [...names('Недоступне посилання, Мертве посилання'), ...plain.deadTag.templates],
-    write: { date: '$month', bot: '$bot' },
-    replaces: false,
-  },
+  deadTag: localDeadTag('Недоступне посилання, Мертве посилання', { date: '$month', bot: '$bot' }),
   deletion: [...names('Вилучити, Вилучення, Copyvio'), ...plain.deletion],
   inUse: [...names('Редагую, Пишу'), ...plain.inUse],
 
